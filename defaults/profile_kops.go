@@ -15,7 +15,10 @@ type Access struct {
 
 // Kops holds what only the kops target needs.
 type Kops struct {
-	StateStore string `yaml:"stateStore" doc:"Where kOps keeps the cluster's state, such as s3://bucket."`
+	StateStore         string `yaml:"stateStore" doc:"Where kOps keeps the cluster's state, such as s3://bucket."`
+	Image              string `yaml:"image" doc:"The machine image of every instance group. Default: kOps's choice; required on OpenStack."`
+	NonMasqueradeCIDR  string `yaml:"nonMasqueradeCIDR" doc:"The range that pods reach under their own addresses. Default: one that covers the pod range."`
+	EncryptEtcdVolumes *bool  `yaml:"encryptEtcdVolumes" doc:"Whether etcd's disks are encrypted. Default: true on AWS."`
 }
 
 // ControlPlaneGroup is the kOps instance group of one control-plane node.

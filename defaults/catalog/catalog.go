@@ -9,8 +9,12 @@ const Oldest = 17
 func Newest() int { return 37 }
 
 // Patch is the patch that a bare minor stands for. An entry never changes.
-func Patch(minor int) int {
-	return map[int]int{35: 12, 36: 8, 37: 3}[minor]
+func Patch(minor int) int { return patches[minor] }
+
+var patches = map[int]int{
+	6: 13, 7: 16, 8: 15, 9: 11, 10: 13, 11: 10, 12: 10, 13: 12, 14: 10, 15: 12, 16: 15,
+	17: 17, 18: 20, 19: 16, 20: 15, 21: 14, 22: 17, 23: 17, 24: 17, 25: 16, 26: 15, 27: 16,
+	28: 15, 29: 15, 30: 14, 31: 14, 32: 13, 33: 13, 34: 13, 35: 12, 36: 8, 37: 3,
 }
 
 // Component is what one program of one minor understands. It is shared and must not be changed.

@@ -1,0 +1,121 @@
+// Package programs gets the real Kubernetes programs and runs them where they can reach nothing.
+// It serves the catalog's generator and the conformance tests, and is not linked into kubewiz.
+package programs
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The programs of a release.
+const (
+	APIServer         = "kube-apiserver"
+	ControllerManager = "kube-controller-manager"
+	Scheduler         = "kube-scheduler"
+	Kubelet           = "kubelet"
+	Proxy             = "kube-proxy"
+	Kubeadm           = "kubeadm"
+)
+
+// Components lists the programs that run in a cluster.
+func Components() []string {
+	return []string{APIServer, ControllerManager, Scheduler, Kubelet, Proxy}
+}
+
+// Release is one version of the Kubernetes programs.
+type Release struct{ Minor, Patch int }
+
+// Releases lists the release that stands for each minor that has programs, oldest first.
+func Releases() []Release {
+	return []Release{
+		{17, 5}, {18, 8}, {20, 3}, {21, 2}, {22, 4}, {23, 6}, {24, 3}, {25, 3},
+		{29, 4}, {30, 3}, {31, 4}, {32, 3}, {33, 4}, {34, 3},
+		{35, 12}, {36, 8}, {37, 2},
+	}
+}
+
+const (
+	// firstBuilt is the first minor that conda-forge lacks, and that is built from source.
+	firstBuilt  = 35
+	etcdVersion = "3.4.16"
+)
+
+// Chosen returns the releases that K8S_MINORS names, as in "1.34,1.37", or all if it is empty.
+func Chosen() ([]Release, error) {
+	names := strings.Fields(strings.ReplaceAll(os.Getenv("K8S_MINORS"), ",", " "))
+	all := Releases()
+	if len(names) == 0 {
+		return all, nil
+	}
+	var chosen []Release
+	for _, name := range names {
+		i := slices.IndexFunc(all, func(r Release) bool { return r.Name() == name })
+		if i < 0 {
+			return nil, fmt.Errorf("K8S_MINORS: there are no programs for %q", name)
+		}
+		chosen = append(chosen, all[i])
+	}
+	return chosen, nil
+}
+
+// Name gives the minor, as in 1.34.
+func (r Release) Name() string { return "1." + strconv.Itoa(r.Minor) }
+
+// String gives the whole version, as in 1.34.3.
+func (r Release) String() string { return r.Name() + "." + strconv.Itoa(r.Patch) }
+
+// Path is where a program of the release lies after Install.
+func (r Release) Path(program string) string {
+	return filepath.Join(root(), r.Name(), "bin", program)
+}
+
+// Install gets whatever the cache lacks of the release's programs and etcd.
+func (r Release) Install(ctx context.Context) error {
+	if !exists(etcdPath()) {
+		if err := fromConda(ctx, "etcd", "etcd="+etcdVersion); err != nil {
+			return err
+		}
+	}
+	names := append(Components(), Kubeadm)
+	switch {
+	case !slices.ContainsFunc(names, func(name string) bool { return !exists(r.Path(name)) }):
+		return nil
+	case r.Minor < firstBuilt:
+		return fromConda(ctx, r.Name(), "kubernetes-server="+r.String())
+	}
+	return r.build(ctx, names)
+}
+
+// root is the cache, which the unprivileged user must be able to read.
+func root() string { return cmp.Or(os.Getenv("K8S_ROOT"), "/var/tmp/kubewiz-programs") }
+
+func etcdPath() string { return filepath.Join(root(), "etcd", "bin", "etcd") }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func fromConda(ctx context.Context, folder, spec string) error {
+	_, err := output(exec.CommandContext(ctx, "micromamba", "create", "--yes", "--quiet",
+		"--prefix", filepath.Join(root(), folder), "--channel", "conda-forge", spec))
+	return err
+}
+
+// output runs a tool of the host. An error carries what the tool complained of.
+func output(cmd *exec.Cmd) ([]byte, error) {
+	var complaints strings.Builder
+	cmd.Stderr = &complaints
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w\n%s%s", cmd, err, out, &complaints)
+	}
+	return out, nil
+}

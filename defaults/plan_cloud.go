@@ -15,6 +15,49 @@ type Addresses struct {
 	NodeMaskIPv6 int `json:"nodeMaskIPv6,omitempty"`
 	// MaxNodes is how many nodes the ranges hold, or 0 if they set no known limit.
 	MaxNodes int `json:"maxNodes"`
+	// PodsInSubnets is true where pods take their addresses from the machines' subnets.
+	PodsInSubnets bool      `json:"podsInSubnets,omitempty"`
+	Overlaps      []Overlap `json:"overlaps,omitempty"`
+	Capacity      Capacity  `json:"capacity"`
+}
+
+// RangeKind is what a range of addresses is for.
+type RangeKind string
+
+// The kinds of range.
+const (
+	NetworkRange  RangeKind = "network"
+	SubnetRange   RangeKind = "subnet"
+	PodRange      RangeKind = "pods"
+	ServiceRange  RangeKind = "services"
+	ReservedRange RangeKind = "reserved"
+)
+
+// Range is a range of addresses and its use.
+type Range struct {
+	Kind RangeKind    `json:"kind"`
+	CIDR netip.Prefix `json:"cidr"`
+}
+
+// Overlap is two ranges that share addresses and must not.
+type Overlap [2]Range
+
+// Capacity sets what the pools need against what the ranges hold.
+type Capacity struct {
+	Nodes Gauge `json:"nodes"`
+	// PodsPerNode is about the pool that is shortest of room.
+	PodsPerNode Gauge `json:"podsPerNode"`
+	// Services needs only the two that every cluster has: the API and DNS.
+	Services Gauge `json:"services"`
+}
+
+// Gauge is a demand beside its limit.
+type Gauge struct {
+	Need int `json:"need"`
+	// Room stops at cidr.Many. It means nothing unless there is a Limit.
+	Room int `json:"room"`
+	// Limit says in a few words what sets the room. It is empty where nothing known does.
+	Limit string `json:"limit,omitempty"`
 }
 
 // Resource is something in the cloud that the cluster needs, with its name and tags.

@@ -1,0 +1,163 @@
+package preview
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+)
+
+// Topic is what to explain.
+type Topic struct {
+	Component defaults.ComponentName
+	// Name is a flag, field, gate, controller or admission plugin. Without one, the whole component is listed.
+	Name string
+	// Minor is the version to describe. Zero stands for the plan's or, without a plan, the newest.
+	Minor int
+	// Plan, if given, supplies the effective values and their reasons.
+	Plan *defaults.Plan
+	// Pool narrows the plan's kubelets to one.
+	Pool string
+}
+
+// Explain describes a topic in plain text that is safe for a terminal, and is not wrapped.
+// A name that no version has is an error, which offers the nearest one.
+func Explain(topic Topic) (string, error) {
+	if choices := topic.Component.Choices(); !slices.Contains(choices, string(topic.Component)) {
+		return "", fmt.Errorf("there is no component %q: choose one of %s", topic.Component, strings.Join(choices, ", "))
+	}
+	planned, err := topic.planned()
+	if err != nil {
+		return "", err
+	}
+	topic.Minor = cmp.Or(topic.Minor, topic.plannedMinor(planned))
+	if topic.Name == "" {
+		return topic.explainComponent(planned)
+	}
+	topic.Name, _, _ = strings.Cut(strings.TrimLeft(topic.Name, "-"), "=")
+	var parts []string
+	for _, subject := range topic.subjects(planned) {
+		parts = append(parts, subject.describe(topic)+topic.inPlan(subject, planned))
+	}
+	if len(parts) == 0 {
+		return "", topic.unknown()
+	}
+	return strings.Join(parts, "\n") + topic.versionNote(), nil
+}
+
+// ExplainNames lists, sorted, the names that a component has in a minor.
+func ExplainNames(component defaults.ComponentName, minor int) []string {
+	known := catalog.For(string(component), minor)
+	if known == nil {
+		return nil
+	}
+	var names []string
+	for _, flag := range known.Flags {
+		names = append(names, flag.Name)
+	}
+	for _, field := range known.Fields {
+		names = append(names, field.Path)
+	}
+	for _, gate := range known.Gates {
+		names = append(names, gate.Name)
+	}
+	for _, controller := range known.Controllers {
+		names = append(append(names, controller.Name), controller.Aliases...)
+	}
+	for _, plugin := range known.Plugins {
+		names = append(names, plugin.Name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// planned returns the plan's components that the topic is about: several only for the kubelet.
+func (t Topic) planned() ([]*defaults.Component, error) {
+	if t.Plan == nil {
+		return nil, nil
+	}
+	var found []*defaults.Component
+	var pools []string
+	for i := range t.Plan.Components {
+		c := &t.Plan.Components[i]
+		if c.Name != t.Component {
+			continue
+		}
+		pools = append(pools, c.Pool)
+		if t.Pool == "" || c.Pool == "" || c.Pool == t.Pool {
+			found = append(found, c)
+		}
+	}
+	if len(found) == 0 && len(pools) > 0 {
+		return nil, fmt.Errorf("the profile has no pool %q: choose one of %s", t.Pool, Safe(strings.Join(pools, ", ")))
+	}
+	return found, nil
+}
+
+func (t Topic) plannedMinor(planned []*defaults.Component) int {
+	switch {
+	case len(planned) == 1:
+		return planned[0].Version.Minor
+	case t.Plan != nil:
+		return t.Plan.Version.Minor
+	}
+	return catalog.Newest()
+}
+
+func (t Topic) versionNote() string {
+	if t.Minor <= catalog.Newest() {
+		return ""
+	}
+	return fmt.Sprintf("\nThis describes 1.%d, the newest version that kubewiz knows.\n", catalog.Newest())
+}
+
+// unknown points to the component that has the name or else to its nearest spelling.
+func (t Topic) unknown() error {
+	minor := max(t.Minor, catalog.Oldest)
+	if catalog.For(string(t.Component), minor) == nil {
+		return fmt.Errorf("kubewiz has no list of the flags of %s, which differ by cloud: with a profile it explains those that it sets", t.Component)
+	}
+	problem := fmt.Sprintf("%s has no flag, field, gate, controller or plugin %q", t.Component, t.Name)
+	var owners []string
+	for _, other := range t.Component.Choices() {
+		if slices.Contains(ExplainNames(defaults.ComponentName(other), minor), t.Name) {
+			owners = append(owners, other)
+		}
+	}
+	if len(owners) > 0 {
+		return fmt.Errorf("%s: it belongs to %s", problem, strings.Join(owners, ", "))
+	}
+	if near := similarNames(t.Name, ExplainNames(t.Component, minor)); len(near) > 0 {
+		return fmt.Errorf("%s: did you mean %s?", problem, strings.Join(near, ", "))
+	}
+	return fmt.Errorf("%s: leave the name out to list them", problem)
+}
+
+// similarNames gives the name that a slip of the fingers explains or, failing that, a few that contain the text.
+func similarNames(text string, names []string) []string {
+	const most = 8
+	text = strings.ToLower(text)
+	var nearest, containing []string
+	best := len(text)/4 + 1
+	for _, name := range names {
+		lower := strings.ToLower(name)
+		if len(text) > len(lower)*2 {
+			continue
+		}
+		if distance := levenshtein.ComputeDistance(text, lower); distance < best {
+			nearest, best = []string{name}, distance
+		}
+		if text != "" && strings.Contains(lower, text) && len(containing) < most {
+			containing = append(containing, name)
+		}
+	}
+	if nearest != nil {
+		return nearest
+	}
+	return containing
+}

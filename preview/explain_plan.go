@@ -1,0 +1,133 @@
+package preview
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+)
+
+// inPlan says what value the subject has in the plan, and why. Pools that agree stand together.
+func (t Topic) inPlan(s subject, planned []*defaults.Component) string {
+	if t.Plan == nil {
+		return ""
+	}
+	if len(planned) == 0 {
+		return t.notPlanned()
+	}
+	var stories []string
+	pools := map[string][]string{}
+	for _, c := range planned {
+		var story strings.Builder
+		writeFacts(&story, s.story(c)...)
+		if pools[story.String()] == nil {
+			stories = append(stories, story.String())
+		}
+		pools[story.String()] = append(pools[story.String()], c.Pool)
+	}
+	var text strings.Builder
+	for _, story := range stories {
+		fmt.Fprintf(&text, "\nIn this profile%s\n%s", when(t.Component == defaults.Kubelet, ", on "+Safe(strings.Join(pools[story], ", "))), story)
+	}
+	return text.String()
+}
+
+func (t Topic) notPlanned() string {
+	return fmt.Sprintf("\nThis profile does not configure %s.\n", t.Component)
+}
+
+func (s subject) story(c *defaults.Component) []fact {
+	known := catalog.For(string(c.Name), c.Version.Minor)
+	switch s.kind {
+	case catalog.GateKind:
+		for _, on := range []bool{true, false} {
+			if setting := listing(c, "feature-gates", s.name+"="+strconv.FormatBool(on)); setting != nil {
+				return itemStory(strconv.FormatBool(on), setting)
+			}
+		}
+	case catalog.PluginKind:
+		if setting := listing(c, "disable-admission-plugins", s.name); setting != nil {
+			return itemStory("off", setting)
+		}
+		if setting := listing(c, "enable-admission-plugins", s.name); setting != nil {
+			return itemStory("on", setting)
+		}
+	case catalog.ControllerKind:
+		if facts := controllerStory(c, known.Controller(s.name)); facts != nil {
+			return facts
+		}
+	default:
+		if setting := c.Setting(s.name); setting != nil {
+			return []fact{
+				{"Value", orEmpty(setting.Value)}, {"Given as", Spelling(setting)}, {"Why", why(setting)},
+				{"Replaces", when(setting.Replaced != setting.Value, setting.Replaced)}, {"Decided by", setting.Input},
+			}
+		}
+	}
+	if known == nil {
+		return []fact{{"Value", "not set"}}
+	}
+	if s.state(known) == "" {
+		return []fact{{"Value", fmt.Sprintf("none: 1.%d does not have it", c.Version.Minor)}}
+	}
+	return []fact{{"Value", s.unset(c, known)}, {"Why", "nothing sets it, so the program's own default holds"}}
+}
+
+// unset gives the value that holds when nothing sets the subject, which must exist in that version.
+func (s subject) unset(c *defaults.Component, known *catalog.Component) string {
+	switch s.kind {
+	case catalog.FlagKind:
+		return orEmpty(upstreamDefault(known.Flag(s.name), known, c))
+	case catalog.FieldKind:
+		return orEmpty(known.Field(s.name).Default)
+	case catalog.GateKind:
+		return strconv.FormatBool(known.Gate(s.name).Default)
+	case catalog.ControllerKind:
+		return onOrOff(!known.Controller(s.name).Off)
+	default:
+		return onOrOff(known.Plugin(s.name).On)
+	}
+}
+
+// controllerStory reads the list as the program does: the first mention counts, and without * the rest are off.
+func controllerStory(c *defaults.Component, controller *catalog.Controller) []fact {
+	setting := c.Setting("controllers")
+	if setting == nil || controller == nil {
+		return nil
+	}
+	items := strings.Split(setting.Value, ",")
+	for _, item := range items {
+		if name, off := strings.CutPrefix(item, "-"); name == controller.Name || slices.Contains(controller.Aliases, name) {
+			return itemStory(onOrOff(!off), setting)
+		}
+	}
+	if !slices.Contains(items, "*") {
+		return itemStory("off", setting)
+	}
+	return nil
+}
+
+// listing returns the setting of a flag if its list holds the item.
+func listing(c *defaults.Component, flag, item string) *defaults.Setting {
+	if setting := c.Setting(flag); setting != nil && slices.Contains(strings.Split(setting.Value, ","), item) {
+		return setting
+	}
+	return nil
+}
+
+func itemStory(value string, list *defaults.Setting) []fact {
+	return []fact{{"Value", value}, {"Given as", Spelling(list)}, {"Why", why(list)}, {"Decided by", list.Input}}
+}
+
+func why(setting *defaults.Setting) string { return string(setting.Source) + ": " + setting.Reason }
+
+// upstreamDefault is the config file's default for a program that gets a file, and otherwise the flag's.
+func upstreamDefault(flag *catalog.Flag, known *catalog.Component, c *defaults.Component) string {
+	if field := known.Field(flag.Field); field != nil && c.ConfigAPIVersion != "" {
+		return field.Default
+	}
+	return flag.Default
+}

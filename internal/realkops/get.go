@@ -17,12 +17,16 @@ const Version = "v1.37.0"
 
 const toolchain = "go1.27.3"
 
-// goMod repeats kOps's own replace line, because of which go install refuses it.
+// goMod repeats kOps's own replace line, because of which go install refuses it. It asks for a
+// later Linode client than kOps does, as not every module proxy serves that one; no check uses Linode.
 const goMod = `module realkops
 
 go 1.27.3
 
-require k8s.io/kops ` + Version + `
+require (
+	github.com/linode/linodego/v2 v2.11.0
+	k8s.io/kops ` + Version + `
+)
 
 replace github.com/scaleway/scaleway-sdk-go => github.com/scaleway/scaleway-sdk-go v1.0.0-beta.36
 `

@@ -1,6 +1,6 @@
 package defaults
 
-import "fmt"
+import "slices"
 
 // Diagnostic is one finding about a profile.
 type Diagnostic struct {
@@ -59,7 +59,10 @@ func (r *report) note(code Code, field, message, fix string) {
 	r.add(Diagnostic{Severity: Note, Code: code, Field: field, Message: message, Fix: fix})
 }
 
-// String gives the diagnostic as one line, without its fix.
-func (d Diagnostic) String() string {
-	return fmt.Sprintf("%s: %s: %s", d.Severity, d.Field, d.Message)
+// bySeverity lists errors, then warnings, then notes, each in the order found. It is never nil.
+func (r *report) bySeverity() []Diagnostic {
+	order := []Severity{Error, Warning, Note}
+	sorted := append([]Diagnostic{}, r.diagnostics...)
+	slices.SortStableFunc(sorted, func(a, b Diagnostic) int { return slices.Index(order, a.Severity) - slices.Index(order, b.Severity) })
+	return sorted
 }

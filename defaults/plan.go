@@ -1,6 +1,10 @@
 package defaults
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+)
 
 // Plan is what a profile comes to. Its JSON form is the output of kubewiz show --json.
 type Plan struct {
@@ -18,6 +22,8 @@ type Plan struct {
 	Effective Profile `json:"-"`
 	// Version is the control plane's, or the newest known where the profile's cannot be read.
 	Version Version `json:"-"`
+	// SharedKubelet is what a Linux kubelet gets before anything particular to its pool.
+	SharedKubelet Component `json:"-"`
 	// Files are those that the control plane's flags name, each by its absolute path on the node.
 	Files []File `json:"-"`
 }
@@ -63,6 +69,8 @@ type Setting struct {
 
 	// data is the user's value for a structured field, which Value only depicts.
 	data any
+	// shape is the type of its config field.
+	shape catalog.FieldType
 }
 
 // Via says what carries a setting to its program.

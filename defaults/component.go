@@ -1,0 +1,111 @@
+package defaults
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+)
+
+// codeEnforced: The installer overwrites a value that the profile sets.
+const codeEnforced Code = "enforced"
+
+// component is a Component under construction.
+type component struct {
+	Component
+	*report
+	// pool is set for kubelets only.
+	pool *nodePool
+	// spec is nil where the catalog knows nothing of the program.
+	spec *catalog.Component
+	// source is that of the running stage.
+	source Source
+	// installed is what the installer would set unasked. plain has no installer to do so.
+	installed []Setting
+	// itemInputs holds the profile field of each item that the user gave to a merged list.
+	itemInputs map[listItem]string
+}
+
+func newComponent(f *facts, name ComponentName, pool *nodePool) *component {
+	c := &component{Component: Component{Name: name, Version: f.version, Settings: make([]Setting, 0, 24)}, report: f.report, pool: pool}
+	if pool != nil {
+		c.Pool, c.Version = pool.Name, pool.version
+	} else if name != CloudControllerManager {
+		c.Image = f.Registry + "/" + string(name) + ":v" + imageTag(f.version)
+	}
+	c.spec = catalog.For(string(name), c.Version.Minor)
+	return c
+}
+
+// componentField is the path of the user's cluster-wide settings for a component.
+func componentField(name ComponentName) string { return "components." + string(name) }
+
+// put stores a setting in place of any of the same name, and returns where it now is.
+// The pointer is good until the next put or remove.
+func (c *component) put(s Setting) *Setting {
+	s.Source = c.source
+	old := c.Setting(s.Name())
+	if old == nil {
+		c.Settings = append(c.Settings, s)
+		return &c.Settings[len(c.Settings)-1]
+	}
+	s.Via, s.Replaced = old.Via, old.Value
+	if old.Value == s.Value {
+		s.Replaced = old.Replaced
+	}
+	*old = s
+	return old
+}
+
+// set gives a flag its value. The input is the profile field that decided it, or empty.
+func (c *component) set(flag, value, reason, input string) *Setting {
+	return c.put(Setting{Flag: flag, Value: value, Reason: reason, Input: input})
+}
+
+// setPath sets a flag to one of the installer's own files.
+func (c *component) setPath(flag, path, reason string) {
+	c.set(flag, path, reason, "").Plumbing = true
+}
+
+// enforce sets a value that the user cannot change, and warns if they tried.
+func (c *component) enforce(flag, value, reason, input string) *Setting {
+	if old := c.Setting(flag); old != nil && old.Source == FromUser && old.Value != value {
+		c.warn(codeEnforced, old.Input, fmt.Sprintf("%s stays %q, not %q: %s", flag, value, old.Value, reason), "remove your value")
+	}
+	return c.set(flag, value, reason, input)
+}
+
+// remove drops the setting with that flag or field, if there is one.
+func (c *component) remove(name string) {
+	c.Settings = slices.DeleteFunc(c.Settings, func(s Setting) bool { return s.Flag == name || s.Field == name })
+}
+
+// installedSetting returns what the installer would set that flag or field to, or nil.
+func (c *component) installedSetting(name string) *Setting {
+	return (&Component{Settings: c.installed}).Setting(name)
+}
+
+// Effective returns the value that the program runs with for a flag or field: its setting's,
+// or else its own default, which for some flags depends on whether there is a config file.
+func (c *Component) Effective(name string) string {
+	if s := c.Setting(name); s != nil {
+		return s.Value
+	}
+	return c.upstreamDefault(catalog.For(string(c.Name), c.Version.Minor), name)
+}
+
+func (c *Component) upstreamDefault(spec *catalog.Component, name string) string {
+	if name == flagEvictionHard {
+		return defaultEviction(c.Version, Linux)
+	}
+	if flag := spec.Flag(name); flag != nil {
+		if flag.Field == "" || c.ConfigAPIVersion == "" {
+			return flag.Default
+		}
+		name = flag.Field
+	}
+	if field := spec.Field(name); field != nil {
+		return field.Default
+	}
+	return ""
+}

@@ -1,0 +1,135 @@
+package defaults
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+)
+
+// codeSyncPeriod: Volume attachments are compared with the cloud too often.
+const codeSyncPeriod Code = "sync-period"
+
+const (
+	flagSyncPeriod   = "attach-detach-reconcile-sync-period"
+	flagNodeMask     = "node-cidr-mask-size"
+	flagNodeMaskIPv4 = "node-cidr-mask-size-ipv4"
+	flagNodeMaskIPv6 = "node-cidr-mask-size-ipv6"
+
+	usualSyncPeriod = time.Minute
+)
+
+var controllerManagerRules = []rule{
+	controllerBasics,
+	cloudProvider,
+	azureCloudConfig,
+	nodeRangeAllocation,
+	podRanges,
+	cloudRoutes,
+	awsStorageGates,
+}
+
+func controllerBasics(f *facts, c *component) {
+	c.set(flagSyncPeriod, usualSyncPeriod.String(), "checks attached volumes once a minute, which stays within a cloud's API limits", "")
+	c.set("cluster-name", f.Name, reasonClusterName, fieldName)
+	c.set("leader-elect", "true", reasonLeaderElect, "")
+	c.set("use-service-account-credentials", "true", reasonOwnCredentials, "")
+	c.set("v", "2", "logs what the controllers change, without each request", "")
+}
+
+func cloudProvider(f *facts, c *component) {
+	if value, reason := f.cloudProviderFlag(); value != "" {
+		c.set("cloud-provider", value, reason, fieldController)
+	}
+}
+
+// nodeRangeAllocation has the controller manager hand out pod ranges unless something else does.
+func nodeRangeAllocation(f *facts, c *component) {
+	const flag = "allocate-node-cidrs"
+	switch {
+	case f.installerIPAM():
+		c.set(flag, "false", "with IPv6, kOps's own controller gives each node its pod range", fieldIPFamily)
+		c.set(flagControllers, "*,-nodeipam", "kOps's own controller stands in for the one that hands out pod ranges", fieldIPFamily)
+	case f.Networking.Plugin == AzureCNI:
+		c.set(flag, "false", "azure-cni gives pods addresses from the node's subnet", fieldPlugin)
+	case f.ipAliases() && f.Cloud.Controller == ExternalController:
+		c.set(flag, "false", "the cloud controller reads each node's pod range from its alias range", fieldPlugin)
+	case f.hasPodRanges():
+		c.set(flag, "true", reasonAllocate, fieldPods)
+		if f.ipAliases() && f.Cloud.Controller == InTreeController {
+			c.set("cidr-allocator-type", "CloudAllocator", "each node's pod range is its alias range in GCE", fieldPlugin)
+		}
+	}
+}
+
+func podRanges(f *facts, c *component) {
+	if !f.hasPodRanges() {
+		return
+	}
+	c.set("cluster-cidr", joinPrefixes(f.addresses.Pods), reasonPodRanges, fieldPods)
+	if f.Networking.Plugin == AzureCNI || f.Target == KopsTarget && f.given.CIDRs.NodeMaskIPv4 == nil {
+		return
+	}
+	for _, pods := range f.addresses.Pods {
+		mask, input := f.addresses.NodeMaskIPv4, "cidrs.nodeMaskIPv4"
+		if pods.Addr().Is6() {
+			mask, input = f.addresses.NodeMaskIPv6, "cidrs.nodeMaskIPv6"
+		}
+		c.set(nodeMaskFlag(f, pods.Addr().Is6()), strconv.Itoa(mask), fmt.Sprintf("each node gets a /%d of %s", mask, pods), input)
+	}
+}
+
+// nodeMaskFlag names the family where it can: kOps has no such field, and before 1.21 only dual stack allows it.
+func nodeMaskFlag(f *facts, ipv6 bool) string {
+	switch {
+	case f.Target == KopsTarget || f.version.Minor < 21 && f.Networking.IPFamily != DualStack:
+		return flagNodeMask
+	case ipv6:
+		return flagNodeMaskIPv6
+	}
+	return flagNodeMaskIPv4
+}
+
+// cloudRoutes leaves routing to the network plugin unless there is none.
+func cloudRoutes(f *facts, c *component) {
+	if f.Networking.Plugin == Kubenet {
+		c.set("configure-cloud-routes", "true", "kubenet has no overlay, so the cloud must route each node's pod range", fieldPlugin)
+		return
+	}
+	c.set("configure-cloud-routes", "false", string(f.Networking.Plugin)+" routes pod traffic itself", fieldPlugin)
+}
+
+// awsStorageGates hands EBS volumes to the CSI driver while Kubernetes still has code of its own for them.
+func awsStorageGates(f *facts, c *component) {
+	if f.Cloud.Provider != AWS || f.Cloud.Controller != ExternalController {
+		return
+	}
+	const reason = "the built-in EBS code cannot work without the built-in cloud code, so the CSI driver takes over"
+	minor := f.version.Minor
+	if 21 <= minor && minor <= 30 {
+		c.merge(flagGates, []string{"InTreePluginAWSUnregister=true"}, reason, fieldController)
+	}
+	// The gate appeared in 1.14.
+	if 14 <= minor && minor < 27 {
+		c.merge(flagGates, []string{"CSIMigrationAWS=true"}, reason, fieldController)
+	}
+}
+
+// guardSyncPeriod judges the user's period. One that cannot be read is left to the check of types.
+func guardSyncPeriod(c *component) {
+	s := c.Setting(flagSyncPeriod)
+	if s == nil || s.Source != FromUser {
+		return
+	}
+	const fix = "use 1m0s or more"
+	period, err := time.ParseDuration(s.Value)
+	switch {
+	case err != nil || period >= usualSyncPeriod:
+	case period == 0:
+		c.note(codeSyncPeriod, s.Input, flagSyncPeriod+" of zero stands for the default, 1m0s", "remove it")
+		c.set(flagSyncPeriod, usualSyncPeriod.String(), "you set zero, which stands for the default", s.Input)
+	case period < time.Second:
+		c.fail(codeSyncPeriod, s.Input, flagSyncPeriod+" is "+s.Value+", and the controller manager refuses less than a second", fix)
+	default:
+		c.warn(codeSyncPeriod, s.Input, flagSyncPeriod+" of "+s.Value+" floods the cloud's API with volume checks", fix)
+	}
+}

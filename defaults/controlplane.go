@@ -1,0 +1,186 @@
+package defaults
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"net/netip"
+	"net/url"
+	"strconv"
+	"strings"
+)
+
+const (
+	// codeNeedsEndpoint: Several control-plane nodes have no address in common.
+	codeNeedsEndpoint Code = "needs-endpoint"
+	// codeEvenControlPlane: An even number of etcd members survives no more failures than one fewer.
+	codeEvenControlPlane Code = "even-control-plane"
+	// codeAdvertiseAddress: The API server cannot advertise that address.
+	codeAdvertiseAddress Code = "advertise-address"
+	// codeEtcd: The etcd settings contradict each other.
+	codeEtcd Code = "etcd"
+	// codeNodePortRange: The range of NodePorts cannot be read.
+	codeNodePortRange Code = "node-port-range"
+)
+
+const (
+	fieldCount            = "controlPlane.count"
+	fieldEndpoint         = "controlPlane.endpoint"
+	fieldAdvertiseAddress = "controlPlane.advertiseAddress"
+	fieldEtcdServers      = "etcd.servers"
+	fieldEtcdTLS          = "etcd.tls"
+	fieldEtcdManager      = "etcd.manager"
+	fieldBootstrapTokens  = "features.bootstrapTokens"
+)
+
+func deriveControlPlane(f *facts) {
+	plane := &f.ControlPlane
+	plane.Count = cmp.Or(sizeWithin(f, plane.Count, 1, fieldCount), new(max(1, len(plane.Groups))))
+	if plane.Endpoint != "" && !isEndpoint(plane.Endpoint) {
+		f.fail(codeInvalidName, fieldEndpoint, fmt.Sprintf("%q is not a host or host:port", plane.Endpoint),
+			"write it in lower case and without https://, like api.example.com:6443 or [fd00::1]:6443")
+	}
+	if plane.Hosted && !plane.Kubelet.empty() {
+		f.warn(codeUnusedSetting, "controlPlane.kubelet", "the kubelets of a hosted control plane are not yours to configure", "remove these settings")
+	}
+	if plane.Hosted || f.Target == KopsTarget {
+		return
+	}
+	if len(plane.Groups) > 0 {
+		f.warn(codeUnusedSetting, "controlPlane.groups", "only kOps has instance groups", "remove them, or use the kops target")
+	}
+	if *plane.Count > 1 && plane.Endpoint == "" {
+		f.add(Diagnostic{
+			Severity: Error, Code: codeNeedsEndpoint, Field: fieldEndpoint,
+			Message:    fmt.Sprintf("%d control-plane nodes need one endpoint that reaches them all", *plane.Count),
+			Fix:        "give the name of a load balancer or virtual address in front of them",
+			Suggestion: when(isDNSName(f.Name), "api."+f.Name+":6443"),
+		})
+	}
+	if *plane.Count%2 == 0 && len(f.Etcd.Servers) == 0 {
+		f.warn(codeEvenControlPlane, fieldCount,
+			fmt.Sprintf("etcd on %d nodes survives no more failures than on %d", *plane.Count, *plane.Count-1), "use an odd number")
+	}
+}
+
+func isEndpoint(endpoint string) bool {
+	host, port, err := net.SplitHostPort(endpoint)
+	if err != nil {
+		host = endpoint
+	} else if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
+		return false
+	}
+	address, err := netip.ParseAddr(host)
+	return err == nil && address.Zone() == "" || isDNSName(host)
+}
+
+// checkAdvertiseAddress follows the API server, which serves the kubernetes Service from that address.
+func checkAdvertiseAddress(f *facts) {
+	text := f.ControlPlane.AdvertiseAddress
+	if text == "" {
+		return
+	}
+	const leaveOut = ", or leave it out to have it found on the node"
+	address, err := netip.ParseAddr(text)
+	switch {
+	case err != nil || address.Zone() != "" || !address.IsGlobalUnicast() && !address.IsUnspecified():
+		f.fail(codeAdvertiseAddress, fieldAdvertiseAddress, fmt.Sprintf("%q is not an address at which other nodes can reach this one", text),
+			"give the first node's own IP address"+leaveOut)
+	case address.Is6() != f.ipv6First():
+		f.fail(codeAdvertiseAddress, fieldAdvertiseAddress, text+" is not of the same family as the first Service range",
+			"give the node's address of the other family"+leaveOut)
+	case f.Target == Plain && *f.ControlPlane.Count > 1:
+		f.fail(codeCannotExpress, fieldAdvertiseAddress, "plain gives every control-plane node the same files, so they cannot hold one node's address",
+			"use the kubeadm target"+leaveOut)
+	}
+	for _, taken := range [][]netip.Prefix{f.addresses.Services, f.addresses.Pods} {
+		for _, prefix := range taken {
+			if prefix.Contains(address) && !prefix.Overlaps(firstOr(f.addresses.Network)) {
+				f.warn(codeAdvertiseAddress, fieldAdvertiseAddress, fmt.Sprintf("the node's address %s lies in the cluster's own range %s", text, prefix),
+					"set cidrs.network to the nodes' range, and move this range clear of it")
+			}
+		}
+	}
+}
+
+func firstOr[T any](list []T) (first T) {
+	if len(list) > 0 {
+		first = list[0]
+	}
+	return first
+}
+
+func deriveEtcd(f *facts) {
+	etcd := &f.Etcd
+	etcd.TLS = cmp.Or(etcd.TLS, new(!strings.HasPrefix(firstOr(etcd.Servers), "http://")))
+	etcd.Manager = cmp.Or(etcd.Manager, new(f.Target == KopsTarget))
+	f.shared.EtcdTLS, f.shared.EtcdManager = *etcd.TLS, *etcd.Manager
+
+	for _, server := range etcd.Servers {
+		parsed, err := url.Parse(server)
+		switch {
+		case err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https":
+			f.fail(codeInvalidName, fieldEtcdServers, fmt.Sprintf("%q is not the URL of an etcd server", server), "write it like https://10.0.0.5:2379")
+		case parsed.Scheme != f.etcdScheme():
+			f.fail(codeEtcd, fieldEtcdServers, fmt.Sprintf("%s does not agree with etcd.tls, which is %t", server, *etcd.TLS),
+				"start every URL with "+f.etcdScheme()+"://, or change etcd.tls")
+		}
+	}
+
+	switch {
+	case f.Target == KopsTarget && (len(etcd.Servers) > 0 || !*etcd.TLS || !*etcd.Manager):
+		f.fail(codeCannotExpress, "etcd", "kOps always runs its own etcd, through etcd-manager and over TLS", "remove the etcd section, or use the plain target")
+	case f.Target == Kubeadm && *etcd.Manager && len(etcd.Servers) == 0:
+		f.fail(codeCannotExpress, fieldEtcdManager, "kubeadm does not run etcd-manager", "list its URLs in etcd.servers, or use the kops target")
+	case f.Target == Kubeadm && !*etcd.TLS && len(etcd.Servers) == 0:
+		f.fail(codeCannotExpress, fieldEtcdTLS, "kubeadm's own etcd always uses TLS", "list your own in etcd.servers, or use the plain target")
+	case !*etcd.TLS:
+		f.warn(codeEtcd, fieldEtcdTLS, "without TLS, whoever reaches etcd can read and change every Secret", "serve etcd over https")
+	}
+}
+
+func (f *facts) etcdScheme() string {
+	return "http" + when(f.shared.EtcdTLS, "s")
+}
+
+func deriveBootstrapTokens(f *facts) {
+	usual := f.Target != KopsTarget
+	f.Features.BootstrapTokens = cmp.Or(f.Features.BootstrapTokens, &usual)
+	f.shared.BootstrapTokens = *f.Features.BootstrapTokens
+	if f.Target != Plain && f.shared.BootstrapTokens != usual {
+		message := "kOps refuses bootstrap tokens: its nodes prove who they are through the cloud"
+		if f.Target == Kubeadm {
+			message = "kubeadm always joins nodes with bootstrap tokens"
+		}
+		f.fail(codeCannotExpress, fieldBootstrapTokens, message, "remove this field, or use the plain target")
+		f.shared.BootstrapTokens = usual
+	}
+}
+
+// nodePortRange reads the API server's flag, which takes FIRST-LAST, FIRST+COUNT or one port.
+func nodePortRange(f *facts, apiServer *Component) string {
+	const usual = "30000-32767"
+	if apiServer == nil {
+		return usual
+	}
+	setting := apiServer.Setting("service-node-port-range")
+	if setting == nil {
+		return usual
+	}
+	text := strings.TrimSpace(setting.Value)
+	from, to := text, text
+	cut := strings.IndexAny(text, "-+")
+	if cut >= 0 {
+		from, to = text[:cut], text[cut+1:]
+	}
+	first, firstErr := strconv.ParseUint(from, 10, 16)
+	last, lastErr := strconv.ParseUint(to, 10, 16)
+	if cut >= 0 && text[cut] == '+' {
+		last += first
+	}
+	if firstErr != nil || lastErr != nil || first > last || last > 65535 {
+		f.fail(codeNodePortRange, setting.Input, fmt.Sprintf("service-node-port-range %q is not a range of ports", setting.Value), "write it like "+usual)
+		return usual
+	}
+	return fmt.Sprintf("%d-%d", first, last)
+}

@@ -1,0 +1,202 @@
+package defaults
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+)
+
+var kubeadmLayout = layout{
+	certs: "/etc/kubernetes/pki",
+	kubeconfig: func(name ComponentName) string {
+		return "/etc/kubernetes/" + strings.TrimPrefix(string(name), "kube-") + ".conf"
+	},
+}
+
+// The minors at which kubeadm changed what it can be told.
+const (
+	firstKubeletPatches = 25
+	firstRepeatedArgs   = 31
+)
+
+// kubeadmInstaller sets what kubeadm passes by itself, given the cluster's name, ranges and etcd.
+func kubeadmInstaller(f *facts, c *component) {
+	switch c.Name {
+	case APIServer:
+		installAPIServer(f, c, kubeadmLayout)
+	case ControllerManager:
+		installControllerManager(f, c, kubeadmLayout)
+	case Scheduler:
+		installClient(f, c, kubeadmLayout)
+		for i := range c.Settings {
+			c.Settings[i].Via = ViaFlag
+		}
+	case Kubelet:
+		kubeadmKubelet(f, c)
+	case Proxy:
+		kubeadmProxy(f, c)
+	}
+}
+
+func kubeadmKubelet(f *facts, c *component) {
+	installKubelet(f, c, kubeadmLayout)
+	installKubeletConfig(c)
+	c.setPath("bootstrap-kubeconfig", "/etc/kubernetes/bootstrap-kubelet.conf", "used once, to ask for the kubelet's own certificate")
+	if dns := c.Setting("cluster-dns"); dns != nil && len(f.addresses.Services) > 0 {
+		dns.Value = tenthAddress(f.addresses.Services[0]).String()
+	}
+
+	socket := "unix:///var/run/containerd/containerd.sock"
+	if c.pool.OS == Windows {
+		socket = "npipe:////./pipe/containerd-containerd"
+	}
+	c.setPath("container-runtime-endpoint", socket, "kubeadm looks for the runtime's socket on the node; this is containerd's")
+	if f.version.Minor < 34 {
+		c.Setting("container-runtime-endpoint").Via = ViaFlag
+	}
+	if f.version.Minor < 27 {
+		c.set("container-runtime", "remote", "the runtime is reached through its socket", fieldVersion)
+	}
+	if f.version.Minor < 35 {
+		c.set("pod-infra-container-image", f.Registry+"/pause:"+kubeadmPauseTag(f.version), "keeps the pause image from being collected as unused", fieldVersion)
+	}
+}
+
+func kubeadmPauseTag(version Version) string {
+	switch {
+	case version.Minor >= 34:
+		return "3.10.1"
+	case version.Minor >= 31:
+		return "3.10"
+	case version.Minor >= 26:
+		return "3.9"
+	case version.Minor == 25:
+		return "3.8"
+	}
+	return "3.7"
+}
+
+func kubeadmProxy(f *facts, c *component) {
+	c.setPath(flagConfig, "/var/lib/kube-proxy/config.conf", reasonConfigFile)
+	c.setPath("kubeconfig", "/var/lib/kube-proxy/kubeconfig.conf", reasonKubeconfig)
+	c.set("hostname-override", "$(NODE_NAME)", "each pod of the DaemonSet is told its node's name", "").Via = ViaFlag
+	installProxy(f, c, f.hasPodRanges())
+	if f.version.Minor >= 37 {
+		c.set("proxy-mode", "iptables", "kubeadm names the mode, as kube-proxy's own default is due to change", fieldVersion)
+	}
+}
+
+func installProxy(f *facts, c *component, withPodRanges bool) {
+	if withPodRanges {
+		c.set("cluster-cidr", joinPrefixes(f.addresses.Pods), "traffic to a Service from outside these ranges is masqueraded", fieldPods)
+	}
+	if f.ipv6First() {
+		c.set("bind-address", "::", "tells kube-proxy that the node's first family is IPv6", fieldIPFamily)
+	} else {
+		c.set("bind-address", "0.0.0.0", "tells kube-proxy that the node's first family is IPv4", fieldIPFamily)
+	}
+}
+
+// kubeadmMounts are those that kubeadm gives a static pod on every host.
+func kubeadmMounts(name ComponentName) []Mount {
+	own := Mount{Path: kubeadmLayout.kubeconfig(name)}
+	if name == Scheduler {
+		return []Mount{own}
+	}
+	return []Mount{own, {Path: kubeadmLayout.certs, Folder: true}, {Path: "/etc/ssl/certs", Folder: true}}
+}
+
+// kubeadmNeedsFlag reports whether a kubelet's setting would not survive in the file that kubeadm rewrites.
+func kubeadmNeedsFlag(f *facts, c *component, s *Setting) bool {
+	switch {
+	case s.Flag == flagTaints:
+		return true
+	case s.Flag == "rotate-certificates" && isZero(catalog.Bool, s.Value):
+		return true
+	case s.Value == "" && (s.shape != catalog.String || c.installedSetting(s.Flag) != nil):
+		// kubeadm drops empty lists, and fills empty strings with its own defaults.
+		return true
+	}
+	if c.Pool == "" || f.version.Minor >= firstKubeletPatches {
+		return false
+	}
+	shared := f.sharedKubelet.Setting(s.Flag)
+	return shared == nil || shared.Value != s.Value || shared.Via == ViaFlag || f.ControlPlane.Hosted && shared.Source != FromInstaller
+}
+
+// checkInstaller reports the settings that kubeadm cannot deliver.
+func checkInstaller(f *facts, c *component) {
+	if f.Target != Kubeadm {
+		return
+	}
+	const usePlain = "use the plain target"
+	for i := range c.Settings {
+		s := &c.Settings[i]
+		switch {
+		case s.Implied:
+		case len(s.Repeats) > 1 && f.version.Minor < firstRepeatedArgs:
+			c.fail(codeCannotExpress, s.Input, "before 1.31 kubeadm cannot pass "+s.Flag+" more than once", "give one value, or "+usePlain)
+		case c.Name == Proxy && s.Via == ViaFlag && c.spec.Flag(s.Flag) != nil:
+			c.fail(codeCannotExpress, s.Input, "kubeadm passes kube-proxy no flags, and "+s.Flag+" has no config field", usePlain)
+		case c.Name == Kubelet && s.Flag == flagConfig:
+			c.fail(codeCannotExpress, s.Input, "kubeadm always writes the kubelet's file to "+s.Replaced, usePlain)
+		}
+	}
+	if c.Name == Kubelet && c.Pool != "" && f.version.Minor < firstKubeletPatches {
+		checkUnpatchedKubelet(f, c)
+	}
+}
+
+// checkUnpatchedKubelet holds a pool's config file to the shared one, where only flags can differ.
+func checkUnpatchedKubelet(f *facts, c *component) {
+	const fix = "set it for every kubelet, move to 1.25, or use the plain target"
+	for i := range c.Settings {
+		s := &c.Settings[i]
+		if shared := f.sharedKubelet.Setting(s.Name()); s.Via == ViaFile && (shared == nil || shared.Value != s.Value) {
+			c.fail(codeCannotExpress, s.Input, fmt.Sprintf("%s has no flag, and kubeadm 1.24 cannot give one pool its own config file", s.Field), fix)
+		}
+	}
+	for _, shared := range f.sharedKubelet.Settings {
+		if shared.Via != ViaFile || c.Setting(shared.Name()) != nil {
+			continue
+		}
+		if shared.Flag == "" {
+			c.fail(codeCannotExpress, c.pool.field+".kubelet.unset", "kubeadm 1.24 cannot take "+shared.Field+" out of one pool's config file", fix)
+			continue
+		}
+		c.Settings = append(c.Settings, Setting{
+			Flag: shared.Flag, Field: shared.Field, Via: ViaFlag, Value: c.upstreamDefault(c.spec, shared.Flag), Replaced: shared.Value,
+			Source: FromRule, Reason: "takes the shared file's value back to the kubelet's default for this pool", Input: c.pool.field,
+		})
+	}
+}
+
+// checkKubeadmPassthrough makes sure that each part of it has a document to go into.
+func checkKubeadmPassthrough(f *facts) {
+	for _, key := range slices.Sorted(maps.Keys(f.Passthrough.Kubeadm)) {
+		field := "passthrough.kubeadm[" + key + "]"
+		fields, isMap := f.Passthrough.Kubeadm[key].(Tree)
+		if !slices.Contains([]string{"InitConfiguration", "ClusterConfiguration", "JoinConfiguration", "pools"}, key) {
+			f.fail(codeConfigShape, field, fmt.Sprintf("%q is none of kubeadm's documents", key),
+				"put it under InitConfiguration, ClusterConfiguration, JoinConfiguration or pools")
+		} else if !isMap && f.Passthrough.Kubeadm[key] != nil {
+			f.fail(codeConfigShape, field, key+" takes a map", "write its fields below it")
+		}
+		if key != "pools" {
+			continue
+		}
+		joining := make(map[string]bool, len(f.nodePools))
+		for _, pool := range f.nodePools {
+			joining[pool.Name] = true
+		}
+		for _, name := range slices.Sorted(maps.Keys(fields)) {
+			if _, isMap := fields[name].(Tree); !isMap || !joining[name] {
+				f.fail(codeConfigShape, "passthrough.kubeadm[pools."+name+"]", fmt.Sprintf("%q is not a pool's name with a map of fields", name),
+					"name a pool, and write the fields of its JoinConfiguration below it")
+			}
+		}
+	}
+}

@@ -1,0 +1,77 @@
+package defaults
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// pathSuffixes end the names of the flags that take a file or folder.
+var pathSuffixes = []string{"file", "config", "-path", "-dir", "-certificate", "-certificate-authority", "-key"}
+
+// crowdedFolders hold more than one component should see, so a file in one is mounted alone.
+var crowdedFolders = []string{"/", "/etc", "/etc/kubernetes", "/home", "/opt", "/root", "/run", "/srv", "/tmp", "/usr", "/var", "/var/lib", "/var/run"}
+
+// mounts lists what a static pod must see of the host for its flags to work. A file's folder is
+// mounted where that is safe, so that the pod sees the file's siblings, and sees the file replaced.
+func mounts(f *facts, c *component) []Mount {
+	if c.Image == "" || c.Name == CloudControllerManager || f.Target == KopsTarget {
+		return nil
+	}
+	var wanted []Mount
+	for i := range c.Settings {
+		s := &c.Settings[i]
+		if s.Implied || !slices.ContainsFunc(pathSuffixes, func(suffix string) bool { return strings.HasSuffix(s.Flag, suffix) }) {
+			continue
+		}
+		for _, file := range splitList(s.Value) {
+			// tls-sni-cert-key may follow its files with host names.
+			if file, _, _ = strings.Cut(file, ":"); path.IsAbs(file) {
+				wanted = append(wanted, mountFor(s.Flag, path.Clean(file)))
+			}
+		}
+	}
+	slices.SortStableFunc(wanted, func(a, b Mount) int { return strings.Compare(a.Path, b.Path) })
+
+	var present, added []Mount
+	if f.Target == Kubeadm {
+		present = kubeadmMounts(c.Name)
+	}
+	for _, mount := range wanted {
+		if i := slices.IndexFunc(added, func(m Mount) bool { return m.Path == mount.Path }); i >= 0 {
+			added[i].Writable = added[i].Writable || mount.Writable
+		} else if !slices.ContainsFunc(present, mount.within) && !slices.ContainsFunc(added, mount.within) {
+			mount.Name = mountName(mount.Path, added)
+			added = append(added, mount)
+		}
+	}
+	return added
+}
+
+func mountFor(flag, file string) Mount {
+	writable := flag == "audit-log-path" || flag == "log-file" || flag == "log-dir" || flag == "cert-dir" || flag == "flex-volume-plugin-dir"
+	switch folder := path.Dir(file); {
+	case strings.HasSuffix(flag, "-dir"):
+		return Mount{Path: file, Folder: true, Writable: writable}
+	case slices.Contains(crowdedFolders, folder):
+		return Mount{Path: file, Writable: writable}
+	default:
+		return Mount{Path: folder, Folder: true, Writable: writable}
+	}
+}
+
+// within reports whether the other mount makes this one needless.
+func (m Mount) within(other Mount) bool {
+	return (other.Writable || !m.Writable) && (m.Path == other.Path || other.Folder && strings.HasPrefix(m.Path, other.Path+"/"))
+}
+
+// mountName makes a volume's name, a DNS label, from its path.
+func mountName(hostPath string, taken []Mount) string {
+	words := strings.FieldsFunc(strings.ToLower(hostPath), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	name := strings.Join(words, "-")
+	name = strings.TrimLeft(name[max(0, len(name)-48):], "-")
+	for name == "" || slices.ContainsFunc(taken, func(m Mount) bool { return m.Name == name }) {
+		name += "x"
+	}
+	return name
+}

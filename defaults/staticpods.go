@@ -1,0 +1,183 @@
+package defaults
+
+import (
+	"net/netip"
+	"strings"
+)
+
+// layout is where an installer keeps its files. kubeadm and plain differ in little else.
+type layout struct {
+	certs      string
+	kubeconfig func(ComponentName) string
+}
+
+const manifestsFolder = "/etc/kubernetes/manifests"
+
+// imageTag spells a version as image tags do, which cannot hold a plus sign.
+func imageTag(version Version) string { return strings.ReplaceAll(version.String(), "+", "_") }
+
+func joinPrefixes(prefixes []netip.Prefix) string {
+	return strings.Join(mapItems(prefixes, netip.Prefix.String), ",")
+}
+
+func installAPIServer(f *facts, c *component, files layout) {
+	if address, err := netip.ParseAddr(f.ControlPlane.AdvertiseAddress); err == nil && !address.IsUnspecified() {
+		c.set("advertise-address", address.String(), "the first control-plane node's own address", fieldAdvertiseAddress)
+	}
+	c.set("allow-privileged", "true", "kube-proxy and network plugins run as privileged pods", "")
+	if !f.Components.APIServer.sets("authorization-config") {
+		c.set("authorization-mode", "Node,RBAC", "kubelets may touch only what their node needs, and everyone else needs a role", "")
+	}
+	c.set(flagEnabledPlugins, "NodeRestriction", "a kubelet may change only its own Node and pods", "")
+	c.set("kubelet-preferred-address-types", "InternalIP,ExternalIP,Hostname", "logs and exec reach a node by address, so its name need not resolve", "")
+	c.set("secure-port", "6443", "the port that kubeconfigs and probes expect", "")
+	c.set("service-cluster-ip-range", joinPrefixes(f.addresses.Services), "Services get their addresses from these ranges", fieldServices)
+	if f.shared.BootstrapTokens {
+		c.set("enable-bootstrap-token-auth", "true", "a new node signs in with a short-lived token to ask for its certificate", fieldBootstrapTokens)
+	}
+	if f.version.Minor < 22 {
+		c.set("insecure-port", "0", "closes the old port that asks for no credentials", fieldVersion)
+	}
+	if f.version.Minor >= 20 {
+		c.set("service-account-issuer", "https://kubernetes.default.svc."+f.Networking.ClusterDomain, "the name under which pods' tokens are issued", fieldDomain)
+		c.setPath("service-account-signing-key-file", files.certs+"/sa.key", "signs pods' tokens")
+	}
+	c.setPath("service-account-key-file", files.certs+"/sa.pub", "verifies pods' tokens")
+	c.setPath("client-ca-file", files.certs+"/ca.crt", "a client with a certificate from this authority is signed in")
+	c.setPath("tls-cert-file", files.certs+"/apiserver.crt", "the certificate that the API server shows its clients")
+	c.setPath("tls-private-key-file", files.certs+"/apiserver.key", "the key of that certificate")
+	c.setPath("kubelet-client-certificate", files.certs+"/apiserver-kubelet-client.crt", "the API server's identity towards kubelets")
+	c.setPath("kubelet-client-key", files.certs+"/apiserver-kubelet-client.key", "the key of its identity towards kubelets")
+
+	c.setPath("proxy-client-cert-file", files.certs+"/front-proxy-client.crt", "the API server's identity towards extension APIs, such as metrics")
+	c.setPath("proxy-client-key-file", files.certs+"/front-proxy-client.key", "the key of its identity towards extension APIs")
+	c.setPath("requestheader-client-ca-file", files.certs+"/front-proxy-ca.crt", "only a proxy with a certificate from this authority may speak for a user")
+	c.set("requestheader-allowed-names", "front-proxy-client", "the one proxy that may speak for a user", "")
+	c.set("requestheader-username-headers", "X-Remote-User", "the header in which that proxy names the user", "")
+	c.set("requestheader-group-headers", "X-Remote-Group", "the header in which that proxy names the user's groups", "")
+	c.set("requestheader-extra-headers-prefix", "X-Remote-Extra-", "the headers in which that proxy adds more about the user", "")
+	installEtcdClient(f, c, files)
+}
+
+func installEtcdClient(f *facts, c *component, files layout) {
+	local := f.etcdScheme() + "://127.0.0.1"
+	if f.ipv6First() {
+		local = f.etcdScheme() + "://[::1]"
+	}
+	switch {
+	case len(f.Etcd.Servers) > 0:
+		c.set("etcd-servers", strings.Join(f.Etcd.Servers, ","), "you run etcd yourself", fieldEtcdServers)
+	case f.shared.EtcdManager:
+		c.set("etcd-servers", local+":4001", "etcd-manager serves the main store on this port", fieldEtcdManager)
+		c.set("etcd-servers-overrides", "/events#"+local+":4002", "etcd-manager keeps events in a store of their own", fieldEtcdManager)
+	default:
+		c.set("etcd-servers", local+":2379", "each control-plane node runs an etcd member", fieldEtcdServers)
+	}
+	if f.shared.EtcdTLS {
+		c.setPath("etcd-cafile", files.certs+"/etcd/ca.crt", "verifies etcd's certificate")
+		c.setPath("etcd-certfile", files.certs+"/apiserver-etcd-client.crt", "the API server's identity towards etcd")
+		c.setPath("etcd-keyfile", files.certs+"/apiserver-etcd-client.key", "the key of its identity towards etcd")
+	}
+}
+
+func installControllerManager(f *facts, c *component, files layout) {
+	installClient(f, c, files)
+	c.set("use-service-account-credentials", "true", reasonOwnCredentials, "")
+	c.set("cluster-name", f.Name, reasonClusterName, fieldName)
+	if f.shared.BootstrapTokens {
+		c.set(flagControllers, "*,bootstrapsigner,tokencleaner", "the usual controllers, and the two that look after bootstrap tokens", fieldBootstrapTokens)
+	}
+	if f.hasPodRanges() {
+		c.set("allocate-node-cidrs", "true", reasonAllocate, fieldPods)
+		c.set("cluster-cidr", joinPrefixes(f.addresses.Pods), reasonPodRanges, fieldPods)
+		c.set("service-cluster-ip-range", joinPrefixes(f.addresses.Services), "no node's pod range is cut from the Service ranges", fieldServices)
+	}
+	c.setPath("root-ca-file", files.certs+"/ca.crt", "handed to pods, so that they can verify the API server")
+	c.setPath("service-account-private-key-file", files.certs+"/sa.key", "signs the tokens that are kept in Secrets")
+	c.setPath("cluster-signing-cert-file", files.certs+"/ca.crt", "the authority that signs approved certificate requests")
+	c.setPath("cluster-signing-key-file", files.certs+"/ca.key", "the key of that authority")
+	if f.version.Minor >= firstSecureServing {
+		c.setPath("client-ca-file", files.certs+"/ca.crt", "a client with a certificate from this authority may ask for metrics")
+		c.setPath("requestheader-client-ca-file", files.certs+"/front-proxy-ca.crt", "only a proxy with a certificate from this authority may speak for a user")
+	}
+}
+
+// firstSecureServing is the first minor in which the controller manager and the scheduler both check their callers.
+const firstSecureServing = 13
+
+// installClient sets what the controller manager and the scheduler have in common.
+func installClient(f *facts, c *component, files layout) {
+	kubeconfig := files.kubeconfig(c.Name)
+	c.set("leader-elect", "true", reasonLeaderElect, "")
+	c.setPath("kubeconfig", kubeconfig, reasonKubeconfig)
+	if f.version.Minor >= firstSecureServing {
+		c.set("bind-address", "127.0.0.1", "health and metrics are served to this node alone", "")
+		c.setPath("authentication-kubeconfig", kubeconfig, "lets it ask the API server who a caller is")
+		c.setPath("authorization-kubeconfig", kubeconfig, "lets it ask the API server what a caller may do")
+	}
+	if 18 <= f.version.Minor && f.version.Minor < 23 {
+		c.set("port", "0", "closes the old port that asks for no credentials", fieldVersion)
+	}
+}
+
+// installKubelet sets what every kubelet gets, from 1.6 on.
+func installKubelet(f *facts, c *component, files layout) {
+	c.set("anonymous-auth", "false", reasonNoAnonymous, "")
+	c.set("authorization-mode", "Webhook", reasonWebhook, "")
+	c.set("cluster-domain", f.Networking.ClusterDomain, "the DNS suffix that pods search for Services", fieldDomain)
+	if dns := f.addresses.ClusterDNS; dns.IsValid() {
+		c.set("cluster-dns", dns.String(), reasonClusterDNS, fieldClusterDNS)
+	}
+	c.setPath("kubeconfig", files.kubeconfig(Kubelet), reasonKubeconfig)
+	c.setPath("client-ca-file", files.certs+"/ca.crt", reasonKubeletCA)
+	c.setPath("pod-manifest-path", manifestsFolder, reasonManifests)
+}
+
+// installKubeletConfig adds what a kubelet with a config file gets.
+func installKubeletConfig(c *component) {
+	c.setPath(flagConfig, "/var/lib/kubelet/config.yaml", reasonConfigFile)
+	c.set("authentication-token-webhook", "true", "a pod's token, such as a metrics scraper's, is checked with the API server", "")
+	c.set("cgroup-driver", "systemd", "systemd owns the node's cgroups; the container runtime must agree", "")
+	c.set("healthz-bind-address", "127.0.0.1", "health is served to this node alone", "")
+	c.set("healthz-port", "10248", "the port on which installers wait for the kubelet", "")
+	c.set("rotate-certificates", "true", "the kubelet renews its client certificate before it expires", "")
+}
+
+// hasPodRanges is false where the cluster has none to hand out, or the user keeps them from the controller manager.
+func (f *facts) hasPodRanges() bool {
+	return len(f.addresses.Pods) > 0 && !f.installerIPAM() && !f.Components.ControllerManager.unsets("cluster-cidr")
+}
+
+func (o *Overrides) sets(flag string) bool {
+	for key := range o.Flags {
+		if flagName(key) == flag {
+			return true
+		}
+	}
+	return false
+}
+
+func (o *Overrides) unsets(flag string) bool {
+	for _, typed := range o.Unset {
+		if flagName(typed) == flag {
+			return true
+		}
+	}
+	return false
+}
+
+// Reasons that several installers or rules give.
+const (
+	reasonAllocate       = "each node is given its own part of the pod ranges"
+	reasonClusterDNS     = "the address at which pods find the cluster's DNS"
+	reasonClusterName    = "the cluster's name, which marks what it owns in a cloud"
+	reasonConfigFile     = "holds every setting that has a field"
+	reasonKubeconfig     = "how it reaches the API server, and as whom"
+	reasonKubeletCA      = "verifies the API server when it calls for logs and exec"
+	reasonLeaderElect    = "only one copy acts at a time, however many nodes run it"
+	reasonManifests      = "the kubelet runs the pods that it finds in this folder"
+	reasonNoAnonymous    = "a caller without credentials is refused"
+	reasonOwnCredentials = "each controller acts under an account of its own, with no more rights than it needs"
+	reasonPodRanges      = "the ranges that pods get their addresses from"
+	reasonWebhook        = "the API server decides what each caller may do on this node"
+)

@@ -1,0 +1,82 @@
+package defaults
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+)
+
+// codeLinuxOnly: A setting that only Linux has is left out of a Windows pool.
+const codeLinuxOnly Code = "linux-only"
+
+// windowsFolder holds a Windows node's files under the plain target.
+const windowsFolder = `c:\k\`
+
+const reasonWindowsReserve = "Windows itself needs this much memory"
+
+// windowsKubelet sets the defaults of a Windows pool, on any cloud.
+func windowsKubelet(f *facts, c *component) {
+	if c.pool.OS != Windows || f.Target == KopsTarget {
+		return
+	}
+	suggestFixedSettings(f, c)
+	if c.Version.Minor < catalog.Oldest {
+		return
+	}
+	c.set("system-reserved", "memory=2Gi", reasonWindowsReserve, c.pool.field+".os")
+	if f.Target != Plain {
+		return
+	}
+	c.setPath(flagConfig, windowsFolder+"kubelet-config.yaml", reasonConfigFile)
+	if f.shared.BootstrapTokens {
+		c.setPath("bootstrap-kubeconfig", windowsFolder+"bootstrap-config", "used once, to ask for the kubelet's own certificate")
+	}
+	if c.Version.Minor >= 24 {
+		c.setPath("container-runtime-endpoint", "npipe:////./pipe/containerd-containerd", "containerd's pipe on Windows")
+	}
+	c.remove("cgroup-driver")
+}
+
+// fixWindowsSettings adapts the fixed settings of a Linux node to Windows.
+func fixWindowsSettings(f *facts, version Version, fixed *component, input string) {
+	fixed.remove("pod-manifest-path")
+	fixed.setPath("kubeconfig", windowsFolder+"config", reasonKubeconfig)
+	fixed.setPath("client-ca-file", windowsFolder+"ca.crt", reasonKubeletCA)
+	fixed.set("cgroups-per-qos", "false", "Windows has no cgroups", input)
+	fixed.set("enforce-node-allocatable", "", "Windows has no cgroups to enforce it with", input)
+	fixed.set("resolv-conf", "", "Windows has no resolv.conf", input)
+	fixed.set("hairpin-mode", "promiscuous-bridge", "a pod can reach itself through its own Service", input)
+	fixed.set("image-pull-progress-deadline", "20m", "Windows images are large, and slow to show progress", input)
+	if f.Cloud.Provider == Azure && f.Cloud.Controller != NoController {
+		fixed.set("cloud-config", windowsFolder+"azure.json", reasonAzureFile, input)
+		fixed.set("azure-container-registry-config", windowsFolder+"azure.json", "lets the kubelet pull from Azure's registries with the cluster's account", input)
+	}
+	if version.Minor < catalog.Oldest {
+		fixed.set("pod-infra-container-image", "kubletwin/pause", "the pause image that is built on each Windows node", input)
+		fixed.set("system-reserved", "memory=2Gi", reasonWindowsReserve, input)
+	}
+}
+
+// dropLinuxSettings takes out what a Windows kubelet cannot use, wherever it came from.
+func dropLinuxSettings(f *facts, c *component) {
+	if s := c.Setting("pod-manifest-path"); s != nil && (s.Source != FromUser || f.Target == Plain) {
+		if s.Source == FromUser {
+			c.warn(codeLinuxOnly, s.Input, "pod-manifest-path is left out of Windows pool "+c.Pool+", which runs no static pods", "set it for the Linux pools alone")
+		}
+		c.remove("pod-manifest-path")
+	}
+
+	s := c.Setting(flagEvictionHard)
+	if s == nil || c.Version.Minor < catalog.Oldest {
+		return
+	}
+	signals := slices.DeleteFunc(splitList(s.Value), func(signal string) bool {
+		inodes := strings.Contains(signal, ".inodesFree")
+		if input := c.inputOf(flagEvictionHard, signal); inodes && input != "" {
+			c.warn(codeLinuxOnly, input, signal+" is left out of Windows pool "+c.Pool+", which has no inodes", "set it for the Linux pools alone")
+		}
+		return inodes
+	})
+	s.Value = strings.Join(signals, ",")
+}

@@ -1,0 +1,111 @@
+// Package export turns a plan into the files of its target, and into the steps that follow them.
+package export
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+)
+
+var errPlanHasErrors = errors.New("export: the plan has errors")
+
+// Render returns the plan's files, relative to the output folder, the main ones first.
+// One plan always gives the same bytes.
+func Render(plan *defaults.Plan) ([]defaults.File, error) {
+	if plan.HasErrors() {
+		return nil, errPlanHasErrors
+	}
+	r := &renderer{plan: plan, profile: &plan.Effective}
+	switch plan.Target {
+	case defaults.KopsTarget:
+		renderKops(r)
+	case defaults.Plain:
+		renderPlain(r)
+	default:
+		renderKubeadm(r)
+	}
+	slices.SortStableFunc(r.files, func(a, b defaults.File) int {
+		return min(1, strings.Count(a.Path, "/")) - min(1, strings.Count(b.Path, "/"))
+	})
+	return r.files, r.err
+}
+
+// renderer gathers files, and keeps the first error.
+type renderer struct {
+	plan    *defaults.Plan
+	profile *defaults.Profile
+	files   []defaults.File
+	taken   map[string]bool
+	err     error
+}
+
+// add puts the header before a file's content. Every format that is written has # comments.
+func (r *renderer) add(name string, content []byte) {
+	if r.taken == nil {
+		r.taken = map[string]bool{}
+	}
+	if r.taken[name] {
+		r.err = errors.Join(r.err, fmt.Errorf("two files would be written to %s: give one of them another path", name))
+	}
+	r.taken[name] = true
+	header := "# Made by kubewiz for the cluster " + r.plan.Name + ". To change it, edit the profile and replay it.\n"
+	r.files = append(r.files, defaults.File{Path: name, Content: append([]byte(header), content...)})
+}
+
+// addYAML adds a file of one or more documents.
+func (r *renderer) addYAML(name string, documents ...document) {
+	content, err := encode(documents)
+	if err != nil {
+		r.err = errors.Join(r.err, fmt.Errorf("%s: %w", name, err))
+	}
+	r.add(name, content)
+}
+
+// onNode is where a file of a pool's nodes lies in the output. No node path can lead out of the pool's folder.
+func onNode(pool, nodePath string) string {
+	nodePath = strings.ReplaceAll(nodePath, `\`, "/")
+	if len(nodePath) > 1 && nodePath[1] == ':' {
+		nodePath = nodePath[2:]
+	}
+	return pool + path.Clean("/"+nodePath)
+}
+
+// addConfig adds a component's config file, if it has one, where its --config flag points.
+func (r *renderer) addConfig(pool string, c *defaults.Component) {
+	if c.ConfigAPIVersion != "" {
+		r.addYAML(onNode(pool, c.Setting("config").Value), configDocument(c, everySetting))
+	}
+}
+
+// addCompanions adds the files that the control plane's flags name.
+func (r *renderer) addCompanions() {
+	for _, file := range r.plan.Files {
+		r.add(onNode(defaults.ControlPlanePool, file.Path), file.Content)
+	}
+}
+
+// kubelets returns the plan's kubelets, one for each pool that has one.
+func kubelets(plan *defaults.Plan) []*defaults.Component {
+	var found []*defaults.Component
+	for i := range plan.Components {
+		if c := &plan.Components[i]; c.Name == defaults.Kubelet {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+// windowsPools returns the names of the pools that run Windows.
+func windowsPools(plan *defaults.Plan) map[string]bool {
+	names := map[string]bool{}
+	for _, pool := range plan.Effective.Pools {
+		if pool.OS == defaults.Windows && pool.Role != defaults.BastionRole {
+			names[pool.Name] = true
+		}
+	}
+	return names
+}

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/diff"
+
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/preview"
 )
@@ -48,4 +50,17 @@ func safeLines(text string) string {
 		lines[i] = preview.Safe(line)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// textDiff gives a unified diff of a file, safe to print, or "" if nothing differs. Nil stands for no file.
+func textDiff(name string, before, after []byte) string {
+	beforeName, afterName := name, name
+	if before == nil {
+		beforeName = "/dev/null"
+	}
+	if after == nil {
+		afterName = "/dev/null"
+	}
+	_, hunks, _ := strings.Cut(string(diff.Diff(beforeName, before, afterName, after)), "\n")
+	return safeLines(hunks)
 }

@@ -75,6 +75,9 @@ func newRootCommand(s streams) *cobra.Command {
 	root.SetErr(s.err)
 	root.SetFlagErrorFunc(usageError)
 
+	root.AddCommand(newReplayCommand(s))
+	root.AddCommand(newShowCommand(s))
+	root.AddCommand(newProfilesCommand(s))
 	root.AddCommand(newVersionCommand(s))
 	return root
 }

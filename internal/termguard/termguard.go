@@ -10,7 +10,7 @@ import "os"
 var term, hasTerm = os.LookupEnv("TERM")
 
 // A dumb terminal is never queried.
-func init() { _ = os.Setenv("TERM", "dumb") }
+func init() { _ = os.Setenv("TERM", "dumb") } //nolint:gochecknoinits // Running before main is this package's job.
 
 // Restore gives TERM its value back. It must be called before anything looks at the terminal.
 func Restore() {

@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/output"
+)
+
+// reportWritten prints the files, the command that writes them again, and the steps to a running
+// cluster. replayArgs are the profile and its --set flags; without them no command is printed.
+func reportWritten(w io.Writer, plan *defaults.Plan, changes []output.Change, dir string, replayArgs ...string) error {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Files for %s (%s, Kubernetes %s):\n", plan.Name, plan.Target, plan.KubernetesVersion)
+	for _, change := range changes {
+		fmt.Fprintf(&text, "  %-9s  %s\n", change.Action, filepath.Join(dir, change.Path))
+	}
+	if len(replayArgs) > 0 {
+		text.WriteString("\nTo write them again:\n  kubewiz replay")
+		for _, arg := range replayArgs {
+			text.WriteString(" " + shellWord(arg))
+		}
+		text.WriteString(" -o " + shellWord(dir) + "\n")
+	}
+	text.WriteString("\nNext steps:\n")
+	for i, step := range export.Steps(plan, dir) {
+		fmt.Fprintf(&text, "%3d. %s\n", i+1, strings.ReplaceAll(step, "\n", "\n     "))
+	}
+	_, err := io.WriteString(w, safeLines(text.String()))
+	return err
+}
+
+// shellWord quotes text so that a POSIX shell passes it on unchanged.
+func shellWord(text string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./=:,+@%"
+	if text != "" && strings.Trim(text, plain) == "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

@@ -1,0 +1,157 @@
+// Package profile loads and saves profiles through viper, with a codec of its own that loses nothing:
+// not the case of keys, their dots, the text of 1.30 or 0755, or comments. The struct tags of
+// defaults.Profile drive all of it, so a new field needs no code here.
+package profile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/spf13/viper"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/yamlfile"
+)
+
+const (
+	// codeNotProfile: The file is empty, has several documents, or holds something other than a profile.
+	codeNotProfile defaults.Code = "not-a-profile"
+	// codeProfileVersion: The profile's apiVersion is not one that this release reads.
+	codeProfileVersion defaults.Code = "profile-version"
+)
+
+// Top-level keys that are not fields: places to define anchors, and JSON's pointer to a schema.
+const (
+	anchorsPrefix = "x-"
+	schemaKey     = "$schema"
+)
+
+// Document is a profile together with the file that it came from.
+type Document struct {
+	File string
+	// Profile is the file's, with the overrides laid over it. It lacks the values that could not be read.
+	Profile defaults.Profile
+	// Diagnostics are the faults of reading.
+	Diagnostics []defaults.Diagnostic
+
+	source     []byte
+	root       *yaml.Node
+	unreadable bool
+	saved      defaults.Profile
+	layers     *viper.Viper
+	origins    origins
+	// temporary holds the paths whose values came from the environment.
+	temporary []string
+}
+
+// Is reports whether a YAML document is meant as a profile, of whatever version.
+func Is(node *yaml.Node) bool {
+	if version := yamlfile.Get(node, "apiVersion"); !yamlfile.IsNull(version) {
+		return strings.HasPrefix(strings.ToLower(version.Value), "kubewiz")
+	}
+	return yamlfile.Get(node, "kind") == nil && slices.ContainsFunc(yamlfile.Pairs(node), func(pair yamlfile.Pair) bool {
+		return slices.Contains([]string{"name", "kubernetesVersion", "networking", "cidrs", "pools"}, pair.Key.Value)
+	})
+}
+
+// Parse reads a file's content. Whatever is wrong with it is in the document's diagnostics.
+func Parse(file string, data []byte) *Document {
+	return load(&Document{File: file, source: data})
+}
+
+// Decode reads a profile from a document that has been parsed already.
+func Decode(file string, node *yaml.Node) *Document {
+	return load(&Document{File: file, root: node})
+}
+
+func load(d *Document) *Document {
+	d.origins = origins{"": {d.File, 1}}
+	d.layers = newViper(d)
+	err := d.layers.ReadConfig(bytes.NewReader(d.source))
+	if err == nil {
+		d.saved, err = unmarshal(d.layers)
+	}
+	if err != nil {
+		fault, ok := errors.AsType[*yamlfile.Error](err)
+		if !ok {
+			fault = d.refusal(codeNotProfile, 1, err.Error(), "report this as a fault of kubewiz")
+		}
+		d.Diagnostics, d.unreadable = []defaults.Diagnostic{fault.Diagnostic}, true
+	}
+	d.Profile = d.saved
+	return d
+}
+
+// Resolve gives the profile's plan with all diagnostics, each with its file and line. It leaves out
+// those that only echo a fault of reading.
+func (d *Document) Resolve() defaults.Plan {
+	plan := defaults.Resolve(d.Profile)
+	found := slices.DeleteFunc(plan.Diagnostics, func(echo defaults.Diagnostic) bool {
+		return d.unreadable || slices.ContainsFunc(d.Diagnostics, func(fault defaults.Diagnostic) bool {
+			return fault.Code == codeWrongType && (echo.Field == fault.Field || strings.HasPrefix(echo.Field, fault.Field+"."))
+		})
+	})
+	d.Locate(found)
+	if d.unreadable {
+		plan.Components = []defaults.Component{}
+	}
+	plan.Diagnostics = append(append([]defaults.Diagnostic{}, d.Diagnostics...), found...)
+	return plan
+}
+
+// Readable is false if nothing of the file could be read as a profile.
+func (d *Document) Readable() bool { return !d.unreadable }
+
+func (d *Document) refusal(code defaults.Code, line int, message, fix string) *yamlfile.Error {
+	return &yamlfile.Error{Diagnostic: defaults.Diagnostic{
+		Severity: defaults.Error, Code: code, File: d.File, Line: line, Message: message, Fix: fix,
+	}}
+}
+
+// read turns the document's text or node into a profile, noting faults and lines on the way.
+func (d *Document) read(text []byte) (defaults.Profile, error) {
+	var p defaults.Profile
+	if d.root == nil {
+		documents, err := yamlfile.Parse(d.File, text)
+		if err != nil {
+			return p, err
+		}
+		if len(documents) == 0 {
+			return p, d.refusal(codeNotProfile, 1, "the file is empty", "run kubewiz to make a profile")
+		}
+		if d.root = documents[0]; len(documents) > 1 && Is(d.root) {
+			return p, d.refusal(codeNotProfile, documents[1].Line, "a second document begins here, but a profile is one", "keep each profile in a file of its own")
+		}
+	}
+	if err := d.checkFormat(); err != nil {
+		return p, err
+	}
+	decoder := decoder{file: d.File, origins: d.origins}
+	decoder.decode("", yamlfile.Deref(d.root), reflect.ValueOf(&p).Elem())
+	d.Diagnostics = decoder.faults
+	if p.APIVersion != "" {
+		p.APIVersion = defaults.APIVersion
+	}
+	return p, nil
+}
+
+func (d *Document) checkFormat() error {
+	const fixForeign = "for existing configuration, use kubewiz check or kubewiz import"
+	root, version := yamlfile.Deref(d.root), yamlfile.Get(d.root, "apiVersion")
+	switch {
+	case root.Kind != yaml.MappingNode:
+		return d.refusal(codeNotProfile, root.Line, "this is not a profile, which is a mapping with name, kubernetesVersion and networking", fixForeign)
+	case yamlfile.IsNull(version) || strings.EqualFold(strings.TrimSpace(version.Value), defaults.APIVersion):
+		return nil
+	case Is(root):
+		return d.refusal(codeProfileVersion, version.Line, fmt.Sprintf("apiVersion is %.60q, but this release reads %s", version.Value, defaults.APIVersion),
+			"if a newer kubewiz wrote the profile, use that release; else write apiVersion: "+defaults.APIVersion)
+	default:
+		return d.refusal(codeNotProfile, version.Line, fmt.Sprintf("this is not a profile: its apiVersion is %.60q, not %s", version.Value, defaults.APIVersion), fixForeign)
+	}
+}

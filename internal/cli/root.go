@@ -78,6 +78,7 @@ func newRootCommand(s streams) *cobra.Command {
 	root.AddCommand(newReplayCommand(s))
 	root.AddCommand(newShowCommand(s))
 	root.AddCommand(newProfilesCommand(s))
+	root.AddCommand(newSchemaCommand(s))
 	root.AddCommand(newVersionCommand(s))
 	return root
 }

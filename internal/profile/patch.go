@@ -19,6 +19,10 @@ func patch(written, before, after *yaml.Node) *yaml.Node {
 	if written.Kind == yaml.AliasNode {
 		written = withComments(copyNode(written, true), written)
 	}
+	if written.Kind == yaml.ScalarNode && !yamlfile.IsNull(written) && after.Kind == yaml.SequenceNode && len(after.Content) == 1 &&
+		after.Content[0].Value != "" && !strings.ContainsAny(after.Content[0].Value, ", \n") {
+		after = after.Content[0] // A list that was written as one value stays so.
+	}
 	if written.Kind != after.Kind || after.Kind == yaml.ScalarNode {
 		return withComments(after, written)
 	}
@@ -122,6 +126,10 @@ func patchList(written, before, after *yaml.Node) {
 			delete(unused, name)
 			written.Content[position] = patch(items[i], before.Content[i], item)
 		}
+	}
+	if len(written.Content) > 0 {
+		first := written.Content[0]
+		first.HeadComment = strings.TrimLeft(strings.TrimPrefix(first.HeadComment, blankMark), "\n")
 	}
 }
 

@@ -1,0 +1,171 @@
+package profile
+
+import (
+	"encoding/json"
+	"math/rand/v2"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/kubewiz/kubewiz/defaults"
+)
+
+const handWritten = `# Production. Ask before changing.
+
+apiVersion: kubewiz/v1
+name: prod # as in DNS
+kubernetesVersion: 1.30
+
+# Agreed with the network team.
+cidrs:
+  pods: 10.0.0.0/16 # not the VPN's
+  reserved:
+    - 10.50.0.0/16 # VPN
+    - 10.60.0.0/16 # office
+
+x-small: &small
+  min: 1
+  max: 3
+pools:
+  # For the web.
+  - name: web
+    <<: *small
+
+  # Costly.
+  - name: gpu
+    labels: {Team: ml}
+`
+
+func checkRoundTrip(t *testing.T, document *Document, p defaults.Profile) string {
+	t.Helper()
+	text, err := document.Encode(p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(p, mustParse(t, string(text)).Profile, cmpopts.EquateEmpty()); diff != "" {
+		t.Fatalf("written as\n%s\n%s", text, diff)
+	}
+	return string(text)
+}
+
+func TestEditsTouchOnlyWhatChanged(t *testing.T) {
+	for _, c := range []struct{ path, value, before, after string }{
+		{"name", "prod", "", ""},
+		{"name", "test", "name: prod #", "name: test #"},
+		{"target", "plain", "1.30\n", "1.30\ntarget: plain\n"},
+		{"cidrs.pods", "10.1.0.0/16,10.2.0.0/16", "10.0.0.0/16 #", "[10.1.0.0/16, 10.2.0.0/16] #"},
+		{"cidrs.pods", "10.1.0.0/16", "10.0.0.0/16 #", "10.1.0.0/16 #"},
+		{"cidrs.reserved", "10.60.0.0/16", "    - 10.50.0.0/16 # VPN\n", ""},
+		{"pools[gpu].name", "ml", "name: gpu", "name: ml"},
+		{"pools[gpu].labels[Team]", "0755", "Team: ml", `Team: "0755"`},
+		{"pools[web].max", "9", "name: web\n", "name: web\n    max: 9\n"},
+		{"pools[web]", "null", "  # For the web.\n  - name: web\n    <<: *small\n\n", ""},
+	} {
+		document := mustParse(t, handWritten)
+		p := document.Profile
+		if err := Set(&p, c.path, c.value); err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(strings.Replace(handWritten, c.before, c.after, 1), checkRoundTrip(t, document, p)); diff != "" {
+			t.Errorf("%s=%s: %s", c.path, c.value, diff)
+		}
+	}
+}
+
+func TestAnEditUnderAnAnchorStaysThere(t *testing.T) {
+	document := mustParse(t, "name: a\npools:\n  - &a\n    name: a\n    max: 3 # why\n  # Its twin.\n  - <<: *a\n    name: b # second\n")
+	p := document.Profile.Clone()
+	p.Pools[0].Max = new(4)
+	if text := checkRoundTrip(t, document, p); strings.Count(text, "#") != 3 {
+		t.Errorf("comments were lost:\n%s", text)
+	}
+}
+
+func TestAFileKeepsItsFormat(t *testing.T) {
+	document := mustParse(t, strings.ReplaceAll(handWritten, "\n", "\r\n"))
+	p := document.Profile
+	p.Name = "test"
+	if got, want := checkRoundTrip(t, document, p), strings.NewReplacer("\n", "\r\n", "name: prod", "name: test").Replace(handWritten); got != want {
+		t.Errorf("got %q", got)
+	}
+	document = mustParse(t, `{"name": "a", "kubernetesVersion": 1.30}`)
+	p = document.Profile
+	p.Pools = []defaults.Pool{{Name: "b", Max: new(1)}}
+	if text := checkRoundTrip(t, document, p); !json.Valid([]byte(text)) {
+		t.Errorf("JSON was saved as %s", text)
+	}
+}
+
+func TestSavingKeepsWhatCouldNotBeRead(t *testing.T) {
+	document := Parse("p.yaml", []byte("name: a\ntypo: 1\n"))
+	if text, err := document.Encode(defaults.Profile{Name: "b"}); err != nil || string(text) != "name: b\ntypo: 1\n" {
+		t.Errorf("got %q, %v", text, err)
+	}
+	if _, err := Parse("p.yaml", []byte("name: [")).Encode(defaults.Profile{}); err == nil {
+		t.Error("a broken file would be replaced")
+	}
+}
+
+func TestVersionOneStaysReadable(t *testing.T) {
+	frozen := readFile(t, "testdata/v1.yaml")
+	text, err := Encode(mustParse(t, frozen).Profile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(frozen[strings.Index(frozen, "apiVersion"):], string(text)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestRandomProfilesSurviveSavingAndEditing(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	document := new(Document)
+	for range 200 {
+		var p defaults.Profile
+		fillRandomly(random, reflect.ValueOf(&p).Elem())
+		p.APIVersion = defaults.APIVersion
+		document = mustParse(t, checkRoundTrip(t, document, p))
+	}
+}
+
+var awkward = []string{"a", "A", "a.b/c", "1.30", "0755", "12", "1e3", "true", "No", "y", "null", "~", "<<", "a: b", "a, b", "#c", " x ", "a\nb\n",
+	"$(id)", `"'\`, "\x1b[31m", "日本", "[a]", "{a}", "*a", "&a", "!a", "- a", "1:30", "2024-01-02", "\u2028", "\u0085"}
+
+func fillRandomly(random *rand.Rand, value reflect.Value) {
+	text := func() string { return awkward[random.IntN(len(awkward))] }
+	switch t := value.Type(); t.Kind() {
+	case reflect.Struct:
+		for i := range t.NumField() {
+			if random.IntN(2) == 0 {
+				fillRandomly(random, value.Field(i))
+			}
+		}
+	case reflect.Pointer:
+		value.Set(reflect.New(t.Elem()))
+		fillRandomly(random, value.Elem())
+	case reflect.Slice:
+		value.Set(reflect.MakeSlice(t, 3, 3).Slice(0, random.IntN(4)))
+		for i := range value.Len() {
+			fillRandomly(random, value.Index(i))
+		}
+	case reflect.Map:
+		value.Set(reflect.MakeMap(t))
+		for range 1 + random.IntN(3) {
+			entry := reflect.New(t.Elem()).Elem()
+			fillRandomly(random, entry)
+			value.SetMapIndex(reflect.ValueOf(text()), entry)
+		}
+	case reflect.Interface:
+		choices := []any{text(), true, json.Number("12"), []any{text(), nil}, defaults.Tree{text(): text()}, defaults.Tree{}}
+		value.Set(reflect.ValueOf(choices[random.IntN(len(choices))]))
+	case reflect.Bool:
+		value.SetBool(random.IntN(2) == 0)
+	case reflect.Int:
+		value.SetInt(random.Int64N(5) - 1)
+	default:
+		value.SetString(text())
+	}
+}

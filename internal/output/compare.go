@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -75,12 +76,19 @@ func checkPaths(files []defaults.File) error {
 		}
 		seen[folded] = true
 	}
+	for _, file := range files {
+		for dir := path.Dir(file.Path); dir != "."; dir = path.Dir(dir) {
+			if seen[strings.ToLower(dir)] {
+				return fmt.Errorf("%s would be both a file and the folder of %s", dir, file.Path)
+			}
+		}
+	}
 	return nil
 }
 
-func isPlainPath(path string) bool {
-	return path != "." && fs.ValidPath(path) && filepath.IsLocal(path) &&
-		!strings.ContainsFunc(path, func(r rune) bool { return r == '\\' || unicode.IsControl(r) })
+func isPlainPath(name string) bool {
+	return name != "." && fs.ValidPath(name) && filepath.IsLocal(name) &&
+		!strings.ContainsFunc(name, func(r rune) bool { return r == '\\' || unicode.IsControl(r) })
 }
 
 // compare also returns the checksums that the folder holds.
@@ -95,9 +103,9 @@ func compare(root *os.Root, files []defaults.File) ([]Change, sums, error) {
 		wanted[file.Path] = true
 		changes = append(changes, Change{Path: file.Path, Action: Update, New: file.Content})
 	}
-	for _, path := range written.paths() {
-		if !wanted[path] {
-			changes = append(changes, Change{Path: path, Action: Remove})
+	for _, old := range written.paths() {
+		if !wanted[old] {
+			changes = append(changes, Change{Path: old, Action: Remove})
 		}
 	}
 	for i := range changes {

@@ -79,7 +79,7 @@ func TestAnEditUnderAnAnchorStaysThere(t *testing.T) {
 	document := mustParse(t, "name: a\npools:\n  - &a\n    name: a\n    max: 3 # why\n  # Its twin.\n  - <<: *a\n    name: b # second\n")
 	p := document.Profile.Clone()
 	p.Pools[0].Max = new(4)
-	if text := checkRoundTrip(t, document, p); strings.Count(text, "#") != 3 {
+	if text := checkRoundTrip(t, document, p); !strings.Contains(text, "4 # why\n  # Its twin.\n  - name: b # second") {
 		t.Errorf("comments were lost:\n%s", text)
 	}
 }

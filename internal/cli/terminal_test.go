@@ -1,0 +1,34 @@
+//go:build unix
+
+package cli
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"os/exec"
+	"testing"
+
+	"github.com/creack/pty"
+)
+
+// A command that asks a silent terminal a question waits five seconds, so none may ask.
+func TestNoCommandQueriesTheTerminal(t *testing.T) {
+	const example = "../../examples/homelab.yaml"
+	for _, args := range [][]string{
+		{"--help"}, {"version"}, {"profiles"}, {"schema"}, {"completion", "bash"}, {"__complete", "show", ""},
+		{"show", example}, {"replay", example, "-o", t.TempDir()},
+	} {
+		cmd := exec.Command("kubewiz", args...)
+		cmd.Env = []string{"TERM=xterm-256color", "HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH")}
+		terminal, err := pty.Start(cmd)
+		if err != nil {
+			t.Fatal(err)
+		}
+		screen, _ := io.ReadAll(terminal) // Linux ends it with an error.
+		if err := cmd.Wait(); err != nil || len(screen) == 0 || bytes.ContainsRune(screen, '\x1b') {
+			t.Errorf("%v: %v, printed %.200q", args, err, screen)
+		}
+		terminal.Close()
+	}
+}

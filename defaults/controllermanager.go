@@ -66,13 +66,13 @@ func podRanges(f *facts, c *component) {
 		return
 	}
 	c.set("cluster-cidr", joinPrefixes(f.addresses.Pods), reasonPodRanges, fieldPods)
-	if f.Networking.Plugin == AzureCNI || f.Target == KopsTarget && f.given.CIDRs.NodeMaskIPv4 == nil {
+	if f.Networking.Plugin == AzureCNI || f.Target == KopsTarget && f.addressing.chosen.NodeMaskIPv4 == nil {
 		return
 	}
 	for _, pods := range f.addresses.Pods {
-		mask, input := f.addresses.NodeMaskIPv4, "cidrs.nodeMaskIPv4"
+		mask, input := f.addresses.NodeMaskIPv4, fieldMaskIPv4
 		if pods.Addr().Is6() {
-			mask, input = f.addresses.NodeMaskIPv6, "cidrs.nodeMaskIPv6"
+			mask, input = f.addresses.NodeMaskIPv6, fieldMaskIPv6
 		}
 		c.set(nodeMaskFlag(f, pods.Addr().Is6()), strconv.Itoa(mask), fmt.Sprintf("each node gets a /%d of %s", mask, pods), input)
 	}

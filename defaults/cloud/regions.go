@@ -100,6 +100,24 @@ func Zones(provider, name string) []string {
 	return zones
 }
 
+// DefaultZone is the zone to start from. For a region that the lists lack, it is what such a zone is usually called.
+func DefaultZone(provider, region string) string {
+	if zones := Zones(provider, region); len(zones) > 0 {
+		return zones[0]
+	}
+	switch provider {
+	case "aws", "gce":
+		return region + geographies[provider].joint + "a"
+	case "azure":
+		return region + "-1"
+	case "digitalocean":
+		return region
+	case "openstack":
+		return "nova"
+	}
+	return ""
+}
+
 // RegionOf returns a zone's region, or "" if it cannot tell. Where a zone's name holds its region,
 // neither need be in the lists.
 func RegionOf(provider, zone string) string {

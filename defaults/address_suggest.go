@@ -1,0 +1,217 @@
+package defaults
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// mostTrials bounds the plans made in search of suggestions, since Resolve runs on each keystroke.
+const mostTrials = 160
+
+// mender searches for values that mend a plan. It knows none of the rules: it makes the plan again
+// with each candidate, and compares the faults.
+type mender struct {
+	*addressPlan
+	need *demand
+	// known are the errors that the plan has before any change.
+	known  map[faultKind]bool
+	trials int
+}
+
+type faultKind struct {
+	field string
+	code  Code
+}
+
+// repair is a new value for one field, and the plan that it leads to.
+type repair struct {
+	values []string
+	plan   *addressPlan
+	// errors and warnings are those left on the field. added are new errors on other fields.
+	errors, added, warnings int
+}
+
+func (r repair) better(than repair) bool {
+	return cmp.Or(r.errors-than.errors, r.added-than.added, r.warnings-than.warnings) < 0
+}
+
+// reportFaults turns the faults into diagnostics. One gets a suggestion only if a plan made with it
+// lacks that fault and has no new error.
+func (p *addressPlan) reportFaults(need *demand) {
+	m := &mender{addressPlan: p, need: need, known: map[faultKind]bool{}}
+	for _, fault := range p.faults {
+		if fault.severity == Error {
+			m.known[faultKind{fault.field, fault.code}] = true
+		}
+	}
+	repairs := map[string]repair{}
+	for _, fault := range p.faults {
+		sources := p.origins[fault.field]
+		d := Diagnostic{Severity: fault.severity, Code: fault.code, Field: cmp.Or(firstOr(sources), fault.field), Message: fault.message}
+		best, searched := repairs[fault.field]
+		if !searched {
+			best = m.mend(fault.spot)
+			repairs[fault.field] = best
+		}
+		d.Fix = cmp.Or(fault.remedy, "choose another value")
+		if best.plan != nil && !best.plan.hasFault(func(left addressFault) bool { return left.field == fault.field && left.code == fault.code }) {
+			d.Fix = "use " + strings.Join(best.values, ", ")
+			switch follow := slices.Concat(sources[min(len(sources), 1):], m.addedFields(best.plan, fault.field)); {
+			case len(follow) > 0:
+				d.Fix += ", and change " + strings.Join(follow[:min(len(follow), 3)], " and ") + " to match"
+			case !best.plan.hasFault(m.isNew):
+				d.Suggestion = strings.Join(best.values, ",")
+			}
+			d.Fix += when(fault.remedy != "", "; or "+fault.remedy)
+		}
+		p.f.add(d)
+	}
+}
+
+// mend improves a field one faulty entry at a time. The repair has no plan if there was nothing to try.
+func (m *mender) mend(at spot) repair {
+	values, entries := m.startingPoint(at)
+	if len(values) == 0 || m.trials >= mostTrials {
+		return repair{}
+	}
+	best := m.try(at, values)
+	for i, entry := range entries {
+		faulty := func(fault addressFault) bool { return fault.spot == spot{at.field, entry} }
+		if !best.plan.hasFault(faulty) {
+			continue
+		}
+		for candidate := range best.plan.candidates(spot{at.field, entry}, best.values[i]) {
+			if m.trials >= mostTrials || best.added == 0 && !best.plan.hasFault(faulty) {
+				break
+			}
+			values = slices.Clone(best.values)
+			values[i] = candidate
+			if trial := m.try(at, values); trial.better(best) {
+				best = trial
+			}
+		}
+	}
+	return best
+}
+
+// startingPoint returns a field's values, with one range of each family where that is the rule,
+// and the entry under which the faults of each value are found.
+func (m *mender) startingPoint(at spot) (values []string, entries []int) {
+	ofEachFamily := func(texts []string) (sorted []string) {
+		for _, family := range m.families {
+			var text string
+			if i := slices.IndexFunc(texts, func(text string) bool { return looksIPv6(text) == (family == IPv6) }); i >= 0 {
+				text = texts[i]
+			}
+			sorted = append(sorted, text)
+		}
+		return sorted
+	}
+	switch filled := m.filled; at.field {
+	case fieldNetwork:
+		values = filled.Network
+	case fieldReserved:
+		values = filled.Reserved
+	case fieldPods:
+		values = ofEachFamily(filled.Pods)
+	case fieldServices:
+		values = ofEachFamily(filled.Services)
+	case fieldClusterDNS:
+		values = []string{filled.ClusterDNS}
+	case fieldMaskIPv4, fieldMaskIPv6:
+		if _, mask := filled.mask(maskFamily(at.field)); *mask != nil {
+			values = []string{strconv.Itoa(**mask)}
+		}
+	case fieldSubnets:
+	default:
+		// A path that names several subnets cannot be set.
+		if name := filled.Subnets[at.entry].Name; name != "" && countFunc(filled.Subnets, func(s Subnet) bool { return s.Name == name }) == 1 {
+			return []string{filled.Subnets[at.entry].CIDR}, []int{at.entry}
+		}
+	}
+	for i := range values {
+		entries = append(entries, i)
+	}
+	return values, entries
+}
+
+func (m *mender) try(at spot, values []string) repair {
+	m.trials++
+	chosen := m.chosen
+	switch at.field {
+	case fieldNetwork:
+		chosen.Network = values
+	case fieldReserved:
+		chosen.Reserved = values
+	case fieldPods:
+		chosen.Pods = values
+	case fieldServices:
+		chosen.Services = values
+	case fieldClusterDNS:
+		chosen.ClusterDNS = values[0]
+	case fieldMaskIPv4, fieldMaskIPv6:
+		_, mask := chosen.mask(maskFamily(at.field))
+		// Masks come from Itoa.
+		length, _ := strconv.Atoi(values[0])
+		*mask = &length
+	default:
+		chosen.Subnets = slices.Clone(chosen.Subnets)
+		chosen.Subnets[at.entry].CIDR = values[0]
+	}
+
+	r := repair{values: values, plan: planAddresses(m.f, chosen)}
+	r.plan.checkRoom(m.need)
+	for _, fault := range r.plan.faults {
+		switch {
+		case fault.field != at.field && m.isNew(fault):
+			r.added++
+		case fault.field != at.field:
+		case fault.code == codeBadCIDR:
+			// Text that is no range hides every other fault, so any range is better.
+			r.errors += mostRanges
+		case fault.severity == Error:
+			r.errors++
+		default:
+			r.warnings++
+		}
+	}
+	return r
+}
+
+func (m *mender) isNew(fault addressFault) bool {
+	return fault.severity == Error && !m.known[faultKind{fault.field, fault.code}]
+}
+
+// addedFields lists the other fields on which a trial has new errors.
+func (m *mender) addedFields(trial *addressPlan, field string) []string {
+	fields := map[string]bool{}
+	for _, fault := range trial.faults {
+		if fault.field != field && m.isNew(fault) {
+			fields[cmp.Or(firstOr(m.origins[fault.field]), fault.field)] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(fields))
+}
+
+func (p *addressPlan) hasFault(matches func(addressFault) bool) bool {
+	return slices.ContainsFunc(p.faults, matches)
+}
+
+func maskFamily(field string) IPFamily {
+	if field == fieldMaskIPv6 {
+		return IPv6
+	}
+	return IPv4
+}
+
+func countFunc[T any](list []T, matches func(T) bool) (n int) {
+	for _, item := range list {
+		if matches(item) {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,176 @@
+package defaults
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"strconv"
+
+	"github.com/kubewiz/kubewiz/defaults/cidr"
+	"github.com/kubewiz/kubewiz/defaults/cloud"
+)
+
+const (
+	// codeTooManyNodes: The pod range has fewer node ranges than the pools may have nodes.
+	codeTooManyNodes Code = "too-many-nodes"
+	// codeNoSpareNode: With every pool at its largest, there are no addresses for the extra node of an upgrade.
+	codeNoSpareNode Code = "no-spare-node"
+	// codeTooManyPods: max-pods is more than a node has addresses for.
+	codeTooManyPods Code = "too-many-pods"
+	// codeSubnetFull: A subnet or the network has fewer addresses than its machines and pods need.
+	codeSubnetFull Code = "subnet-full"
+
+	// builtInServices are the API and DNS.
+	builtInServices = 2
+	// azurePodsPerNode is the most that Azure's plugin sets up on a machine.
+	azurePodsPerNode = 250
+)
+
+// checkCapacity holds the pools against the ranges, and then reports every fault of the ranges.
+func checkCapacity(f *facts, components []Component) {
+	need, plan := measureDemand(f, components), f.addressing
+	plan.checkRoom(need)
+	plan.reportFaults(need)
+
+	f.addresses.Capacity = plan.capacity
+	if podsTakeSubnetAddresses(f) {
+		f.addresses.Capacity.PodsPerNode = checkInterfaces(f, need)
+	}
+	if nodes := plan.capacity.Nodes; nodes.Limit != "" {
+		f.addresses.MaxNodes = nodes.Room
+	}
+}
+
+func (p *addressPlan) checkRoom(need *demand) {
+	p.capacity = Capacity{Nodes: Gauge{Need: need.nodes}, PodsPerNode: Gauge{Need: need.busiest.maxPods}, Services: Gauge{Need: builtInServices}}
+	for _, services := range usable(p.services) {
+		p.capacity.Services.bound(hostsIn(services), services.String())
+	}
+	if !podsInSubnets(p.f) {
+		for i, pods := range p.pods {
+			if mask, sound := p.masks[familyOf(pods)]; sound && pods.IsValid() {
+				p.checkNodeRanges(need, spot{fieldPods, i}, pods, mask)
+			}
+		}
+	}
+	p.checkSubnetRoom(need)
+}
+
+// bound lowers a gauge's room to a limit that is tighter than those seen so far.
+func (g *Gauge) bound(room int, limit string) {
+	if g.Limit == "" || room < g.Room {
+		g.Room, g.Limit = max(room, 0), limit
+	}
+}
+
+// hostsIn leaves out the two ends of a range.
+func hostsIn(prefix netip.Prefix) int {
+	if size := cidr.Size(prefix); size < cidr.Many {
+		return max(size-2, 0)
+	}
+	return cidr.Many
+}
+
+// checkNodeRanges only warns where the plugin has an allocator of its own, and so may ignore the nodes' ranges.
+func (p *addressPlan) checkNodeRanges(need *demand, at spot, pods netip.Prefix, mask int) {
+	report, caveat := p.refuse, ""
+	if plugin := p.f.Networking.Plugin; plugin.traits().pods == ownAllocator {
+		report, caveat = p.doubt, ", which matters if "+string(plugin)+" is set to use the nodes' ranges"
+	}
+	maskField, _ := p.filled.mask(familyOf(pods))
+
+	nodes := cidr.Count(pods, mask)
+	p.capacity.Nodes.bound(nodes, fmt.Sprintf("a /%d each of %s", mask, pods))
+	switch remedy := "give each node a smaller range with " + maskField; {
+	case need.nodes > nodes:
+		report(at, codeTooManyNodes, fmt.Sprintf("%s fits %s, you plan %d%s", pods, counted(nodes, "node"), need.nodes, caveat), remedy)
+	case need.nodes == nodes:
+		p.doubt(at, codeNoSpareNode, fmt.Sprintf("%s fits exactly the %s that you plan, with no room for one more during an upgrade", pods, counted(nodes, "node")), remedy)
+	}
+
+	addresses := hostsIn(netip.PrefixFrom(pods.Addr(), mask))
+	p.capacity.PodsPerNode.bound(addresses, fmt.Sprintf("a /%d for each node", mask))
+	if busiest := need.busiest; busiest.maxPods > addresses {
+		report(spot{maskField, 0}, codeTooManyPods,
+			fmt.Sprintf("max-pods is %d in pool %s, but a node's /%d holds %s%s", busiest.maxPods, busiest.Name, mask, counted(addresses, "pod"), caveat), "lower max-pods")
+	}
+}
+
+// checkSubnetRoom holds each subnet against its load or, where there are none, the network against the whole.
+func (p *addressPlan) checkSubnetRoom(need *demand) {
+	var spare, short int
+	var known []netip.Prefix
+	check := func(at spot, what string, ranges []netip.Prefix, l load) {
+		room := 0
+		for _, prefix := range ranges {
+			room += max(cidr.Size(prefix)-p.f.Cloud.Provider.traits().keptAddresses, 0)
+		}
+		known = append(known, ranges...)
+		switch left := room - l.addresses; {
+		case left < 0:
+			short += (l.perNode - 1 - left) / l.perNode
+			p.refuse(at, codeSubnetFull, fmt.Sprintf("%s has %s to give, and its %s %s", what, counted(room, "address"), counted(l.machines, "machine"), l.needs()), l.remedy())
+		case left < l.perNode:
+			p.doubt(at, codeNoSpareNode, what+" has no room for one more node during an upgrade", l.remedy())
+		default:
+			spare += left / l.perNode
+		}
+	}
+
+	for i, subnet := range p.subnets {
+		name := p.filled.Subnets[i].Name
+		if l := need.bySubnet[name]; l.machines > 0 && subnet.IsValid() {
+			check(p.subnetSpot(i), fmt.Sprintf("subnet %s (%s)", name, subnet), []netip.Prefix{subnet}, l)
+		}
+	}
+	if network, entry := firstOf(IPv4, p.network); entry >= 0 && len(usable(p.subnets)) == 0 && need.total.machines > 0 && !p.f.installerIPAM() {
+		ranges := slices.DeleteFunc(usable(p.network), func(prefix netip.Prefix) bool { return prefix.Addr().Is6() })
+		check(spot{fieldNetwork, entry}, "the network "+network.String(), ranges, need.total)
+	}
+
+	// The nodes of an IPv6 cluster under kOps take no IPv4 address, so nothing known limits them.
+	if len(known) == 0 || p.f.installerIPAM() {
+		return
+	}
+	if short > 0 {
+		spare = -short
+	}
+	limit := "addresses in " + known[0].String()
+	if len(known) > 1 {
+		limit = "addresses in " + strconv.Itoa(len(known)) + " subnets"
+	}
+	p.capacity.Nodes.bound(min(need.nodes+spare, cidr.Many), limit)
+}
+
+// checkInterfaces holds max-pods against the addresses that each pool's machines can carry.
+// It returns the gauge of the pool that has the least to spare.
+func checkInterfaces(f *facts, need *demand) Gauge {
+	tightest := Gauge{Need: need.busiest.maxPods}
+	for _, pool := range need.pools {
+		room, limit, fix := azurePodsPerNode, "an interface on Azure", "lower max-pods"
+		if f.Networking.Plugin != AzureCNI {
+			interfaces, known := cloud.AWSInterfaces(pool.MachineType)
+			if !known {
+				continue
+			}
+			room, limit, fix = interfaces.MaxPods(), "the interfaces of "+pool.MachineType, "lower max-pods, choose a larger machine, or turn on the plugin's prefix delegation"
+		}
+		if pool.maxPods > room {
+			f.warn(codeTooManyPods, pool.input, fmt.Sprintf("max-pods is %d in pool %s, but only %d pods get an address on %s", pool.maxPods, pool.Name, room, limit), fix)
+		}
+		if tightest.Limit == "" || room-pool.maxPods < tightest.Room-tightest.Need {
+			tightest = Gauge{Need: pool.maxPods, Room: room, Limit: limit}
+		}
+	}
+	return tightest
+}
+
+func counted(n int, noun string) string {
+	switch {
+	case n == 1:
+		return "1 " + noun
+	case noun[len(noun)-1] == 's':
+		noun += "e"
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}

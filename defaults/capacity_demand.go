@@ -1,0 +1,154 @@
+package defaults
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/kubewiz/kubewiz/defaults/cidr"
+	"github.com/kubewiz/kubewiz/defaults/cloud"
+)
+
+const (
+	// codeUnknownMachineType: The pods that an AWS machine has addresses for cannot be worked out.
+	codeUnknownMachineType Code = "unknown-machine-type"
+
+	flagMaxPods = "max-pods"
+	// usualMaxPods is the kubelet's own default.
+	usualMaxPods = 110
+)
+
+// demand is what the pools need at their largest. It does not depend on the ranges.
+type demand struct {
+	nodes int
+	pools []poolDemand
+	// busiest is the pool with the highest max-pods.
+	busiest  poolDemand
+	total    load
+	bySubnet map[string]load
+}
+
+// poolDemand is a pool with its kubelet's max-pods, and the field that decided that.
+type poolDemand struct {
+	*Pool
+	maxPods int
+	input   string
+}
+
+// load is the machines in a range, and the addresses that they take from it.
+type load struct {
+	machines, addresses int
+	// perNode is the most that one of them takes.
+	perNode int
+}
+
+func (l load) plus(machines, each int) load {
+	if machines == 0 {
+		return l
+	}
+	return load{l.machines + machines, min(l.addresses+machines*each, cidr.Many), max(l.perNode, each)}
+}
+
+func (l load) needs() string {
+	if l.perNode == 1 {
+		return "need one each"
+	}
+	return fmt.Sprintf("and their pods need %d", l.addresses)
+}
+
+func (l load) remedy() string {
+	return "lower the pools' max" + when(l.perNode > 1, " or max-pods")
+}
+
+func measureDemand(f *facts, components []Component) *demand {
+	need := &demand{bySubnet: map[string]load{}, busiest: poolDemand{Pool: &Pool{}}}
+	// Machines are dealt to a pool's subnets in turn, and the next pool goes on from there.
+	spread := func(subnets []string, machines, each int) {
+		for i, name := range subnets {
+			share := machines / len(subnets)
+			if (i+len(subnets)-need.total.machines%len(subnets))%len(subnets) < machines%len(subnets) {
+				share++
+			}
+			need.bySubnet[name] = need.bySubnet[name].plus(share, each)
+		}
+		need.total = need.total.plus(machines, each)
+	}
+
+	// The kubelets are in the order of the node pools.
+	first := slices.IndexFunc(components, func(c Component) bool { return c.Name == Kubelet })
+	for i, nodes := range f.nodePools {
+		pool := poolDemand{nodes.Pool, usualMaxPods, nodes.field + ".machineType"}
+		if s := components[first+i].Setting(flagMaxPods); s != nil {
+			// The kubelet reads 0 as its default. What is no number is refused with the other flags.
+			if value, err := strconv.ParseInt(s.Value, 10, 32); err == nil && value > 0 {
+				pool.maxPods, pool.input = int(value), cmp.Or(s.Input, pool.input)
+			}
+		}
+		need.pools, need.nodes = append(need.pools, pool), need.nodes+*pool.Max
+		if pool.maxPods > need.busiest.maxPods {
+			need.busiest = pool
+		}
+		each := 1
+		if podsTakeSubnetAddresses(f) {
+			each += pool.maxPods
+		}
+		if nodes.field == poolField(ControlPlanePool) {
+			spread(controlPlaneSubnetNames(f), *pool.Max, each)
+		} else {
+			spread(pool.Subnets, *pool.Max, each)
+		}
+	}
+	for i := range f.Pools {
+		if pool := &f.Pools[i]; pool.Role == BastionRole {
+			spread(pool.Subnets, *pool.Max, 1)
+		}
+	}
+	return need
+}
+
+func controlPlaneSubnetNames(f *facts) []string {
+	if f.Target != KopsTarget || len(f.ControlPlane.Groups) == 0 {
+		return subnetNames(f.controlPlaneSubnets())
+	}
+	return mapItems(f.ControlPlane.Groups, func(group ControlPlaneGroup) string { return firstOr(group.Subnets) })
+}
+
+// podsTakeSubnetAddresses is false with IPv6 alone, where each machine gets a whole prefix for its pods.
+func podsTakeSubnetAddresses(f *facts) bool {
+	return podsInSubnets(f) && f.Networking.IPFamily != IPv6
+}
+
+// cloudMaxPods keeps a kubelet from taking more pods than its AWS machine has addresses for.
+func cloudMaxPods(f *facts, c *component) {
+	if f.Cloud.Provider != AWS || !podsTakeSubnetAddresses(f) || c.Pool == "" {
+		return
+	}
+	machine, field := c.pool.MachineType, c.pool.field+".machineType"
+	if interfaces, known := cloud.AWSInterfaces(machine); known {
+		c.set(flagMaxPods, strconv.Itoa(min(interfaces.MaxPods(), usualMaxPods)),
+			fmt.Sprintf("%s has %d interfaces of %d addresses, enough for %d pods", machine, interfaces.Count, interfaces.Addresses, interfaces.MaxPods()), field)
+		return
+	}
+	problem := fmt.Sprintf("kubewiz does not know the interface limits of %q", machine)
+	if machine == "" {
+		problem = "no machine type is given"
+	}
+	switch {
+	case setsMaxPods(&f.Components.Kubelet) || setsMaxPods(&c.pool.Kubelet):
+	case f.Target == KopsTarget:
+		c.note(codeUnknownMachineType, field, problem+", so the max-pods that kOps works out on each node is not shown", "")
+	default:
+		c.warn(codeUnknownMachineType, field, problem+", so max-pods stays 110, for which a small machine lacks the addresses",
+			"name a machine type such as m6i.large, or set max-pods")
+	}
+}
+
+func setsMaxPods(overrides *Overrides) bool {
+	for key := range overrides.Flags {
+		if flagName(key) == flagMaxPods {
+			return true
+		}
+	}
+	return overrides.Config["maxPods"] != nil
+}

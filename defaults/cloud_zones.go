@@ -1,0 +1,100 @@
+package defaults
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/cloud"
+)
+
+const (
+	// codeUnknownLocation: kubewiz does not know this region or zone, which may be newer than its lists.
+	codeUnknownLocation Code = "unknown-location"
+	// codeZoneMisfit: A zone lies in another region or has no subnet, or there are more zones than the target takes.
+	codeZoneMisfit Code = "zone-misfit"
+
+	fieldZones = "cloud.zones"
+	// mostZones is far more than any region has.
+	mostZones = 32
+)
+
+// deriveZones fills in the region and zones, each from the other where only one is given.
+func deriveZones(f *facts) {
+	provider := string(f.Cloud.Provider)
+	zones := f.Cloud.Zones
+	if len(zones) == 0 {
+		zones = mentionedZones(f)
+	}
+	zones = distinct(zones)
+	if len(zones) > mostZones {
+		f.fail(codeZoneMisfit, fieldZones, fmt.Sprintf("%d zones are more than the %d that kubewiz plans for", len(zones), mostZones), "name fewer zones")
+		zones = zones[:mostZones]
+	}
+	if len(zones) > 0 {
+		f.Cloud.Region = cmp.Or(f.Cloud.Region, cloud.RegionOf(provider, zones[0]))
+	}
+	f.Cloud.Region = cmp.Or(f.Cloud.Region, cloud.DefaultRegion(provider))
+	if zone := cloud.DefaultZone(provider, f.Cloud.Region); len(zones) == 0 && zone != "" {
+		zones = []string{zone}
+	}
+	f.Cloud.Zones = zones
+
+	if regions := cloud.Regions(provider); len(regions) > 0 && !slices.Contains(regions, f.Cloud.Region) {
+		f.warn(codeUnknownLocation, "cloud.region", fmt.Sprintf("kubewiz knows no region %q on %s", f.Cloud.Region, f.Cloud.Provider.traits().title),
+			"check the spelling; a new region works as it is")
+	}
+	for _, zone := range zones {
+		checkZone(f, fieldZones, zone)
+	}
+	if single := f.Cloud.Provider == Hetzner || f.Cloud.Provider == DigitalOcean; single && f.Target == KopsTarget && len(zones) > 1 {
+		f.add(Diagnostic{Severity: Error, Code: codeZoneMisfit, Field: fieldZones, Message: "kOps keeps a cluster on " + f.Cloud.Provider.traits().title + " in one zone",
+			Fix: "keep only " + zones[0], Suggestion: zones[0]})
+	}
+}
+
+// mentionedZones lists, sorted, the zones that subnets, control-plane groups and pools name.
+func mentionedZones(f *facts) []string {
+	var zones []string
+	for _, subnet := range f.CIDRs.Subnets {
+		zones = append(zones, subnet.Zone)
+	}
+	for _, group := range f.ControlPlane.Groups {
+		zones = append(zones, group.Zones...)
+	}
+	for i := range f.Pools {
+		zones = append(zones, f.Pools[i].Zones...)
+	}
+	slices.Sort(zones)
+	return zones
+}
+
+// checkZone refuses a zone of another region, and doubts one that its region is not known to have.
+func checkZone(f *facts, field, zone string) {
+	provider, region := string(f.Cloud.Provider), f.Cloud.Region
+	known := cloud.Zones(provider, region)
+	fix := "use a zone of " + region
+	if len(known) > 0 {
+		fix += ": " + strings.Join(known, ", ")
+	}
+	switch home := cloud.RegionOf(provider, zone); {
+	case home != "" && home != region:
+		f.fail(codeZoneMisfit, field, fmt.Sprintf("zone %s lies in %s, but the cluster is in %s", zone, home, region), fix)
+	case len(known) > 0 && !slices.Contains(known, zone):
+		f.warn(codeUnknownLocation, field, fmt.Sprintf("kubewiz knows no zone %q in %s", zone, region), fix+"; a new zone works as it is")
+	}
+}
+
+// distinct drops empty and repeated names, and keeps the order of the rest.
+func distinct(names []string) []string {
+	var kept []string
+	seen := map[string]bool{"": true}
+	for _, name := range names {
+		if !seen[name] {
+			seen[name] = true
+			kept = append(kept, name)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,173 @@
+package defaults
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	// codeBadSubnet: A subnet lacks a name or zone, or has a property that this cloud or target does not take.
+	codeBadSubnet Code = "bad-subnet"
+	// codeUnknownSubnet: No subnet has this name.
+	codeUnknownSubnet Code = "unknown-subnet"
+	// codeAmbiguousSubnet: Several subnets have this name.
+	codeAmbiguousSubnet Code = "ambiguous-subnet"
+	// codeMixedSubnets: A pool's subnets are not all of one type.
+	codeMixedSubnets Code = "mixed-subnets"
+)
+
+// checkSubnets checks what the user said of subnets, but for their IPv4 ranges.
+func checkSubnets(f *facts) {
+	if len(f.addressing.chosen.Subnets) == 0 {
+		return
+	}
+	subnets, provider, kops := f.CIDRs.Subnets, f.Cloud.Provider, f.Target == KopsTarget
+	cloud := provider.traits()
+	if kops && f.ipAliases() && len(subnets) > 1 {
+		f.fail(codeBadSubnet, fieldSubnets, "with IP aliases, kOps takes exactly one subnet", "keep one, or choose another plugin")
+	}
+	seen := map[string]bool{}
+	for _, subnet := range subnets {
+		path := subnetPath(subnet.Name)
+		switch {
+		case subnet.Name == "":
+			f.fail(codeBadSubnet, fieldSubnets, "a subnet has no name", "give it one, by which pools can refer to it")
+		case seen[subnet.Name]:
+			f.fail(codeAmbiguousSubnet, path+".name", fmt.Sprintf("several subnets are named %q", subnet.Name), "give each a name of its own")
+		}
+		seen[subnet.Name] = true
+
+		if subnet.Zone != "" {
+			checkZone(f, path+".zone", subnet.Zone)
+		} else if kops && !cloud.regional && subnet.ID == "" && provider != Metal {
+			f.fail(codeBadSubnet, path+".zone", "a subnet on "+cloud.title+" lies in one zone", "name one of "+strings.Join(f.Cloud.Zones, ", "))
+		}
+		if kops && (subnet.ID == "") != (subnets[0].ID == "") {
+			f.fail(codeBadSubnet, path+".id", "kOps shares all of its subnets or none", "give every subnet an id or none, or use the kubeadm target")
+		}
+		if subnet.ID != "" && provider == AWS && f.Cloud.NetworkID == "" {
+			f.warn(codeBadSubnet, "cloud.networkID", "an existing subnet lies in an existing VPC, and none is named", "give the VPC's id")
+		}
+		if subnet.Type == DualStackSubnet && f.Networking.IPFamily == IPv4 {
+			f.fail(codeBadSubnet, path+".type", "an IPv4 cluster has no dual-stack subnets", "use private")
+		}
+		switch {
+		case subnet.IPv6CIDR == "":
+		case kops && provider != AWS:
+			f.fail(codeBadSubnet, path+".ipv6CIDR", "kOps takes a subnet's IPv6 range on AWS only", "remove it, or use the kubeadm target")
+		case !soundIPv6Block(subnet.IPv6CIDR):
+			f.fail(codeBadCIDR, path+".ipv6CIDR", fmt.Sprintf("%.50q is not an IPv6 range without host bits", subnet.IPv6CIDR),
+				"write a range such as 2001:db8:0:1::/64, or /64#1 for the second /64 of the VPC's")
+		}
+	}
+}
+
+// soundIPv6Block takes a range, or /LENGTH#N with N in hexadecimal.
+func soundIPv6Block(text string) bool {
+	if length, number, relative := strings.Cut(text, "#"); relative {
+		_, badLength := netip.ParsePrefix("::" + length)
+		_, badNumber := strconv.ParseUint(number, 16, 64)
+		return strings.HasPrefix(length, "/") && badLength == nil && badNumber == nil
+	}
+	prefix, err := netip.ParsePrefix(text)
+	return err == nil && prefix.Addr().Is6() && prefix == prefix.Masked()
+}
+
+// placePools gives each pool its subnets, and the zones that follow from them.
+func placePools(f *facts) {
+	workers, controlPlane := f.subnetsOfType(PrivateSubnet, PublicSubnet, DualStackSubnet), f.controlPlaneSubnets()
+	for i := range f.Pools {
+		pool := &f.Pools[i]
+		path := "pools[" + pool.Name + "]"
+		pool.Zones, pool.Subnets = distinct(pool.Zones), distinct(pool.Subnets)
+		for _, zone := range pool.Zones {
+			checkZone(f, path+".zones", zone)
+		}
+		var subnets []Subnet
+		switch {
+		case len(pool.Subnets) > 0:
+			subnets = f.poolSubnets(path+".subnets", pool.Subnets)
+		case pool.Role == BastionRole || pool.Role == APIServerRole:
+			subnets = subnetsInZones(f, path+".zones", controlPlane, pool.Zones)
+			pool.Subnets = subnetNames(subnets)
+		default:
+			subnets = subnetsInZones(f, path+".zones", workers, pool.Zones)
+			pool.Subnets = subnetNames(subnets)
+		}
+		for _, subnet := range subnets {
+			if subnet.Zone != "" {
+				pool.Zones = append(pool.Zones, subnet.Zone)
+			}
+		}
+		if len(pool.Zones) == 0 && f.Cloud.Provider.traits().regional {
+			pool.Zones = slices.Clone(f.Cloud.Zones)
+		}
+		slices.Sort(pool.Zones)
+		pool.Zones = slices.Compact(pool.Zones)
+	}
+}
+
+// subnetsInZones keeps the subnets that serve one of the zones, or all if there are no zones.
+func subnetsInZones(f *facts, field string, subnets []Subnet, zones []string) []Subnet {
+	if len(zones) == 0 || len(subnets) == 0 {
+		return subnets
+	}
+	for _, zone := range zones {
+		if !slices.ContainsFunc(subnets, func(s Subnet) bool { return s.Zone == "" || s.Zone == zone }) {
+			f.fail(codeZoneMisfit, field, fmt.Sprintf("no subnet lies in zone %q", zone), "add it to cloud.zones, or give it a subnet in cidrs.subnets")
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(subnets), func(s Subnet) bool { return s.Zone != "" && !slices.Contains(zones, s.Zone) })
+}
+
+// poolSubnets looks up the subnets that a pool or group names in the given field, and reports what is wrong with them.
+func (f *facts) poolSubnets(field string, names []string) []Subnet {
+	var subnets []Subnet
+	all := f.CIDRs.Subnets
+	for _, name := range names {
+		named := func(s Subnet) bool { return s.Name == name }
+		switch i := slices.IndexFunc(all, named); {
+		case len(all) == 0:
+			f.fail(codeUnknownSubnet, field, fmt.Sprintf("no subnet is named %q", name), "describe it in cidrs.subnets")
+		case i < 0:
+			f.fail(codeUnknownSubnet, field, fmt.Sprintf("no subnet is named %q", name), fmt.Sprintf("use one of %.200s", strings.Join(subnetNames(all), ", ")))
+		case slices.ContainsFunc(all[i+1:], named):
+			f.fail(codeAmbiguousSubnet, field, fmt.Sprintf("%q names several subnets", name), "give each subnet a name of its own")
+		default:
+			subnets = append(subnets, all[i])
+		}
+	}
+	if i := slices.IndexFunc(subnets, func(s Subnet) bool { return s.Type != subnets[0].Type }); i >= 0 {
+		f.fail(codeMixedSubnets, field, fmt.Sprintf("subnet %q is %s but %q is %s", subnets[0].Name, subnets[0].Type, subnets[i].Name, subnets[i].Type),
+			"use subnets of one type, or make a pool for each")
+	}
+	return subnets
+}
+
+// controlPlaneSubnets lists, in zone order, the subnets that the control plane goes in unless told otherwise.
+// It needs IPv4 even in an IPv6 cluster.
+func (f *facts) controlPlaneSubnets() []Subnet {
+	return f.subnetsOfType(DualStackSubnet, PrivateSubnet, PublicSubnet)
+}
+
+// subnetsOfType lists, in zone order, the subnets of the first of the types that has any.
+func (f *facts) subnetsOfType(preferred ...SubnetType) []Subnet {
+	for _, kind := range append(preferred, UtilitySubnet) {
+		if subnets := slices.DeleteFunc(slices.Clone(f.CIDRs.Subnets), func(s Subnet) bool { return s.Type != kind }); len(subnets) > 0 {
+			slices.SortStableFunc(subnets, func(a, b Subnet) int { return strings.Compare(a.Zone, b.Zone) })
+			return subnets
+		}
+	}
+	return nil
+}
+
+func subnetNames(subnets []Subnet) []string {
+	var names []string
+	for _, subnet := range subnets {
+		names = append(names, subnet.Name)
+	}
+	return names
+}

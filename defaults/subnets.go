@@ -1,0 +1,199 @@
+package defaults
+
+import (
+	"cmp"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strconv"
+
+	"github.com/kubewiz/kubewiz/defaults/cidr"
+)
+
+const (
+	// codeSubnetRange: A subnet lies outside the network, or the network has no room left for it.
+	codeSubnetRange Code = "subnet-range"
+
+	// mostBlocks is how finely kOps cuts a network, and again the block that holds the utility subnets.
+	mostBlocks = 8
+)
+
+// planSubnets lays out subnets and gives them ranges as kOps does, on every target.
+func (p *addressPlan) planSubnets() {
+	subnets := slices.Clone(p.chosen.Subnets)
+	if len(subnets) == 0 {
+		subnets = p.usualSubnets()
+	}
+	p.filled.Subnets, p.subnets = subnets, make([]netip.Prefix, len(subnets))
+	for i := range subnets {
+		subnet := &subnets[i]
+		subnet.Type = cmp.Or(subnet.Type, SubnetType(p.f.Networking.Topology))
+		if !p.f.Cloud.Provider.traits().regional && subnet.ID == "" && len(p.f.Cloud.Zones) == 1 {
+			subnet.Zone = cmp.Or(subnet.Zone, p.f.Cloud.Zones[0])
+		}
+		if subnet.CIDR != "" && len(p.chosen.Subnets) > 0 {
+			subnet.CIDR, p.subnets[i] = p.readRange(p.subnetSpot(i), subnet.CIDR)
+		} else if prefix, err := netip.ParsePrefix(subnet.CIDR); err == nil {
+			p.subnets[i] = prefix.Masked()
+		}
+	}
+
+	kops := p.f.Target == KopsTarget
+	switch network, _ := firstOf(IPv4, p.network); {
+	case kops && p.f.Cloud.Provider == GCE:
+		p.allotOnGCE()
+	case network.IsValid() && (p.f.Cloud.Provider.traits().carved || !kops):
+		p.carve(network)
+	}
+	for i := range subnets {
+		p.checkSubnetRange(i)
+	}
+}
+
+// usualSubnets names them as kOps's generator does. Only those that are a whole further network range get one here.
+func (p *addressPlan) usualSubnets() []Subnet {
+	f, cloud := p.f, p.f.Cloud.Provider.traits()
+	networks := slices.DeleteFunc(slices.Clone(p.filled.Network), looksIPv6)
+	if f.Target != KopsTarget && (!cloud.carved || len(networks) == 0) {
+		return nil
+	}
+	var subnets []Subnet
+	switch zones := f.Cloud.Zones; {
+	case f.Cloud.Provider == GCE:
+		return []Subnet{{Name: f.Cloud.Region}}
+	case f.Cloud.Provider == Azure:
+		subnets = []Subnet{{Name: cmp.Or(f.Name, "main")}}
+	case len(zones) == 0:
+		subnets = []Subnet{{Name: "main", Zone: "main"}}
+	default:
+		for _, zone := range slices.Sorted(slices.Values(zones)) {
+			subnets = append(subnets, Subnet{Name: zone, Zone: zone})
+		}
+		for i := 1; i < len(networks) && cloud.carved; i++ {
+			zone := zones[(i-1)%len(zones)]
+			subnets = append(subnets, Subnet{Name: zone + "-" + strconv.Itoa(i), Zone: zone, CIDR: networks[i]})
+		}
+	}
+
+	if f.Networking.Topology == PrivateTopology && cloud.carved {
+		private := slices.Clip(subnets)
+		companions := func(prefix string, kind SubnetType) {
+			for _, subnet := range private {
+				subnets = append(subnets, Subnet{Name: prefix + subnet.Name, Zone: subnet.Zone, Type: kind})
+			}
+		}
+		if f.Cloud.Provider == AWS && f.Networking.IPFamily == IPv6 {
+			companions("dualstack-", DualStackSubnet)
+		}
+		companions("utility-", UtilitySubnet)
+	}
+	if f.Cloud.Provider == AWS && slices.Contains(p.families, IPv6) {
+		for i := range subnets {
+			subnets[i].IPv6CIDR = fmt.Sprintf("/64#%x", i)
+		}
+	}
+	return subnets
+}
+
+// lacksRange leaves out a shared subnet, whose range the cloud knows, and a private one of an IPv6 cluster.
+func (p *addressPlan) lacksRange(i int) bool {
+	subnet := p.filled.Subnets[i]
+	ipv6Only := subnet.Type == PrivateSubnet && subnet.IPv6CIDR != "" && p.f.Networking.IPFamily == IPv6
+	return subnet.CIDR == "" && subnet.ID == "" && !ipv6Only
+}
+
+// carve cuts the network into equal blocks, one for each subnet and one to be cut again for the utility subnets.
+func (p *addressPlan) carve(network netip.Prefix) {
+	var large, small []int
+	for i, subnet := range p.filled.Subnets {
+		switch {
+		case p.subnets[i].IsValid() && !p.subnets[i].Overlaps(network):
+		case subnet.Type == UtilitySubnet:
+			small = append(small, i)
+		default:
+			large = append(large, i)
+		}
+	}
+	blocks := cidr.Carve(network, min(len(large)+min(len(small), 1), mostBlocks), p.subnets)
+	if len(small) > 0 {
+		var eighths []netip.Prefix
+		if len(blocks) > 0 {
+			eighths, blocks = cidr.Carve(blocks[0], mostBlocks, nil), blocks[1:]
+		}
+		p.deal(eighths, small, network)
+	}
+	p.deal(blocks, large, network)
+}
+
+// deal gives blocks, in zone order, to those of the subnets that lack a range.
+func (p *addressPlan) deal(blocks []netip.Prefix, subnets []int, network netip.Prefix) {
+	slices.SortStableFunc(subnets, func(a, b int) int { return cmp.Compare(p.filled.Subnets[a].Zone, p.filled.Subnets[b].Zone) })
+	for _, i := range subnets {
+		switch {
+		case !p.lacksRange(i):
+		case len(blocks) > 0:
+			p.allot(i, blocks[0])
+			blocks = blocks[1:]
+		default:
+			p.refuse(p.subnetSpot(i), codeSubnetRange, fmt.Sprintf("%s has no block left for subnet %q: it is cut into %d at most", network, p.filled.Subnets[i].Name, mostBlocks),
+				"use fewer zones, or give each subnet its range in cidrs.subnets")
+			if len(p.chosen.Subnets) == 0 {
+				return
+			}
+		}
+	}
+}
+
+// allotOnGCE follows kOps, which takes subnets from 10.0.0.0/8 and skips the first.
+func (p *addressPlan) allotOnGCE() {
+	space, length := netip.MustParsePrefix("10.0.0.0/8"), 20
+	if p.f.ipAliases() {
+		length = 19
+	}
+	for i := range p.subnets {
+		if !p.lacksRange(i) {
+			continue
+		}
+		if block, ok := cidr.Free(space, length, append(slices.Clip(p.subnets), netip.PrefixFrom(space.Addr(), length))); ok {
+			p.allot(i, block)
+		} else {
+			p.refuse(p.subnetSpot(i), codeSubnetRange, fmt.Sprintf("%s has no /%d left for subnet %q", space, length, p.filled.Subnets[i].Name), "")
+		}
+	}
+}
+
+func (p *addressPlan) allot(i int, block netip.Prefix) {
+	p.subnets[i], p.filled.Subnets[i].CIDR = block, block.String()
+}
+
+func (p *addressPlan) checkSubnetRange(i int) {
+	subnet, name, cloud := p.subnets[i], p.filled.Subnets[i].Name, p.f.Cloud.Provider.traits()
+	networks := usable(p.network)
+	switch {
+	case !subnet.IsValid():
+	case subnet.Addr().Is6() && p.f.Cloud.Provider != Metal:
+		p.refuse(p.subnetSpot(i), codeCIDRFamily, fmt.Sprintf("%s is an IPv6 range, but this is the IPv4 range of subnet %q", subnet, name), "")
+	case len(networks) > 0 && len(networks) == len(p.network) && !within(networks, subnet):
+		p.refuse(p.subnetSpot(i), codeSubnetRange, fmt.Sprintf("subnet %q is %s, which does not lie in the network %s", name, subnet, networks[0]),
+			"set cidrs.network to a range that holds it")
+	case subnet.Addr().Is4() && subnet.Bits() > cloud.smallestSubnet:
+		p.refuse(p.subnetSpot(i), codeCIDRSize, fmt.Sprintf("subnet %q comes to %s, and the smallest on %s is a /%d", name, subnet, cloud.title, cloud.smallestSubnet), "")
+	}
+}
+
+// subnetSpot is where a subnet's range is mended: in the subnet if the user listed it, else in the network that it is cut from.
+func (p *addressPlan) subnetSpot(i int) spot {
+	switch {
+	case len(p.chosen.Subnets) > 0:
+		return spot{subnetPath(p.chosen.Subnets[i].Name) + ".cidr", i}
+	case len(p.network) == 0:
+		return spot{fieldSubnets, 0}
+	}
+	if entry := slices.IndexFunc(p.network, p.subnets[i].Overlaps); entry >= 0 {
+		return spot{fieldNetwork, entry}
+	}
+	_, entry := firstOf(IPv4, p.network)
+	return spot{fieldNetwork, max(entry, 0)}
+}
+
+func subnetPath(name string) string { return fieldSubnets + "[" + name + "]" }

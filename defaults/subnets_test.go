@@ -1,0 +1,125 @@
+package defaults
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+)
+
+func subnetsText(subnets []Subnet) string {
+	return strings.Join(mapItems(subnets, func(s Subnet) string {
+		return strings.Join(distinct([]string{s.Name, strings.ReplaceAll(strings.ToLower(string(s.Type)), "-", ""), s.CIDR, s.IPv6CIDR}), " ")
+	}), "; ")
+}
+
+func TestSubnetsAreCarved(t *testing.T) {
+	const aws = "target: kops, cloud: {provider: aws, zones: [us-east-1b, us-east-1a]}"
+	for profile, want := range map[string]string{
+		"":                         "",
+		"cloud: {provider: gce}":   "",
+		"cloud: {provider: azure}": "case.example.com public 10.240.0.0/16",
+		aws:                        "us-east-1a public 172.20.0.0/17; us-east-1b public 172.20.128.0/17",
+		aws + ", networking: {topology: private}": "us-east-1a private 172.20.64.0/18; us-east-1b private 172.20.128.0/18; " +
+			"utility-us-east-1a utility 172.20.0.0/21; utility-us-east-1b utility 172.20.8.0/21",
+		"target: kops, cloud: {provider: aws}, networking: {ipFamily: ipv6}": "us-east-1a private /64#0; " +
+			"dualstack-us-east-1a dualstack 172.20.64.0/18 /64#1; utility-us-east-1a utility 172.20.0.0/21 /64#2",
+		"cloud: {provider: aws}, networking: {ipFamily: dual, topology: private}":                                                     "us-east-1a private 172.20.128.0/17 /64#0; utility-us-east-1a utility 172.20.0.0/20 /64#1",
+		aws + ", cidrs: {subnets: [{name: b, zone: us-east-1b}, {name: a, zone: us-east-1a, cidr: 172.20.1.0/24}]}":                   "b public 172.20.128.0/17; a public 172.20.1.0/24",
+		"target: kops, cloud: {provider: aws, networkID: vpc-1}, cidrs: {network: [10.0.0.0/16], subnets: [{name: a, id: subnet-1}]}": "a public",
+		"target: kops, cloud: {provider: gce}":                                  "us-central1 public 10.0.16.0/20",
+		"target: kops, cloud: {provider: gce}, networking: {plugin: gce-alias}": "us-central1 public 10.0.32.0/19",
+		"target: kops, cloud: {provider: hetzner}":                              "fsn1 public",
+	} {
+		if plan := Resolve(cloudProfile(t, profile)); subnetsText(plan.Addresses.Subnets) != want || plan.HasErrors() {
+			t.Errorf("%s\n  got  %s\n  want %s\n  %v", profile, subnetsText(plan.Addresses.Subnets), want, plan.Diagnostics)
+		}
+	}
+}
+
+func TestSubnetsEqualThoseThatKopsGenerated(t *testing.T) {
+	folders, _ := filepath.Glob("../../shared/data/kops/generated/*")
+	if len(folders) == 0 {
+		t.Skip("kOps's recorded manifests are not beside the module")
+	}
+	read := func(path string, into any) {
+		data, err := os.ReadFile(path)
+		if err == nil {
+			err = yaml.Unmarshal(data, into)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	compared := 0
+	for _, folder := range folders {
+		var options struct {
+			Name      string   `yaml:"ClusterName"`
+			Provider  Provider `yaml:"CloudProvider"`
+			Zones     []string `yaml:"Zones"`
+			Network   []string `yaml:"NetworkCIDRs"`
+			Topology  Topology `yaml:"Topology"`
+			IPv6      bool     `yaml:"IPv6"`
+			NetworkID string   `yaml:"NetworkID"`
+			SubnetIDs []string `yaml:"SubnetIDs"`
+		}
+		var manifest struct{ Spec struct{ Subnets []Subnet } }
+		read(filepath.Join(folder, "options.yaml"), &options)
+		read(filepath.Join(folder, "expected.yaml"), &manifest)
+		// kOps asks the cloud for the ranges of what is shared.
+		if options.NetworkID != "" || options.SubnetIDs != nil {
+			continue
+		}
+		plan := Resolve(Profile{
+			Name: options.Name, Target: KopsTarget, Cloud: Cloud{Provider: options.Provider, Zones: options.Zones}, CIDRs: CIDRs{Network: options.Network},
+			Networking: Networking{Plugin: OwnCNI, Topology: options.Topology, IPFamily: IPFamily(when(options.IPv6, "ipv6"))},
+		})
+		got, want := plan.Addresses.Subnets, manifest.Spec.Subnets
+		if subnetsText(got) != subnetsText(want) || !slices.EqualFunc(got, want, func(a, b Subnet) bool { return a.Zone == b.Zone }) {
+			t.Errorf("%s\n  got  %v\n  want %v", filepath.Base(folder), got, want)
+		}
+		compared++
+	}
+	t.Logf("compared %d of %d manifests", compared, len(folders))
+}
+
+func TestSubnetFaults(t *testing.T) {
+	subnets := func(text string) string { return "cloud: {provider: aws}, cidrs: {subnets: [" + text + "]}" }
+	const fourZones = "target: kops, networking: {ipFamily: ipv6}, cloud: {provider: aws, zones: [us-east-1a, us-east-1b, us-east-1c, us-east-1d]}"
+	expectFindings(t, []finding{
+		{profile: subnets("{name: a, cidr: 10.1.0.0/24}"), code: codeSubnetRange, field: "cidrs.subnets[a].cidr", suggests: "172.20.0.0/24"},
+		{profile: subnets("{name: a, cidr: 172.20.0.0/20}, {name: b, cidr: 172.20.8.0/24}"), code: codeCIDROverlapRefused, field: "cidrs.subnets[b].cidr", suggests: "172.20.16.0/24"},
+		{profile: subnets("{name: a, cidr: 172.20.0.0/29}"), code: codeCIDRSize, field: "cidrs.subnets[a].cidr"},
+		{profile: subnets("{name: a, cidr: 172.20.0.0/16}, {name: b}"), code: codeSubnetRange, field: "cidrs.subnets[b].cidr"},
+		{profile: "cloud: {provider: aws}, networking: {topology: private}, cidrs: {network: [10.1.0.0/25]}", code: codeCIDRSize, field: fieldNetwork, suggests: "10.1.0.0/16"},
+		{profile: fourZones},
+		{profile: subnets("{zone: us-east-1a}"), code: codeBadSubnet, field: fieldSubnets},
+		{profile: subnets("{name: a, type: secret}"), code: codeInvalidChoice, field: "cidrs.subnets[a].type"},
+		{profile: subnets("{name: a, type: dual-stack}"), code: codeBadSubnet, field: "cidrs.subnets[a].type"},
+		{profile: subnets("{name: a, ipv6CIDR: '/64#zz'}"), code: codeBadCIDR, field: "cidrs.subnets[a].ipv6CIDR"},
+		{profile: "target: kops, " + subnets("{name: a, id: subnet-1}, {name: b}"), code: codeBadSubnet, field: "cidrs.subnets[b].id"},
+
+		{profile: subnets("{name: a}") + ", pools: [{name: p, subnets: [b]}]", code: codeUnknownSubnet, field: "pools[p].subnets"},
+		{profile: subnets("{name: a}, {name: a}") + ", pools: [{name: p, subnets: [a]}]", code: codeAmbiguousSubnet, field: "pools[p].subnets"},
+		{profile: subnets("{name: a, type: public}, {name: b, type: private}") + ", pools: [{name: p, subnets: [a, b]}]", code: codeMixedSubnets, field: "pools[p].subnets"},
+	})
+}
+
+func TestPoolsArePlaced(t *testing.T) {
+	const aws = "cloud: {provider: aws, zones: [us-east-1c, us-east-1a]}, networking: {topology: private}, "
+	for profile, want := range map[string]string{
+		aws + "pools: [{name: p}]":                                                                              "[us-east-1a us-east-1c] [us-east-1a us-east-1c]",
+		aws + "pools: [{name: p, zones: [us-east-1c]}]":                                                         "[us-east-1c] [us-east-1c]",
+		aws + "pools: [{name: p, zones: [us-east-1c], subnets: [utility-us-east-1a]}]":                          "[utility-us-east-1a] [us-east-1a us-east-1c]",
+		"target: kops, cloud: {provider: gce, zones: [us-west1-b, us-west1-a]}":                                 "[us-west1] [us-west1-a us-west1-b]",
+		"target: kops, cloud: {provider: aws}, networking: {ipFamily: ipv6}, pools: [{name: p, role: bastion}]": "[dualstack-us-east-1a] [us-east-1a]",
+	} {
+		if pool := Resolve(cloudProfile(t, profile)).Effective.Pools[0]; fmt.Sprint(pool.Subnets, pool.Zones) != want {
+			t.Errorf("%s\n  got %v %v, want %s", profile, pool.Subnets, pool.Zones, want)
+		}
+	}
+}

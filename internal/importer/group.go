@@ -1,0 +1,252 @@
+package importer
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/internal/document"
+)
+
+// Cluster is the documents that configure one cluster.
+type Cluster struct {
+	// parts starts with the document that heads the cluster, if it has one.
+	parts []*part
+}
+
+// Files returns the files that the cluster was read from.
+func (c *Cluster) Files() []*document.File {
+	var files []*document.File
+	for _, p := range c.parts {
+		if !slices.Contains(files, p.file) {
+			files = append(files, p.file)
+		}
+	}
+	return files
+}
+
+// family is a set of kinds that can describe one cluster together.
+type family int
+
+const (
+	// nodeFamily is the files on a machine, which any installer might have put there.
+	nodeFamily family = iota
+	kubeadmFamily
+	capiFamily
+	kopsFamily
+	modelFamily
+)
+
+func (p *part) family() family {
+	switch p.kind {
+	case clusterConfig, initConfig, joinConfig, kubeadmPatch:
+		return kubeadmFamily
+	case capiCluster, capiControlPlane, capiControlPlaneTemplate, capiConfig, capiConfigTemplate, capiDeployment, capiMachinePool:
+		return capiFamily
+	case kopsCluster, kopsGroup, kopsAddition:
+		return kopsFamily
+	case apiModel:
+		return modelFamily
+	default:
+		return nodeFamily
+	}
+}
+
+// isHead reports whether a cluster has exactly one document of this kind.
+func (p *part) isHead() bool {
+	return slices.Contains([]kind{clusterConfig, capiControlPlane, capiControlPlaneTemplate, kopsCluster, apiModel}, p.kind)
+}
+
+// joins reports whether the document can belong to a cluster with that head.
+func (p *part) joins(head *part) bool {
+	if mine, theirs := p.clusterName(), head.clusterName(); mine != "" && theirs != "" && mine != theirs && p.family() == kopsFamily {
+		return false
+	}
+	if p.family() != nodeFamily {
+		return p.family() == head.family()
+	}
+	return head.family() == kubeadmFamily || head.family() == kopsFamily && p.file == head.file
+}
+
+// clusterName is the name or endpoint by which a document refers to its cluster, if it does.
+func (p *part) clusterName() string {
+	switch {
+	case p.kind == kopsCluster:
+		return p.node.Get("metadata", "name").Peek()
+	case p.kind == kopsGroup:
+		return p.node.Get("metadata", "labels", "kops.k8s.io/cluster").Peek()
+	case p.kind == clusterConfig:
+		return p.node.Get("controlPlaneEndpoint").Peek()
+	case p.kind == joinConfig:
+		return p.node.Get("discovery", "bootstrapToken", "apiServerEndpoint").Peek()
+	}
+	return ""
+}
+
+// slot is what the document configures. Two files with the same slot describe different clusters or nodes.
+func (p *part) slot() string {
+	if p.kind == joinConfig || p.kind == kubeadmPatch || p.kind == flagsFile || p.family() > kubeadmFamily {
+		return p.node.Path()
+	}
+	if p.kind == kubeletConfig {
+		return string(p.kind) + "/" + p.pool
+	}
+	return string(p.kind) + "/" + string(p.component)
+}
+
+// heads finds the cluster that a document belongs to.
+type heads struct {
+	all    []*Cluster
+	byName map[string][]*Cluster
+	byFile map[*document.File][]*Cluster
+	bySite map[string][]*Cluster
+}
+
+func (h *heads) add(head *part) {
+	c := &Cluster{parts: []*part{head}}
+	h.all = append(h.all, c)
+	h.byFile[head.file] = append(h.byFile[head.file], c)
+	h.bySite[head.site] = append(h.bySite[head.site], c)
+	if name := head.clusterName(); name != "" {
+		h.byName[name] = append(h.byName[name], c)
+	}
+}
+
+// find looks in the document's own file, then for the cluster that it names, then in ever wider
+// folders. It returns nil if the first place that has any has several.
+func (h *heads) find(p *part) *Cluster {
+	fitting := func(clusters []*Cluster) []*Cluster {
+		var fit []*Cluster
+		for _, c := range clusters {
+			if p.joins(c.parts[0]) {
+				fit = append(fit, c)
+			}
+		}
+		return fit
+	}
+	if own := fitting(h.byFile[p.file]); len(own) > 0 {
+		return nearest(p, own)
+	}
+	if named := fitting(h.byName[p.clusterName()]); len(named) == 1 {
+		return named[0]
+	}
+	found := fitting(h.bySite[p.site])
+	for site := p.site; len(found) == 0 && site != path.Dir(site); {
+		site = path.Dir(site)
+		found = fitting(h.bySite[site])
+	}
+	if len(found) == 0 {
+		found = fitting(h.all)
+	}
+	if len(found) != 1 {
+		return nil
+	}
+	return found[0]
+}
+
+// nearest picks among the clusters of one file: the one whose name begins most like the document's,
+// else the one that is closest to it.
+func nearest(p *part, clusters []*Cluster) *Cluster {
+	likeness := func(c *Cluster) int {
+		if p.family() != capiFamily {
+			return 0
+		}
+		mine, theirs := p.node.Get("metadata", "name").Peek(), c.parts[0].node.Get("metadata", "name").Peek()
+		for !strings.HasPrefix(theirs, mine) {
+			mine = mine[:len(mine)-1]
+		}
+		return len(mine)
+	}
+	distance := func(c *Cluster) int {
+		lines := p.node.Line() - c.parts[0].node.Line()
+		return max(lines, -lines)
+	}
+	return slices.MinFunc(clusters, func(a, b *Cluster) int {
+		if likeness(a) != likeness(b) {
+			return likeness(b) - likeness(a)
+		}
+		return distance(a) - distance(b)
+	})
+}
+
+// group sorts documents into clusters.
+func group(parts []*part) []*Cluster {
+	h := heads{byName: map[string][]*Cluster{}, byFile: map[*document.File][]*Cluster{}, bySite: map[string][]*Cluster{}}
+	var members, strays []*part
+	for _, p := range parts {
+		if p.isHead() {
+			h.add(p)
+		} else {
+			members = append(members, p)
+		}
+	}
+	for _, p := range members {
+		if c := h.find(p); c != nil {
+			c.parts = append(c.parts, p)
+		} else {
+			strays = append(strays, p)
+		}
+	}
+	return append(h.all, groupStrays(strays)...)
+}
+
+// groupStrays puts documents without a head together by folder, or by node or file where a folder holds several of a kind.
+func groupStrays(strays []*part) []*Cluster {
+	type key struct {
+		site   string
+		family family
+		pool   string
+		file   *document.File
+	}
+	siteOf := func(p *part) key {
+		if p.family() == kubeadmFamily {
+			return key{site: p.site}
+		}
+		return key{site: p.site, family: p.family()}
+	}
+	slots, crowded := map[[2]string]*document.File{}, map[key]bool{}
+	everywhere, distinct := map[string]*document.File{}, true
+	for _, p := range strays {
+		if file, taken := slots[[2]string{p.site, p.slot()}]; taken && file != p.file {
+			crowded[siteOf(p)] = true
+		}
+		if file, taken := everywhere[p.slot()]; taken && file != p.file || p.family() != nodeFamily {
+			distinct = false
+		}
+		slots[[2]string{p.site, p.slot()}], everywhere[p.slot()] = p.file, p.file
+	}
+	var clusters []*Cluster
+	byKey := map[key]*Cluster{}
+	for _, p := range strays {
+		k := siteOf(p)
+		switch {
+		case distinct:
+			k = key{} // One of each component is one cluster, wherever its files lie.
+		case crowded[k] && p.pool != "":
+			k.pool = p.pool
+		case crowded[k]:
+			k.file = p.file
+		}
+		if byKey[k] == nil {
+			byKey[k] = &Cluster{}
+			clusters = append(clusters, byKey[k])
+		}
+		byKey[k].parts = append(byKey[k].parts, p)
+	}
+	return clusters
+}
+
+func (c *Cluster) family() family {
+	return slices.MaxFunc(c.parts, func(a, b *part) int { return int(a.family() - b.family()) }).family()
+}
+
+// of returns the cluster's documents of those kinds, in order.
+func (c *Cluster) of(kinds ...kind) []*part {
+	var parts []*part
+	for _, p := range c.parts {
+		if slices.Contains(kinds, p.kind) {
+			parts = append(parts, p)
+		}
+	}
+	return parts
+}

@@ -1,0 +1,74 @@
+package importer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/document"
+)
+
+// kubeadmDefaults are values that need not be carried, since kubeadm or replay arrives at them anyway.
+var kubeadmDefaults = map[string]string{
+	"apiServer.timeoutForControlPlane": "4m0s", "discovery.timeout": "5m0s", "etcd.local.dataDir": "/var/lib/etcd",
+	"caCertPath": "/etc/kubernetes/pki/ca.crt", "discovery.file.kubeConfigPath": "/etc/kubernetes/discovery.conf",
+	"nodeRegistration.imagePullPolicy": "IfNotPresent", "nodeRegistration.imagePullSerial": "true", "encryptionAlgorithm": "RSA-2048",
+	"certificateValidityPeriod": "8760h0m0s", "caCertificateValidityPeriod": "87600h0m0s",
+	"timeouts.controlPlaneComponentHealthCheck": "4m0s", "timeouts.kubeletHealthCheck": "4m0s", "timeouts.kubernetesAPICall": "1m0s",
+	"timeouts.etcdAPICall": "2m0s", "timeouts.tlsBootstrap": "5m0s", "timeouts.discovery": "5m0s", "timeouts.upgradeManifests": "5m0s",
+}
+
+// take returns what is unread of a value, and counts it as read.
+func take(at *document.Node) any {
+	defer at.Skip()
+	return at.Rest()
+}
+
+// carry puts what is left of a document into the passthrough, in the API version that replay writes.
+func (k *kubeadmReader) carry(root *document.Node, keys ...string) {
+	k.dropSecrets(root)
+	passthrough := &k.Profile.Passthrough.Kubeadm
+	for path, usual := range kubeadmDefaults {
+		if at := root.Get(strings.Split(path, ".")...); at.Peek() == usual {
+			at.Skip()
+		}
+	}
+	api := KubeadmAPI(k.minor())
+	if api >= "v1beta3" {
+		root.Get("dns", "type").Skip()
+		k.leaveOut(root.Get("useHyperKubeImage"), "kubeadm no longer has it")
+	}
+	if api >= "v1beta4" {
+		put(passthrough, take(root.Get("apiServer", "timeoutForControlPlane")), string(initConfig), "timeouts", "controlPlaneComponentHealthCheck")
+		put(passthrough, take(root.Get("discovery", "timeout")), append(keys, "timeouts", "discovery")...)
+		if args := root.Get("etcd", "local", "extraArgs"); args.IsMap() {
+			var pairs []any
+			for _, entry := range args.Entries() {
+				pairs = append(pairs, defaults.Tree{"name": entry.Key(), "value": entry.Text()})
+			}
+			if args.Skip(); pairs != nil {
+				put(passthrough, pairs, string(clusterConfig), "etcd", "local", "extraArgs")
+			}
+		}
+	}
+	root.Walk(func(n *document.Node) bool {
+		if n.IsMap() && len(n.Entries()) == 0 || placeholder.MatchString(n.Peek()) && n.Key() == "name" {
+			n.Skip()
+		}
+		return true
+	})
+	if rest, ok := root.Rest().(defaults.Tree); ok {
+		merge(passthrough, rest, keys...)
+	}
+}
+
+// merge is put for each value of a tree, so that what is there already stays.
+func merge(into *defaults.Tree, tree defaults.Tree, keys ...string) {
+	for key, value := range tree {
+		if inner, ok := value.(defaults.Tree); ok && len(inner) > 0 {
+			merge(into, inner, append(slices.Clip(keys), key)...)
+		} else {
+			put(into, value, append(slices.Clip(keys), key)...)
+		}
+	}
+}

@@ -1,0 +1,157 @@
+// Package importer reads the configuration of clusters that already exist. Load tells files apart by
+// their content and groups them into clusters. Reading a cluster gives a profile, and the line behind
+// each of its fields. The engine judges that profile; this package adds only what concerns the files.
+package importer
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/yamlfile"
+)
+
+// Stdin is the name that diagnostics give to standard input.
+const Stdin = "<stdin>"
+
+// Input is a file's name and content.
+type Input struct {
+	Path string
+	Data []byte
+	// found is true of a file that was in a folder, which may be about something else.
+	found bool
+}
+
+// Set is what a list of files holds.
+type Set struct {
+	// Profiles are left to the profile reader.
+	Profiles []Input
+	Clusters []*Cluster
+	// Diagnostics tell of the files and documents that belong to neither.
+	Diagnostics []defaults.Diagnostic
+}
+
+// Collect reads files, the configuration files below folders, and standard input for "-".
+// It returns all that it could read, and an error that names the rest.
+func Collect(paths []string, stdin io.Reader) ([]Input, error) {
+	var inputs []Input
+	var failures []error
+	seen := map[string]bool{}
+	add := func(path string, found bool) {
+		if key, err := filepath.Abs(path); err != nil || !seen[key] {
+			seen[key] = true
+			inputs = append(inputs, Input{Path: path, found: found})
+		}
+	}
+	for _, path := range paths {
+		if info, err := os.Stat(path); path == "-" || err != nil || !info.IsDir() {
+			add(path, false)
+			continue
+		}
+		files, err := filesBelow(path)
+		failures = append(failures, err)
+		for _, file := range files {
+			add(file, true)
+		}
+	}
+	unread := Map(inputs, func(in *Input) error { return in.read(stdin) })
+	var read []Input
+	for i, in := range inputs {
+		if unread[i] == nil {
+			read = append(read, in)
+		}
+	}
+	return read, errors.Join(append(failures, unread...)...)
+}
+
+func (in *Input) read(stdin io.Reader) (err error) {
+	if in.Path == "-" {
+		in.Path = Stdin
+		in.Data, err = yamlfile.ReadAll(stdin)
+		return err
+	}
+	file, err := os.Open(in.Path)
+	if err != nil {
+		return err
+	}
+	in.Data, err = yamlfile.ReadAll(file)
+	return errors.Join(err, file.Close())
+}
+
+// configurationName matches the end of the paths that are read from a folder.
+var configurationName = regexp.MustCompile(`(?i)\.(ya?ml|json|env|conf|manifest)$|(default|sysconfig)/kubelet$|kube[\w-]+\.(service|flags)$|kubelet-flags\.ps1$`)
+
+func filesBelow(folder string) ([]string, error) {
+	var files []string
+	var failures []error
+	// The separator makes a link to a folder count as that folder. The walk itself never fails.
+	top := folder + string(filepath.Separator)
+	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			failures = append(failures, err)
+		case path != top && strings.HasPrefix(entry.Name(), "."):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case configurationName.MatchString(filepath.ToSlash(path)):
+			if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() {
+				files = append(files, path)
+			}
+		}
+		return nil
+	})
+	if len(files)+len(failures) == 0 {
+		return nil, fmt.Errorf("%s holds no configuration files", folder)
+	}
+	return files, errors.Join(failures...)
+}
+
+// Load parses the inputs, and sorts them into profiles and clusters.
+func Load(inputs []Input) Set {
+	var set Set
+	var parts []*part
+	for i, file := range Map(inputs, func(in *Input) contents { return recognise(*in) }) {
+		if file.isProfile {
+			set.Profiles = append(set.Profiles, inputs[i])
+		}
+		parts = append(parts, file.parts...)
+		set.Diagnostics = append(set.Diagnostics, file.diagnostics...)
+	}
+	set.Clusters = group(parts)
+	if len(inputs) > 0 && len(set.Profiles)+len(set.Clusters) == 0 && !HasErrors(set.Diagnostics) {
+		set.Diagnostics = append(set.Diagnostics, unknownFormat(inputs[0].Path, 1, "none of the files is of a kind that kubewiz reads"))
+	}
+	return set
+}
+
+// HasErrors reports whether any of the diagnostics is an error.
+func HasErrors(diagnostics []defaults.Diagnostic) bool {
+	return slices.ContainsFunc(diagnostics, func(d defaults.Diagnostic) bool { return d.Severity == defaults.Error })
+}
+
+// Map calls work for each item, on all cores, and returns the results in order.
+func Map[T, R any](items []T, work func(*T) R) []R {
+	results := make([]R, len(items))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(items)) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
+				results[i] = work(&items[i])
+			}
+		})
+	}
+	workers.Wait()
+	return results
+}

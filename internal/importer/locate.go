@@ -1,0 +1,55 @@
+package importer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/document"
+)
+
+// locate puts the engine's diagnostics at the lines that caused them. Advice on what the files do not state is dropped.
+func (r *Reading) locate() {
+	for _, d := range r.Plan.Diagnostics {
+		severity, lowered := r.severities[d.Code]
+		places := r.placesOf(d.Field)
+		switch {
+		case lowered && severity == "", placeholder.MatchString(d.Message):
+			continue
+		case d.Severity != defaults.Error && (places == nil || strings.HasSuffix(d.Field, ".unset")):
+			continue
+		case lowered && d.Severity == defaults.Error:
+			d.Severity = severity
+		}
+		if places == nil {
+			places = []*document.Node{r.origin}
+		}
+		for _, at := range places {
+			d.File, d.Line = at.Path(), at.Line()
+			r.Diagnostics = append(r.Diagnostics, d)
+		}
+	}
+}
+
+// placesOf returns the marks of a field, or of the nearest one around it that has any.
+func (r *Reading) placesOf(field string) []*document.Node {
+	for field != "" && r.places[field] == nil {
+		cut := strings.LastIndexAny(field, ".[")
+		if cut >= 0 && field[cut] == '.' && strings.HasSuffix(field, "]") {
+			field = field[:cut] + "]"
+		} else {
+			field = field[:max(cut, 0)]
+		}
+	}
+	return r.places[field]
+}
+
+// Sorted orders diagnostics by file and line, and keeps one of those that say the same there.
+func Sorted(diagnostics []defaults.Diagnostic) []defaults.Diagnostic {
+	order := func(a, b defaults.Diagnostic) int {
+		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, strings.Compare(a.Message, b.Message))
+	}
+	slices.SortStableFunc(diagnostics, order)
+	return slices.CompactFunc(diagnostics, func(a, b defaults.Diagnostic) bool { return order(a, b) == 0 })
+}

@@ -1,0 +1,246 @@
+package importer
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/internal/document"
+)
+
+const (
+	gatesFlag    = "feature-gates"
+	gatesField   = "featureGates"
+	configFlag   = "config"
+	evictionFlag = "eviction-hard"
+)
+
+// scope is whose settings are meant. Only the kubelet has pools; without one, every kubelet is meant.
+type scope struct {
+	component defaults.ComponentName
+	pool      string
+}
+
+func (s scope) path() string {
+	switch s.pool {
+	case "":
+		return "components." + string(s.component)
+	case defaults.ControlPlanePool:
+		return "controlPlane.kubelet"
+	}
+	return "pools[" + s.pool + "].kubelet"
+}
+
+// Stated is a flag or config field in the user's files.
+type Stated struct {
+	Component defaults.ComponentName
+	// Pool is empty for all but one pool's kubelet.
+	Pool string
+	// Kind is a flag or a field.
+	Kind catalog.Kind
+	Name string
+	// Value holds the value: text, which may begin with --NAME=, or a list or a mapping of its items.
+	Value *document.Node
+	// Entry is all that must go to remove the setting.
+	Entry []*document.Node
+}
+
+func (r *Reading) overrides(s scope) *defaults.Overrides {
+	switch s.pool {
+	case "":
+		return r.Profile.Components.Of(s.component)
+	case defaults.ControlPlanePool:
+		return &r.Profile.ControlPlane.Kubelet
+	}
+	return &r.pool(s.pool).Kubelet
+}
+
+// describe says that the files tell all that a component gets by these carriers, beyond what its
+// installer adds. Defaults of kubewiz's own that the files lack are then unset.
+func (r *Reading) describe(s scope, carriers ...defaults.Via) {
+	r.described[s] = append(r.described[s], carriers...)
+}
+
+// state records a setting for upgrades to edit. Its entry is the value's own unless another is given.
+func (r *Reading) state(s scope, k catalog.Kind, name string, value *document.Node, entry ...*document.Node) {
+	if entry == nil {
+		entry = []*document.Node{value}
+	}
+	value.Skip()
+	r.Stated = append(r.Stated, Stated{Component: s.component, Pool: s.pool, Kind: k, Name: name, Value: value, Entry: entry})
+}
+
+// setFlag gives a flag the value that was read from a node. Gates are given as A=true,B=false.
+func (r *Reading) setFlag(s scope, name string, value defaults.FlagValue, at *document.Node, entry ...*document.Node) {
+	r.state(s, catalog.FlagKind, name, at, entry...)
+	if entry != nil {
+		at = entry[0]
+	}
+	r.putFlag(s, name, value, at)
+}
+
+// putFlag is setFlag for a value that an upgrade cannot edit.
+func (r *Reading) putFlag(s scope, name string, value defaults.FlagValue, at *document.Node) {
+	o := r.overrides(s)
+	r.mark(s.path()+".flags["+name+"]", at)
+	if name == gatesFlag {
+		if gates, ok := parseGates(strings.Join(value, ",")); ok {
+			for gate, on := range gates {
+				r.putGate(s, gate, on, at)
+			}
+			return
+		}
+	}
+	if o.Flags == nil {
+		o.Flags = map[string]defaults.FlagValue{}
+	}
+	o.Flags[name] = value
+}
+
+// parseGates returns false for text that only the engine can say more of.
+func parseGates(text string) (map[string]bool, bool) {
+	gates := map[string]bool{}
+	for _, item := range items(text) {
+		name, value, _ := strings.Cut(item, "=")
+		on, err := strconv.ParseBool(strings.TrimSpace(value))
+		if err != nil {
+			return nil, false
+		}
+		gates[strings.TrimSpace(name)] = on
+	}
+	return gates, true
+}
+
+func (r *Reading) putGate(s scope, name string, on bool, at *document.Node) {
+	o := r.overrides(s)
+	if o.FeatureGates == nil {
+		o.FeatureGates = map[string]bool{}
+	}
+	o.FeatureGates[name] = on
+	if at.IsMap() && at.Get(name) != nil {
+		at = at.Get(name)
+	}
+	r.mark(s.path()+".featureGates["+name+"]", at)
+}
+
+// setConfig reads a component's config file, or a patch to it.
+func (r *Reading) setConfig(s scope, root *document.Node) {
+	known := r.catalog(s.component)
+	r.configs[s] = root
+	root.Get("kind").Skip()
+	if version := root.Get("apiVersion"); version != nil {
+		r.Formats = append(r.Formats, Format{Program: string(s.component), Root: root})
+		r.mark(s.path()+".config[apiVersion]", version)
+		if text := version.Text(); known == nil || len(known.ConfigAPIVersions) == 0 || text != known.ConfigAPIVersions[0] {
+			r.putField(s, []string{"apiVersion"}, text)
+		}
+	}
+	r.mark(s.path()+".config", root)
+	for _, entry := range root.Entries() {
+		if entry.Key() != "kind" && entry.Key() != "apiVersion" {
+			r.setField(s, known, []string{entry.Key()}, entry, entry)
+		}
+	}
+}
+
+// setField reads one field. The entry is what holds it, which in a JSON patch is more than the value.
+func (r *Reading) setField(s scope, known *catalog.Component, keys []string, at, entry *document.Node) {
+	path := strings.Join(keys, ".")
+	field := known.Field(path)
+	if at.IsMap() && isStruct(field) {
+		for _, member := range at.Entries() {
+			r.setField(s, known, append(slices.Clip(keys), member.Key()), member, member)
+		}
+		return
+	}
+	r.state(s, catalog.FieldKind, path, at, entry)
+	if path == gatesField && at.IsMap() {
+		for _, gate := range at.Entries() {
+			if on := gate.Bool(); on != nil {
+				r.putGate(s, gate.Key(), *on, gate)
+			}
+		}
+		return
+	}
+	value := at.Value()
+	if meansDefault(field, value) {
+		return
+	}
+	at.Walk(func(inner *document.Node) bool {
+		if placeholder.MatchString(inner.Peek()) {
+			r.unchecked(inner, inner.Peek())
+		}
+		r.mark(s.path()+".config["+path+strings.TrimPrefix(inner.Name(), at.Name())+"]", inner)
+		return inner.IsMap()
+	})
+	r.putField(s, keys, value)
+}
+
+func isStruct(field *catalog.Field) bool { return field != nil && field.Type == catalog.Struct }
+
+// meansDefault reports whether the program reads the value as if it were absent. Files that programs write are full of them.
+func meansDefault(field *catalog.Field, value any) bool {
+	switch value := value.(type) {
+	case nil:
+		return true
+	case string:
+		return field != nil && (value == "" && field.Default == "" || field.ZeroIsUnset && (value == "" || value == "0s" || value == "0"))
+	case json.Number:
+		return field != nil && field.ZeroIsUnset && value == "0"
+	case []any:
+		return field != nil && len(value) == 0 && field.Default == ""
+	case defaults.Tree:
+		return field != nil && len(value) == 0 && field.Default == ""
+	}
+	return false
+}
+
+func (r *Reading) putField(s scope, keys []string, value any) {
+	put(&r.overrides(s).Config, value, keys...)
+}
+
+// put sets a value in a tree, and adds the mappings on the way there. It does nothing with nil.
+func put(tree *defaults.Tree, value any, keys ...string) {
+	if value == nil {
+		return
+	}
+	if *tree == nil {
+		*tree = defaults.Tree{}
+	}
+	if len(keys) > 1 {
+		inner, _ := (*tree)[keys[0]].(defaults.Tree)
+		put(&inner, value, keys[1:]...)
+		value = inner
+	}
+	(*tree)[keys[0]] = value
+}
+
+// items splits a comma-separated list.
+func items(text string) []string {
+	var list []string
+	for item := range strings.SplitSeq(text, ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+var notInName = regexp.MustCompile(`[^a-z0-9.]+`)
+
+// dnsName makes text fit the name of a cluster or a pool.
+func dnsName(text, otherwise string) string {
+	text = strings.Trim(notInName.ReplaceAllString(strings.ToLower(placeholder.ReplaceAllString(text, "")), "-"), "-.")
+	if text == "" {
+		return otherwise
+	}
+	return text
+}
+
+// where is a node's file and line, for a message about another.
+func where(node *document.Node) string { return fmt.Sprintf("%s:%d", node.Path(), node.Line()) }

@@ -1,0 +1,231 @@
+package importer
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/internal/document"
+)
+
+const (
+	// codeVersionAssumed: Existing files state no Kubernetes version, so one was assumed.
+	codeVersionAssumed defaults.Code = "version-assumed"
+	// codePlaceholder: A value is filled in by a template later, so it was not checked.
+	codePlaceholder defaults.Code = "placeholder"
+)
+
+// Reading is a cluster's files, understood as of one Kubernetes version.
+type Reading struct {
+	// Profile holds all that the files state, and unsets the defaults that they lack.
+	Profile defaults.Profile
+	Plan    defaults.Plan
+	// Diagnostics are the engine's and the files' own, each at its line.
+	Diagnostics []defaults.Diagnostic
+	// Omissions tell what the profile leaves out of the files, and what it makes up.
+	Omissions []defaults.Diagnostic
+	// Stated lists every component setting in the files, so that an upgrade can edit it.
+	Stated []Stated
+	// Versions are the values that hold the control plane's version, or are bound to it.
+	Versions []*document.Node
+	// Formats are the documents that have an API version of their own, by the program that reads them.
+	Formats []Format
+	// VersionAssumed is true if neither the files nor the caller gave a version.
+	VersionAssumed bool
+
+	// version is the one that the caller asked for, if any.
+	version string
+	// origin is where a finding goes that has no line of its own.
+	origin    *document.Node
+	places    map[string][]*document.Node
+	described map[scope][]defaults.Via
+	// severities lowers the engine's diagnostics by code. An empty severity drops them.
+	severities map[defaults.Code]defaults.Severity
+	// afterwards holds the checks that need the plan.
+	afterwards []func()
+	poolIndex  map[string]int
+	// configs holds each config document that was read, and pods the components whose pod was.
+	configs map[scope]*document.Node
+	pods    map[defaults.ComponentName]bool
+}
+
+// Format is a document with a versioned API: kubeadm's own, or a component's config file.
+type Format struct {
+	// Program is kubeadm or a component's name.
+	Program string
+	Root    *document.Node
+}
+
+// Read understands the cluster as of a Kubernetes version, or of the one that its files state if that is empty.
+func (c *Cluster) Read(version string) *Reading {
+	r := &Reading{
+		Profile: defaults.Profile{APIVersion: defaults.APIVersion, KubernetesVersion: version},
+		version: version, origin: c.parts[0].node,
+		places: map[string][]*document.Node{}, described: map[scope][]defaults.Via{},
+		severities: map[defaults.Code]defaults.Severity{}, poolIndex: map[string]int{},
+		configs: map[scope]*document.Node{}, pods: map[defaults.ComponentName]bool{},
+	}
+	switch c.family() {
+	case kopsFamily:
+		var documents []*document.Node
+		for _, p := range c.parts {
+			documents = append(documents, p.node)
+		}
+		readKops(r, documents)
+	case modelFamily:
+		readAPIModel(r, c.parts[0].node)
+	case capiFamily:
+		readClusterAPI(r, c)
+	case kubeadmFamily:
+		readKubeadm(r, c)
+	case nodeFamily:
+		readNodes(r, c)
+	}
+	r.assumeVersion(catalog.Newest())
+	r.settle()
+	r.Plan = defaults.Resolve(r.Profile)
+	r.locate()
+	r.checkEviction()
+	r.checkSchedulerConfig()
+	for _, check := range r.afterwards {
+		check()
+	}
+	for _, p := range c.parts {
+		r.Diagnostics = append(r.Diagnostics, p.node.Faults()...)
+	}
+	r.Diagnostics, r.Omissions = Sorted(r.Diagnostics), Sorted(r.Omissions)
+	return r
+}
+
+// mark records that a profile field comes from a node, if that is not nil. Diagnostics about the field,
+// or about any part of it that has no mark of its own, are given at that node.
+func (r *Reading) mark(field string, at *document.Node) {
+	if at != nil && field != "" && !slices.Contains(r.places[field], at) {
+		r.places[field] = append(r.places[field], at)
+	}
+}
+
+// placeholder matches what clusterctl, cloud-init, Helm and the like replace before a program sees it.
+var placeholder = regexp.MustCompile(`\$\{[^}]*\}|\{\{.*?\}\}|\$\(\w+\)`)
+
+// text reads a scalar for a profile field, and marks it. A placeholder is noted, and reads as empty.
+func (r *Reading) text(field string, at *document.Node) string {
+	text := at.Text()
+	if placeholder.MatchString(text) {
+		r.unchecked(at, text)
+		return ""
+	}
+	if text != "" {
+		r.mark(field, at)
+	}
+	return text
+}
+
+func (r *Reading) unchecked(at *document.Node, text string) {
+	r.report(defaults.Note, codePlaceholder, at, placeholder.FindString(text)+" is filled in later, so this value was not checked",
+		"check the rendered file too")
+}
+
+// report adds a finding about what the files really do.
+func (r *Reading) report(severity defaults.Severity, code defaults.Code, at *document.Node, message, fix string) {
+	r.Diagnostics = append(r.Diagnostics, r.diagnostic(severity, code, at, message, fix))
+}
+
+func (r *Reading) diagnostic(severity defaults.Severity, code defaults.Code, at *document.Node, message, fix string) defaults.Diagnostic {
+	if at == nil {
+		at = r.origin
+	}
+	return defaults.Diagnostic{Severity: severity, Code: code, Message: message, Fix: fix, File: at.Path(), Line: at.Line()}
+}
+
+// tolerate makes warnings of the engine's errors about things that this cluster's installer allows.
+func (r *Reading) tolerate(codes ...defaults.Code) {
+	for _, code := range codes {
+		r.severities[code] = defaults.Warning
+	}
+}
+
+// ignore drops the engine's diagnostics about things that the files leave to others.
+func (r *Reading) ignore(codes ...defaults.Code) {
+	for _, code := range codes {
+		r.severities[code] = ""
+	}
+}
+
+// setVersion reads the control plane's version, unless the caller asked for another. An upgrade sets that node.
+func (r *Reading) setVersion(at *document.Node) {
+	if at == nil {
+		return
+	}
+	r.Versions = append(r.Versions, at)
+	if stated := r.text("kubernetesVersion", at); r.version == "" {
+		r.Profile.KubernetesVersion = stated
+		if version, err := defaults.ParseVersion(stated); err == nil && stated == "v"+version.String() {
+			r.Profile.KubernetesVersion = version.String()
+		}
+	}
+}
+
+// assumeVersion takes a minor for files that state none. What only that guess makes wrong is then no error.
+func (r *Reading) assumeVersion(minor int) {
+	if r.Profile.KubernetesVersion != "" {
+		return
+	}
+	r.VersionAssumed = true
+	r.Profile.KubernetesVersion = defaults.Version{Minor: minor, Patch: catalog.Patch(minor)}.String()
+	r.report(defaults.Warning, codeVersionAssumed, nil,
+		fmt.Sprintf("the files state no Kubernetes version, so 1.%d is assumed, and what another version would take is only a warning", minor),
+		"pass --kubernetes-version")
+}
+
+// versionSeverity is that of a fault which another version would not have.
+func (r *Reading) versionSeverity() defaults.Severity {
+	if r.VersionAssumed {
+		return defaults.Warning
+	}
+	return defaults.Error
+}
+
+// minor is the control plane's, or the newest where that is not known.
+func (r *Reading) minor() int {
+	if version, err := defaults.ParseVersion(r.Profile.KubernetesVersion); err == nil {
+		return version.Minor
+	}
+	return catalog.Newest()
+}
+
+// pool returns the pool of that name, adding it if need be. The pointer is good until the next one is added.
+func (r *Reading) pool(name string) *defaults.Pool {
+	for i := len(r.poolIndex); i < len(r.Profile.Pools); i++ {
+		r.poolIndex[r.Profile.Pools[i].Name] = i
+	}
+	i, ok := r.poolIndex[name]
+	if !ok {
+		i = len(r.Profile.Pools)
+		r.Profile.Pools, r.poolIndex[name] = append(r.Profile.Pools, defaults.Pool{Name: name}), i
+	}
+	return &r.Profile.Pools[i]
+}
+
+func (r *Reading) hasPool(name string) bool {
+	_, ok := r.poolIndex[name]
+	return ok
+}
+
+// newPool adds a pool with a free name that is as near to the wanted one as a profile allows.
+func (r *Reading) newPool(wanted string, at *document.Node) string {
+	base := dnsName(wanted, "workers")
+	name := base
+	for i := 2; ; i++ {
+		if !r.hasPool(name) && name != defaults.ControlPlanePool {
+			break
+		}
+		name = base + "-" + strconv.Itoa(i)
+	}
+	r.pool(name)
+	r.mark("pools["+name+"]", at)
+	return name
+}

@@ -1,0 +1,74 @@
+package importer
+
+import (
+	"slices"
+
+	"github.com/kubewiz/kubewiz/defaults"
+)
+
+// replacedWhole lists the flags whose items a profile merges with the defaults, and a file does not.
+var replacedWhole = []string{gatesFlag, "enable-admission-plugins", "controllers", evictionFlag, "register-with-taints"}
+
+// settle makes the profile say what the files really do. A list that they give replaces its default,
+// and a default that they lack is unset, unless the installer arrives at it by itself.
+func (r *Reading) settle() {
+	for _, component := range programs {
+		for _, s := range r.scopes(component) {
+			r.replaceLists(s)
+		}
+	}
+	if len(r.described) == 0 {
+		return
+	}
+	plan := defaults.Resolve(r.Profile)
+	for _, c := range plan.Components {
+		cluster, own := scope{component: c.Name}, scope{c.Name, c.Pool}
+		hasConfig := r.configs[own] != nil || r.configs[cluster] != nil
+		for _, setting := range c.Settings {
+			inherited := own != cluster && r.configs[own] != nil && setting.Via == defaults.ViaFile && r.inherits(own, &setting)
+			switch {
+			case inherited:
+				r.unset(own, setting.Name())
+			case setting.Implied || setting.Source == defaults.FromUser || setting.Source == defaults.Enforced:
+			case setting.Flag == configFlag && (hasConfig || r.Profile.Target == defaults.KopsTarget):
+			case setting.Flag == "" && setting.Field == "clientConnection.kubeconfig":
+			case slices.Contains(r.described[cluster], setting.Via):
+				r.unset(cluster, setting.Name())
+			case slices.Contains(r.described[own], setting.Via):
+				r.unset(own, setting.Name())
+			}
+		}
+	}
+}
+
+// inherits reports whether a pool has a setting only because the cluster's own files state it.
+func (r *Reading) inherits(s scope, setting *defaults.Setting) bool {
+	shared := scope{component: s.component}.path()
+	return setting.Source == defaults.FromUser && len(setting.Input) > len(shared) && setting.Input[:len(shared)] == shared
+}
+
+func (r *Reading) replaceLists(s scope) {
+	o := r.overrides(s)
+	// A pool's gates add to the cluster's, as the kubelet's flag adds to its file, unless it has a whole file of its own.
+	whole := r.described[s] != nil
+	for _, flag := range replacedWhole {
+		stated := o.Flags[flag] != nil
+		switch flag {
+		case gatesFlag:
+			stated = whole && (stated || o.FeatureGates != nil)
+		case evictionFlag:
+			stated = stated || o.Config["evictionHard"] != nil
+		case "register-with-taints":
+			stated = whole && (stated || o.Config["registerWithTaints"] != nil)
+		}
+		if stated && (whole || r.Profile.Target != defaults.KopsTarget) {
+			r.unset(s, flag)
+		}
+	}
+}
+
+func (r *Reading) unset(s scope, name string) {
+	if o := r.overrides(s); !slices.Contains(o.Unset, name) {
+		o.Unset = append(o.Unset, name)
+	}
+}

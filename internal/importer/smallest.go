@@ -1,0 +1,201 @@
+package importer
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+)
+
+// Smallest returns the profile without all that makes no difference to its plan.
+func (r *Reading) Smallest() defaults.Profile {
+	m := minimiser{Reading: &Reading{Profile: r.Profile.Clone(), poolIndex: map[string]int{}}, want: &r.Plan}
+	kubelets := m.scopes(defaults.Kubelet)
+	m.try(labelsToPools)
+	if len(m.Profile.Pools) > 0 {
+		m.try(func(*defaults.Profile) { m.hoist(kubelets[0], kubelets[1:]) })
+	}
+	m.trimPools(kubelets[1:])
+	for _, component := range defaults.ComponentName("").Choices() {
+		s := scope{component: defaults.ComponentName(component)}
+		for _, drop := range m.removals(s) {
+			m.try(func(*defaults.Profile) { drop(m.overrides(s)) })
+		}
+	}
+	for _, drop := range []func(*defaults.Profile){
+		func(p *defaults.Profile) {
+			p.Networking.ClusterDomain = strings.Replace(p.Networking.ClusterDomain, "cluster.local", "", 1)
+		},
+		func(p *defaults.Profile) { p.CIDRs.ClusterDNS = "" },
+		func(p *defaults.Profile) {
+			if p.Target == defaults.Plain {
+				p.Etcd = defaults.Etcd{}
+			}
+		},
+	} {
+		m.try(drop)
+	}
+	return m.Profile
+}
+
+// minimiser changes a profile for as long as its plan stays the wanted one.
+type minimiser struct {
+	*Reading
+	want *defaults.Plan
+}
+
+// try makes a change, and takes it back if the plan differs.
+func (m minimiser) try(change func(*defaults.Profile)) {
+	before := m.Profile.Clone()
+	change(&m.Profile)
+	if reflect.DeepEqual(before, m.Profile) {
+		return
+	}
+	plan := defaults.Resolve(m.Profile)
+	if !slices.EqualFunc(plan.Components, m.want.Components, sameComponent) || errorCount(&plan) > errorCount(m.want) {
+		m.Profile = before
+	}
+}
+
+func sameComponent(a, b defaults.Component) bool {
+	return a.ConfigAPIVersion == b.ConfigAPIVersion && slices.EqualFunc(a.Settings, b.Settings, func(a, b defaults.Setting) bool {
+		return a.Name() == b.Name() && a.Value == b.Value
+	})
+}
+
+func errorCount(plan *defaults.Plan) int {
+	count := 0
+	for _, d := range plan.Diagnostics {
+		if d.Severity == defaults.Error {
+			count++
+		}
+	}
+	return count
+}
+
+// trimPools tries one removal in every pool at once, since no pool changes another.
+func (m minimiser) trimPools(pools []scope) {
+	removals := map[string][]removal{}
+	for _, s := range pools {
+		removals[s.pool] = m.removals(s)
+	}
+	for round := 0; ; round++ {
+		before := minimiser{Reading: &Reading{Profile: m.Profile.Clone(), poolIndex: map[string]int{}}}
+		tried := false
+		for _, s := range pools {
+			if round < len(removals[s.pool]) {
+				removals[s.pool][round](m.overrides(s))
+				tried = true
+			}
+		}
+		if !tried {
+			return
+		}
+		for i, c := range defaults.Resolve(m.Profile).Components {
+			if s := (scope{c.Name, c.Pool}); removals[c.Pool] != nil && !sameComponent(c, m.want.Components[i]) {
+				*m.overrides(s) = *before.overrides(s)
+			}
+		}
+	}
+}
+
+// removal takes one entry out of a set of overrides.
+type removal func(*defaults.Overrides)
+
+// removals lists what may go from a scope. An entry with an error stays, for its author to see.
+func (m minimiser) removals(s scope) []removal {
+	o := m.overrides(s)
+	var removals []removal
+	add := func(path string, drop removal) {
+		if !slices.ContainsFunc(m.want.Diagnostics, func(d defaults.Diagnostic) bool { return d.Severity == defaults.Error && d.Field == s.path()+path }) {
+			removals = append(removals, drop)
+		}
+	}
+	unsets := func() {
+		for _, name := range o.Unset {
+			add("", func(o *defaults.Overrides) {
+				o.Unset = slices.DeleteFunc(o.Unset, func(other string) bool { return other == name })
+			})
+		}
+	}
+	unsets()
+	for _, name := range slices.Sorted(maps.Keys(o.Flags)) {
+		add(".flags["+name+"]", func(o *defaults.Overrides) { delete(o.Flags, name) })
+	}
+	for _, name := range slices.Sorted(maps.Keys(o.FeatureGates)) {
+		add(".featureGates["+name+"]", func(o *defaults.Overrides) { delete(o.FeatureGates, name) })
+	}
+	for _, keys := range m.fields(s.component, o.Config, nil) {
+		add(".config["+strings.Join(keys, ".")+"]", func(o *defaults.Overrides) { remove(o.Config, keys) })
+	}
+	return removals
+}
+
+// fields lists the paths of a config document's fields, down to those that are no struct.
+func (r *Reading) fields(component defaults.ComponentName, tree defaults.Tree, prefix []string) [][]string {
+	var paths [][]string
+	for _, key := range slices.Sorted(maps.Keys(tree)) {
+		keys := append(slices.Clip(prefix), key)
+		if inner, ok := tree[key].(defaults.Tree); ok && isStruct(r.catalog(component).Field(strings.Join(keys, "."))) {
+			paths = append(paths, r.fields(component, inner, keys)...)
+		} else {
+			paths = append(paths, keys)
+		}
+	}
+	return paths
+}
+
+// hoist gives the cluster what all its pools have in common. Their own copies are then needless.
+func (m minimiser) hoist(cluster scope, pools []scope) {
+	shared, first := m.overrides(cluster), m.overrides(pools[0])
+	all := func(has func(*defaults.Overrides) bool) bool {
+		return !slices.ContainsFunc(pools, func(s scope) bool { return !has(m.overrides(s)) })
+	}
+	for _, name := range first.Unset {
+		if all(func(o *defaults.Overrides) bool { return slices.Contains(o.Unset, name) }) {
+			m.unset(cluster, name)
+		}
+	}
+	for name, value := range first.Flags {
+		if all(func(o *defaults.Overrides) bool { return slices.Equal(o.Flags[name], value) }) {
+			if shared.Flags == nil {
+				shared.Flags = map[string]defaults.FlagValue{}
+			}
+			shared.Flags[name] = value
+		}
+	}
+	for name, on := range first.FeatureGates {
+		if all(func(o *defaults.Overrides) bool { value, ok := o.FeatureGates[name]; return ok && value == on }) {
+			m.putGate(cluster, name, on, nil)
+		}
+	}
+	for _, keys := range m.fields(cluster.component, first.Config, nil) {
+		if value := lookup(first.Config, keys); all(func(o *defaults.Overrides) bool { return reflect.DeepEqual(lookup(o.Config, keys), value) }) {
+			m.putField(cluster, keys, value)
+		}
+	}
+}
+
+func lookup(tree defaults.Tree, keys []string) any {
+	for _, key := range keys[:len(keys)-1] {
+		tree, _ = tree[key].(defaults.Tree)
+	}
+	return tree[keys[len(keys)-1]]
+}
+
+// labelsToPools moves the labels out of each pool's kubelet flag, to where a person would write them.
+func labelsToPools(p *defaults.Profile) {
+	for i := range p.Pools {
+		pool := &p.Pools[i]
+		for _, label := range items(strings.Join(pool.Kubelet.Flags["node-labels"], ",")) {
+			if pool.Labels == nil {
+				pool.Labels = map[string]string{}
+			}
+			key, value, _ := strings.Cut(label, "=")
+			pool.Labels[key] = value
+		}
+		delete(pool.Kubelet.Flags, "node-labels")
+	}
+}

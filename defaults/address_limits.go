@@ -38,6 +38,7 @@ func (p *addressPlan) checkNetwork() {
 	case len(p.network) == 0 || !kops:
 	case provider == GCE:
 		p.refuse(first, codeNetworkMisfit, "kOps takes no network range on GCE, where only subnets have one", "remove it, and give the range in cidrs.subnets")
+		clear(p.network)
 	case provider == DigitalOcean && shared:
 		p.refuse(first, codeNetworkMisfit, "on DigitalOcean, kOps takes a network's range or its id, not both", "remove it, or cloud.networkID")
 	case provider != AWS && len(p.network) > 1:

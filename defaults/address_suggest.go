@@ -8,8 +8,12 @@ import (
 	"strings"
 )
 
-// mostTrials bounds the plans made in search of suggestions, since Resolve runs on each keystroke.
-const mostTrials = 160
+const (
+	// mostTrials bounds the plans made in search of suggestions, since Resolve runs on each keystroke.
+	mostTrials = 160
+	// A plan counts as one more trial for each rangesPerTrial ranges in it.
+	rangesPerTrial = 16
+)
 
 // mender searches for values that mend a plan. It knows none of the rules: it makes the plan again
 // with each candidate, and compares the faults.
@@ -56,7 +60,7 @@ func (p *addressPlan) reportFaults(need *demand) {
 			best = m.mend(fault.spot)
 			repairs[fault.field] = best
 		}
-		d.Fix = cmp.Or(fault.remedy, "choose another value")
+		d.Fix = cmp.Or(fault.remedy, when(fault.code == codeBadCIDR, "complete it"), "no value here alone mends it: make room in the ranges around it")
 		if best.plan != nil && !best.plan.hasFault(func(left addressFault) bool { return left.field == fault.field && left.code == fault.code }) {
 			d.Fix = "use " + strings.Join(best.values, ", ")
 			switch follow := slices.Concat(sources[min(len(sources), 1):], m.addedFields(best.plan, fault.field)); {
@@ -80,11 +84,12 @@ func (m *mender) mend(at spot) repair {
 	best := m.try(at, values)
 	for i, entry := range entries {
 		faulty := func(fault addressFault) bool { return fault.spot == spot{at.field, entry} }
-		if !best.plan.hasFault(faulty) {
+		done := func() bool { return m.trials >= mostTrials || best.added == 0 && !best.plan.hasFault(faulty) }
+		if done() {
 			continue
 		}
 		for candidate := range best.plan.candidates(spot{at.field, entry}, best.values[i]) {
-			if m.trials >= mostTrials || best.added == 0 && !best.plan.hasFault(faulty) {
+			if done() {
 				break
 			}
 			values = slices.Clone(best.values)
@@ -125,10 +130,10 @@ func (m *mender) startingPoint(at spot) (values []string, entries []int) {
 		if _, mask := filled.mask(maskFamily(at.field)); *mask != nil {
 			values = []string{strconv.Itoa(**mask)}
 		}
-	case fieldSubnets:
 	default:
-		// A path that names several subnets cannot be set.
-		if name := filled.Subnets[at.entry].Name; name != "" && countFunc(filled.Subnets, func(s Subnet) bool { return s.Name == name }) == 1 {
+		// A path that names several subnets cannot be set, and listing one default subnet would drop the others.
+		name, settable := filled.Subnets[at.entry].Name, len(m.chosen.Subnets) > 0 || len(filled.Subnets) == 1
+		if settable && name != "" && countFunc(filled.Subnets, func(s Subnet) bool { return s.Name == name }) == 1 {
 			return []string{filled.Subnets[at.entry].CIDR}, []int{at.entry}
 		}
 	}
@@ -139,7 +144,7 @@ func (m *mender) startingPoint(at spot) (values []string, entries []int) {
 }
 
 func (m *mender) try(at spot, values []string) repair {
-	m.trials++
+	m.trials += 1 + (len(m.network)+len(m.subnets)+len(m.reserved))/rangesPerTrial
 	chosen := m.chosen
 	switch at.field {
 	case fieldNetwork:
@@ -159,6 +164,9 @@ func (m *mender) try(at spot, values []string) repair {
 		*mask = &length
 	default:
 		chosen.Subnets = slices.Clone(chosen.Subnets)
+		if len(chosen.Subnets) == 0 {
+			chosen.Subnets = []Subnet{{Name: m.filled.Subnets[0].Name}}
+		}
 		chosen.Subnets[at.entry].CIDR = values[0]
 	}
 

@@ -191,7 +191,7 @@ func (p *addressPlan) readRange(at spot, text string) (string, netip.Prefix) {
 	prefix, err := netip.ParsePrefix(strings.TrimSpace(text))
 	switch {
 	case err != nil || prefix.Addr().Is4In6():
-		p.refuse(at, codeBadCIDR, fmt.Sprintf("%.50q is not a range: that is an address, a slash and a prefix length", text), "")
+		p.refuse(at, codeBadCIDR, fmt.Sprintf("%.50q is not a range, which is written like 10.50.0.0/16", text), "")
 		return text, netip.Prefix{}
 	case prefix != prefix.Masked():
 		p.refuse(at, codeHostBits, fmt.Sprintf("%s has host bits set: it means %s, which ends at %s", prefix, prefix.Masked(), cidr.Last(prefix)), "")

@@ -88,6 +88,9 @@ func checkZone(f *facts, field, zone string) {
 
 // distinct drops empty and repeated names, and keeps the order of the rest.
 func distinct(names []string) []string {
+	if len(names) == 0 {
+		return nil
+	}
 	var kept []string
 	seen := map[string]bool{"": true}
 	for _, name := range names {

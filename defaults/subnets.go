@@ -174,26 +174,29 @@ func (p *addressPlan) checkSubnetRange(i int) {
 	case subnet.Addr().Is6() && p.f.Cloud.Provider != Metal:
 		p.refuse(p.subnetSpot(i), codeCIDRFamily, fmt.Sprintf("%s is an IPv6 range, but this is the IPv4 range of subnet %q", subnet, name), "")
 	case len(networks) > 0 && len(networks) == len(p.network) && !within(networks, subnet):
-		p.refuse(p.subnetSpot(i), codeSubnetRange, fmt.Sprintf("subnet %q is %s, which does not lie in the network %s", name, subnet, networks[0]),
-			"set cidrs.network to a range that holds it")
+		message := fmt.Sprintf("subnet %q is %s, which does not lie in the network %s", name, subnet, networks[0])
+		// A default gives way to what the user wrote.
+		if len(p.chosen.Network) == 0 && !slices.ContainsFunc(p.subnets[:i], networks[0].Overlaps) {
+			p.refuse(spot{fieldNetwork, 0}, codeSubnetRange, message, "move the subnet")
+		} else {
+			p.refuse(p.subnetSpot(i), codeSubnetRange, message, "set cidrs.network to a range that holds it")
+		}
 	case subnet.Addr().Is4() && subnet.Bits() > cloud.smallestSubnet:
 		p.refuse(p.subnetSpot(i), codeCIDRSize, fmt.Sprintf("subnet %q comes to %s, and the smallest on %s is a /%d", name, subnet, cloud.title, cloud.smallestSubnet), "")
 	}
 }
 
-// subnetSpot is where a subnet's range is mended: in the subnet if the user listed it, else in the network that it is cut from.
+// subnetSpot is where a subnet's range is mended: in the network if it was cut from that, and else in the subnet.
 func (p *addressPlan) subnetSpot(i int) spot {
-	switch {
-	case len(p.chosen.Subnets) > 0:
-		return spot{subnetPath(p.chosen.Subnets[i].Name) + ".cidr", i}
-	case len(p.network) == 0:
-		return spot{fieldSubnets, 0}
+	listed := len(p.chosen.Subnets) > 0
+	holder := slices.IndexFunc(p.network, p.subnets[i].Overlaps)
+	if _, first := firstOf(IPv4, p.network); holder < 0 && !listed {
+		holder = first
 	}
-	if entry := slices.IndexFunc(p.network, p.subnets[i].Overlaps); entry >= 0 {
-		return spot{fieldNetwork, entry}
+	if holder < 0 || listed && p.chosen.Subnets[i].CIDR != "" {
+		return spot{subnetPath(p.filled.Subnets[i].Name) + ".cidr", i}
 	}
-	_, entry := firstOf(IPv4, p.network)
-	return spot{fieldNetwork, max(entry, 0)}
+	return spot{fieldNetwork, holder}
 }
 
 func subnetPath(name string) string { return fieldSubnets + "[" + name + "]" }

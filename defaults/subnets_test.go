@@ -91,7 +91,9 @@ func TestSubnetFaults(t *testing.T) {
 	subnets := func(text string) string { return "cloud: {provider: aws}, cidrs: {subnets: [" + text + "]}" }
 	const fourZones = "target: kops, networking: {ipFamily: ipv6}, cloud: {provider: aws, zones: [us-east-1a, us-east-1b, us-east-1c, us-east-1d]}"
 	expectFindings(t, []finding{
-		{profile: subnets("{name: a, cidr: 10.1.0.0/24}"), code: codeSubnetRange, field: "cidrs.subnets[a].cidr", suggests: "172.20.0.0/24"},
+		{profile: subnets("{name: a, cidr: 10.1.0.0/24}"), code: codeSubnetRange, field: fieldNetwork, suggests: "10.1.0.0/16"},
+		{profile: subnets("{name: a, cidr: 172.20.0.0/24}, {name: b, cidr: 10.1.0.0/24}"), code: codeSubnetRange, field: "cidrs.subnets[b].cidr", suggests: "172.20.1.0/24"},
+		{profile: "target: kops, cloud: {provider: gce}, cidrs: {reserved: [10.0.0.0/16]}", code: codeCIDROverlap, field: "cidrs.subnets[us-central1].cidr", suggests: "10.128.0.0/20"},
 		{profile: subnets("{name: a, cidr: 172.20.0.0/20}, {name: b, cidr: 172.20.8.0/24}"), code: codeCIDROverlapRefused, field: "cidrs.subnets[b].cidr", suggests: "172.20.16.0/24"},
 		{profile: subnets("{name: a, cidr: 172.20.0.0/29}"), code: codeCIDRSize, field: "cidrs.subnets[a].cidr"},
 		{profile: subnets("{name: a, cidr: 172.20.0.0/16}, {name: b}"), code: codeSubnetRange, field: "cidrs.subnets[b].cidr"},

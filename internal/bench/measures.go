@@ -38,6 +38,9 @@ func (b *bench) size() {
 	}
 }
 
+// asRoot lets kubeadm change its root folder. The time that this takes is not counted against kubeadm.
+func asRoot(line ...string) []string { return append([]string{"unshare", "--map-root-user"}, line...) }
+
 func (b *bench) replay() {
 	profile := b.writeProfile("three", b.release.String(), "calico", 3)
 	times := b.race(b.runs, b.replayInto("three-", profile),
@@ -45,9 +48,10 @@ func (b *bench) replay() {
 			return []string{b.kubewiz, "replay", profile, "-o", "changing", "--set", "name=c" + strconv.Itoa(round)}
 		},
 		func(int) []string {
-			// A dry run writes the same files, but into a temporary folder.
-			return []string{b.kubeadm, "init", "phase", "control-plane", "all", "--dry-run", "--config", "three-0/kubeadm.yaml"}
-		})
+			return asRoot(b.kubeadm, "init", "phase", "control-plane", "all", "--rootfs", b.box.Dir, "--config", "/three-0/kubeadm.yaml")
+		},
+		func(int) []string { return asRoot("true") })
+	times[2] -= times[3]
 	for i, measure := range []string{"`replay` of three pools into a new folder", "The same, replacing and syncing every file"} {
 		ratio := float64(times[2]) / float64(times[i])
 		b.report(measure, fmt.Sprintf("%s; kubeadm writes its static pods in %s: %.1f times as fast", milliseconds(times[i]), milliseconds(times[2]), ratio),

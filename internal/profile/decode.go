@@ -194,11 +194,10 @@ func (d *decoder) list(path string, node *yaml.Node, value reflect.Value) {
 		}
 		at := path + "[" + strconv.Itoa(i) + "]"
 		d.record(at, item)
-		if name := itemName(item); name != "" {
-			d.record(path+"["+name+"]", item)
-			if sections {
-				at = path + "[" + name + "]"
-			}
+		name := itemName(item)
+		d.record(path+"["+name+"]", item)
+		if sections && name != "" {
+			at = path + "[" + name + "]"
 		}
 		list = reflect.Append(list, reflect.Zero(value.Type().Elem()))
 		d.decode(at, item, list.Index(list.Len()-1))

@@ -109,6 +109,9 @@ func join(path, key string) string {
 // keyAdvice says what to write in place of a key that a section lacks.
 func keyAdvice(key string, section reflect.Type) string {
 	keys := keysOf(section)
+	if strings.ContainsRune(key, '\u00a0') {
+		return "the line holds a no-break space, as text copied from a web page does; type its spaces again"
+	}
 	if first, _, dotted := strings.Cut(key, "."); dotted && slices.Contains(keys, first) {
 		return "write each part of the path as a key of its own, indented under " + first
 	}

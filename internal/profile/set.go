@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -41,6 +42,9 @@ var (
 )
 
 func (s *setter) set(p *defaults.Profile, path string) error {
+	if !utf8.ValidString(path) || !utf8.ValidString(s.text) {
+		return errors.New("this is not UTF-8 text")
+	}
 	steps := pathStep.FindAllString(path, -1)
 	if !wholePath.MatchString(path) || strings.Count(originKey(path), ".") > yamlfile.MaxDepth/2 {
 		return fmt.Errorf("%q is not a path such as cloud.provider or pools[gpu].labels[example.com/x]", path)

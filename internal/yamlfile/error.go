@@ -7,6 +7,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/kubewiz/kubewiz/defaults"
 )
@@ -39,6 +40,24 @@ func tooLarge(file string, line int, message string) *Error {
 
 var parserPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
+// A slip is a common way to break a file, which the parser notices up to slipReach lines on and cannot name.
+type slip struct {
+	pattern    *regexp.Regexp
+	cause, fix string
+}
+
+const slipReach = 3
+
+var slips = sync.OnceValue(func() []slip {
+	return []slip{
+		{regexp.MustCompile(`^<<<<<<< `), "the file holds a merge conflict", "resolve the conflict and remove its markers"},
+		{regexp.MustCompile("^```"), "the file holds a Markdown code fence", "remove the lines of backticks"},
+		{regexp.MustCompile(`^\s*/[/*]\s`), "this is not how YAML spells a comment", "remove it, or begin it with #"},
+		{regexp.MustCompile(`^[^#"']*\x{a0}`), "the line holds a no-break space, as text copied from a web page does", "type the line's spaces again"},
+		{regexp.MustCompile(`^ *[A-Za-z][\w-]*:[^\s:/][^:]*$`), "there is no space after the colon", "write key: value"},
+	}
+})
+
 // syntaxError puts the parser's complaint in plain words, on the line that caused it.
 func syntaxError(file string, text []byte, err error) *Error {
 	lines := bytes.SplitAfterN(text, []byte("\n"), MaxEntries)
@@ -48,6 +67,13 @@ func syntaxError(file string, text []byte, err error) *Error {
 	cause := parserPrefix.ReplaceAllString(err.Error(), "")
 	says := func(part string) bool { return strings.Contains(cause, part) }
 
+	for near := line; near > max(line-slipReach, 0) && !says("UTF-8") && !says("max depth"); near-- {
+		for _, slip := range slips() {
+			if slip.pattern.Match(lines[near-1]) {
+				return newError(codeSyntax, file, near, "not valid YAML: "+slip.cause, slip.fix)
+			}
+		}
+	}
 	fix := "check this line's indentation, and put quotes around a value that holds \": \" or starts with a symbol"
 	switch {
 	case says("UTF-8"), says("Unicode character") && !says("escape"), says("control characters"):
@@ -56,8 +82,6 @@ func syntaxError(file string, text []byte, err error) *Error {
 		return tooLarge(file, line, fmt.Sprintf("values are nested more than %d levels deep", MaxDepth))
 	case strings.Contains(indentation, "\t") && !says("expected ','"):
 		cause, fix = "a tab is used for indentation, which YAML forbids", "indent with spaces"
-	case strings.HasPrefix(content, "<<<<<<<"):
-		cause, fix = "the file holds a merge conflict", "resolve the conflict and remove its markers"
 	case says("unknown anchor"):
 		fix = "define the anchor with & above this line, or put quotes around a value that starts with *"
 	case says("expected ','"), says("end of stream"), says("node content"):

@@ -68,7 +68,9 @@ func Pairs(node *yaml.Node) []Pair {
 	})
 }
 
-func isMerge(key *yaml.Node) bool { return key.Value == "<<" && (key.Tag == "!!merge" || key.Tag == "") }
+func isMerge(key *yaml.Node) bool {
+	return key.Value == "<<" && (key.Tag == "!!merge" || key.Tag == "")
+}
 
 // Get follows keys through nested mappings, and returns nil where one is missing.
 func Get(node *yaml.Node, keys ...string) *yaml.Node {

@@ -55,6 +55,11 @@ func TestFaultsNameLineAndCause(t *testing.T) {
 		{"a: 1\nb: [1, 2\nc: 3\n", "f.yaml:2: not valid YAML"},
 		{"a: 1\nb: *nowhere\n", "f.yaml:2: not valid YAML: unknown anchor"},
 		{"a: 1\n# caf\xe9 au lait\n", "f.yaml:2: this is not UTF-8"},
+		{"```yaml\na: 1\n```\n", "f.yaml:1: not valid YAML: the file holds a Markdown code fence"},
+		{"a: 1\nb:\u00a02\nc: 3\n", "f.yaml:2: not valid YAML: the line holds a no-break space"},
+		{"a:\n  b:2\n  c: 3\n", "f.yaml:2: not valid YAML: there is no space after the colon"},
+		{"// note\n{\n\"a\": 1}", "f.yaml:1: not valid YAML: this is not how YAML spells a comment"},
+		{"a: 1\n<<<<<<< HEAD\nb: 1\n=======\n", "f.yaml:2: not valid YAML: the file holds a merge conflict"},
 		{"a: {{ .Name }}\n", "f.yaml:1: a key must be plain text"},
 		{"a:\n  <<: 1\n", "f.yaml:2: << can merge only mappings"},
 		{"a: 1\nb: &b [*b]\n", "f.yaml:2: the alias *b contains itself"},
@@ -103,4 +108,26 @@ func TestEncodeKeepsCommentsAndMerges(t *testing.T) {
 	if got := Get(documents[0], "c", "b"); got == nil || got.Line != 3 {
 		t.Errorf("Get through a merge = %v", got)
 	}
+}
+
+// FuzzParse holds that any bytes give an error with a line, or data that survives being written again.
+func FuzzParse(f *testing.F) {
+	for _, seed := range []string{"a: &a {b: [1.30, yes]}\nc: {<<: *a}\n--- |\n text\n", `{"a": "\/\ud83d\ude00"}`, "\xff\xfea\x00", "? a\n: !!str 1\n"} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		documents, err := Parse("f.yaml", data)
+		if fault, ok := errors.AsType[*Error](err); err != nil && (!ok || fault.Line < 1) {
+			t.Fatalf("%v has no line", err)
+		}
+		for _, document := range documents {
+			text, err := Encode(Node(Value(document)))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if diff := cmp.Diff(Value(document), parseOne(t, string(text))); diff != "" {
+				t.Fatalf("written as %q: %s", text, diff)
+			}
+		}
+	})
 }

@@ -49,12 +49,13 @@ linters:
           deny:
             - {pkg: github.com/kubewiz/kubewiz/internal, desc: internal/cli hands tui the functions that do I/O}
         files:
-          files: ["**/internal/profile/*.go", "**/internal/export/*.go", "**/internal/importer/*.go", "!$test"]
+          files: ["**/internal/profile/*.go", "**/internal/export/*.go", "**/internal/importer/*.go", "**/internal/kopsspec/*.go", "!$test"]
           list-mode: lax
           allow:
             - github.com/kubewiz/kubewiz/defaults
             - github.com/kubewiz/kubewiz/internal/yamlfile
             - github.com/kubewiz/kubewiz/internal/document
+            - github.com/kubewiz/kubewiz/internal/kopsspec
           deny:
             - {pkg: github.com/kubewiz/kubewiz, desc: this package imports only defaults and the YAML readers}
         main:

@@ -1,0 +1,268 @@
+package defaults
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+)
+
+const (
+	// codeKopsEviction: Eviction signals that are left out of the list are off.
+	codeKopsEviction Code = "kops-eviction"
+	// codeKopsUnmounted: A flag names a file that kOps does not mount into the component's pod.
+	codeKopsUnmounted Code = "kops-unmounted"
+)
+
+// kopsForced lists the settings that have a field, but that kOps overwrites on the node. Every other
+// field wins over kOps's own value, and a setting of kOps's that has no field cannot be changed at all.
+var kopsForced = map[ComponentName][]string{
+	APIServer: {
+		"etcd-cafile", "etcd-certfile", "etcd-keyfile", "kubelet-client-certificate", "kubelet-client-key", "proxy-client-cert-file",
+		"proxy-client-key-file", "requestheader-client-ca-file", "tls-cert-file", "tls-private-key-file",
+	},
+	ControllerManager: {"authentication-kubeconfig", "authorization-kubeconfig", "root-ca-file", "service-account-private-key-file"},
+	Scheduler:         {"authentication-kubeconfig", "authorization-kubeconfig"},
+	Kubelet:           {"client-ca-file", "tls-cert-file", "tls-private-key-file", kopsCrashLoop},
+}
+
+// kopsReplacesList reports whether kOps takes the user's list whole where kubewiz would merge it.
+func kopsReplacesList(flag string) bool { return flag == flagControllers || flag == flagEvictionHard }
+
+// kopsEnforce sets what kOps forces, and reports what it cannot express.
+func kopsEnforce(f *facts, c *component) {
+	for _, own := range c.installed {
+		if name := own.Name(); slices.Contains(kopsForced[c.Name], name) || kopsField(c.Name, &own) == nil {
+			forceKops(c, own, "kOps always sets it")
+		}
+	}
+	switch c.Name {
+	case APIServer:
+		followTokenKeys(c)
+	case Kubelet:
+		kopsNodeIdentity(c)
+		checkKopsEviction(c)
+	}
+	for _, s := range slices.Clone(c.Settings) {
+		expressInKops(f, c, c.Setting(s.Name()))
+	}
+	checkKopsMounts(c)
+}
+
+// forceKops puts kOps's own setting back, with a warning if the user's is lost.
+func forceKops(c *component, own Setting, why string) {
+	s := c.Setting(own.Name())
+	if s == nil {
+		return
+	}
+	own.Source, own.Replaced = Enforced, when(s.Value != own.Value, s.Value)
+	if s.Source == FromUser && s.Value != own.Value {
+		c.warn(codeEnforced, s.Input, fmt.Sprintf("%s stays %q, not %q: %s", own.Name(), own.Value, s.Value, why), "remove your value, or "+useKubeadm)
+	}
+	*s = own
+}
+
+// followTokenKeys keeps kOps's key among the user's, and the URL of the keys under the user's issuer.
+func followTokenKeys(c *component) {
+	if s := c.Setting(flagAccountKeys); s != nil && s.Source == FromUser {
+		s.Repeats = append(without(splitList(s.Value), []string{kopsAccountKey}), kopsAccountKey)
+		slices.Sort(s.Repeats)
+		s.Value, s.Reason = strings.Join(s.Repeats, ","), s.Reason+"; kOps adds its own key"
+	}
+	if issuer, keys := c.Setting(flagIssuer), c.Setting(flagKeysURL); issuer != nil && keys != nil && keys.Source == FromInstaller {
+		keys.Value = firstOr(splitList(issuer.Value)) + kopsKeysPath
+		c.installedSetting(flagKeysURL).Value = keys.Value
+	}
+}
+
+// kopsNodeIdentity sorts the taints as kOps does, and leaves labels to kOps's controller.
+func kopsNodeIdentity(c *component) {
+	if s := c.Setting(flagTaints); s != nil {
+		taints := splitList(s.Value)
+		if own := c.installedSetting(flagTaints); own != nil {
+			taints = append(taints, splitList(own.Value)...)
+		}
+		slices.Sort(taints)
+		s.Value = strings.Join(slices.Compact(taints), ",")
+	}
+	if s := c.Setting(flagLabels); s != nil {
+		for _, label := range splitList(s.Value) {
+			if input := c.inputOf(flagLabels, label); strings.Contains(input, ".flags[") {
+				c.fail(codeCannotExpress, input, "kOps labels nodes itself, and passes the kubelet no node-labels", "give them as a pool's labels, or "+useKubeadm)
+			}
+		}
+		c.remove(flagLabels)
+	}
+}
+
+func checkKopsEviction(c *component) {
+	s := c.Setting(flagEvictionHard)
+	if s == nil || s.Source != FromUser {
+		return
+	}
+	signals := func(list string) []string {
+		return mapItems(splitList(list), func(item string) string { return c.itemKey(flagEvictionHard, item) })
+	}
+	if lost := without(signals(c.installedSetting(flagEvictionHard).Value), signals(s.Value)); len(lost) > 0 {
+		c.warn(codeKopsEviction, s.Input, "kOps takes eviction-hard whole, so nothing is evicted on "+strings.Join(lost, ", "), "list those signals too")
+	}
+}
+
+// expressInKops gives a setting the carrier and the spelling that kOps would, or says why it cannot.
+func expressInKops(f *facts, c *component, s *Setting) {
+	known := c.spec.Flag(s.Flag)
+	if known != nil {
+		s.Field = known.Field
+	}
+	own, field := c.installedSetting(s.Name()), kopsField(c.Name, s)
+	switch {
+	case field != nil:
+		s.Via = field.via
+	case c.Name == Scheduler && s.Field != "":
+		s.Via = ViaFile
+		return
+	case own != nil:
+		if s.Flag != "container-runtime-endpoint" {
+			s.Via = ViaFlag
+		}
+		return
+	case c.spec != nil && known == nil && c.spec.Field(s.Field) == nil:
+		// The catalog has more to say of a name that the program lacks.
+		return
+	default:
+		refuseInKops(c, s, "kOps has no field for "+string(c.Name)+"'s "+s.Name())
+		return
+	}
+	if own != nil && s.Value == own.Value {
+		return
+	}
+	spellAsKops(c, s, field)
+	if why := kopsObjection(f, c, s); why != "" {
+		refuseInKops(c, s, why)
+	} else if losesZero(c, s, field) && own != nil {
+		forceKops(c, *own, "kOps reads a zero or empty value as unset")
+	} else if losesZero(c, s, field) {
+		refuseInKops(c, s, fmt.Sprintf("with kOps, %q in %s reads as unset", s.Value, s.Name()))
+	}
+}
+
+// refuseInKops fails the user's setting. One that a feature wants is left out, so that the rest of it still applies.
+func refuseInKops(c *component, s *Setting, why string) {
+	if s.Source == FromUser {
+		s.Via = cmp.Or(s.Via, Via(when(s.Flag == "", string(ViaFile))))
+		c.fail(codeCannotExpress, s.Input, why, "remove it, or "+useKubeadm)
+		return
+	}
+	c.warn(codeCannotExpress, s.Input, why+", so it is left out", "do without it, or "+useKubeadm)
+	c.remove(s.Name())
+}
+
+// spellAsKops rewrites a value as kOps renders it. A value of the wrong type is left to the catalog, where there is one.
+func spellAsKops(c *component, s *Setting, field *KopsField) {
+	var err error
+	text := s.Value
+	switch field.Type {
+	case catalog.Bool:
+		var value bool
+		value, err = strconv.ParseBool(s.Value)
+		text = strconv.FormatBool(value)
+	case catalog.Int:
+		var value int64
+		value, err = strconv.ParseInt(s.Value, 0, 64)
+		text = strconv.FormatInt(value, 10)
+	case catalog.Duration:
+		var value time.Duration
+		value, err = time.ParseDuration(s.Value)
+		text = value.String()
+	case catalog.Quantity:
+		text = quantityAsNumber(s.Value)
+	case catalog.StringMap:
+		items := splitList(s.Value)
+		slices.Sort(items)
+		text = strings.Join(items, ",")
+	}
+	if err == nil {
+		s.Value = text
+	} else if c.spec == nil {
+		c.fail(codeKopsRefuses, s.Input, fmt.Sprintf("kOps holds %s in a field of type %s, which %q does not fit", s.Name(), field.Type, s.Value), "mend the value")
+	}
+}
+
+// losesZero reports whether a zero or empty value would not reach the program, and its default is another.
+func losesZero(c *component, s *Setting, field *KopsField) bool {
+	if field.Type == catalog.Bool || !isZero(field.Type, s.Value) || s.Flag == "resolv-conf" {
+		return false
+	}
+	usual := ""
+	if flag := c.spec.Flag(s.Flag); flag != nil {
+		usual = flag.Default
+	}
+	inFile := c.spec.Field(s.Field)
+	if inFile != nil && field.via == ViaFile {
+		usual = inFile.Default
+	}
+	if field.dropsZero || s.Value == "" {
+		return c.installedSetting(s.Name()) != nil || !isZero(field.Type, strings.Trim(usual, "[]"))
+	}
+	return field.via == ViaFile && inFile != nil && inFile.ZeroIsUnset && !isZero(field.Type, usual)
+}
+
+// kopsObjection says why kOps's validation refuses a value that has a field, or nothing.
+func kopsObjection(f *facts, c *component, s *Setting) string {
+	items := splitList(s.Value)
+	switch s.Name() {
+	case "admission-control", "bootstrap-kubeconfig", "cpu-cfs-quota-period":
+		return "kOps refuses " + s.Flag
+	case "enable-bootstrap-token-auth":
+		return when(s.Value == "true", "kOps refuses bootstrap tokens")
+	case "authorization-mode":
+		return when(c.Name == APIServer && f.Cloud.Provider == AWS && len(without([]string{"Node", "RBAC"}, items)) > 0, "on AWS, kOps needs Node and RBAC in authorization-mode")
+	case "memorySwap.swapBehavior":
+		return when(s.Value == "NoSwap", "kOps refuses NoSwap, which is the kubelet's default")
+	case "audit-webhook-config-file":
+		policy := c.Setting("audit-policy-file")
+		return when(policy == nil || path.Dir(policy.Value) != path.Dir(s.Value), "kOps needs the audit webhook's file in one folder with audit-policy-file")
+	case "cloud-provider":
+		return when(c.Name != CloudControllerManager && s.Value != "external" && s.Value != string(f.Cloud.Provider), "kOps needs cloud-provider to be external")
+	}
+	return ""
+}
+
+// kopsCertificateFolders are mounted into the API server and the controller manager.
+var kopsCertificateFolders = []string{
+	kopsCA, "/etc/ssl", "/etc/pki/tls", "/etc/pki/ca-trust", "/usr/share/ssl", "/usr/ssl", "/usr/lib/ssl", "/usr/local/openssl", "/var/ssl", "/etc/openssl",
+}
+
+// checkKopsMounts warns of the user's files that a pod cannot see, as kOps takes no extra volumes.
+func checkKopsMounts(c *component) {
+	if c.Name != APIServer && c.Name != ControllerManager && c.Name != Scheduler {
+		return
+	}
+	own := "/srv/kubernetes/" + string(c.Name)
+	mounted := []string{own, "/var/lib/" + string(c.Name)}
+	if c.Name != Scheduler {
+		mounted = append(mounted, kopsCertificateFolders...)
+	}
+	if log := c.Setting("audit-log-path"); log != nil && path.IsAbs(log.Value) {
+		mounted = append(mounted, path.Dir(log.Value))
+		if policy := c.Setting("audit-policy-file"); policy != nil {
+			mounted = append(mounted, path.Dir(policy.Value))
+		}
+	}
+	for _, s := range c.Settings {
+		if s.Source != FromUser || !slices.ContainsFunc(pathSuffixes, func(suffix string) bool { return strings.HasSuffix(s.Flag, suffix) }) {
+			continue
+		}
+		for _, file := range splitList(s.Value) {
+			visible := func(folder string) bool { return file == folder || strings.HasPrefix(file, folder+"/") }
+			if path.IsAbs(file) && !slices.ContainsFunc(mounted, visible) {
+				c.warn(codeKopsUnmounted, s.Input, fmt.Sprintf("kOps does not mount %s into %s", file, c.Name), "put it under "+own+", with fileAssets in passthrough.kops")
+			}
+		}
+	}
+}

@@ -92,7 +92,7 @@ func deriveKopsStorage(f *facts) {
 // deriveNonMasquerade finds a range that covers the pods and, unless pods use the network's addresses, keeps clear of it.
 func deriveNonMasquerade(f *facts) {
 	given, pods := f.Kops.NonMasqueradeCIDR, firstOr(f.addresses.Pods)
-	inNetwork := f.Networking.Plugin == AWSVPC || f.Networking.Plugin == CiliumENI
+	inNetwork := f.Networking.Plugin.traits().pods == machineSubnets
 	fits := func(wide netip.Prefix) bool {
 		if f.installerIPAM() {
 			return wide.Addr().Is6() && wide.Bits() == 0
@@ -104,6 +104,7 @@ func deriveNonMasquerade(f *facts) {
 	if f.ipAliases() {
 		candidates = append(candidates, netip.MustParsePrefix("10.0.0.0/8"))
 	}
+	candidates = append(candidates, f.addresses.Network...)
 	usual := pods
 	if i := slices.IndexFunc(candidates, fits); i >= 0 {
 		usual = candidates[i]
@@ -123,7 +124,7 @@ func deriveNonMasquerade(f *facts) {
 func deriveKopsAccount(f *facts) {
 	need := func(value, field, what, fix string) {
 		if value == "" {
-			f.fail(codeRequired, field, fmt.Sprintf("on %s, kOps needs %s", f.Cloud.Provider, what), fix)
+			f.fail(codeRequired, field, fmt.Sprintf("on %s, kOps needs %s", f.Cloud.Provider.traits().title, what), fix)
 		}
 	}
 	switch azure := &f.Cloud.Azure; f.Cloud.Provider {
@@ -187,6 +188,6 @@ func deriveKopsGPUs(f *facts) {
 	case **plugin:
 		f.fail(codeCannotExpress, "features.nvidiaDevicePlugin", "kOps installs NVIDIA's device plugin by machine type only on AWS", "remove this field and install it yourself, or "+useKubeadm)
 	case i >= 0:
-		f.note(codeLeftToYou, poolField(f.Pools[i].Name)+".machineType", "kOps installs no GPU driver on "+string(f.Cloud.Provider), "install NVIDIA's GPU operator")
+		f.note(codeLeftToYou, poolField(f.Pools[i].Name)+".machineType", "kOps installs no GPU driver on "+f.Cloud.Provider.traits().title, "install NVIDIA's GPU operator")
 	}
 }

@@ -77,7 +77,7 @@ func checkKopsDNS(f *facts) {
 	case !slices.Contains(kopsZones[f.Cloud.Provider], access.DNS):
 		f.add(Diagnostic{
 			Severity: Error, Code: codeAccess, Field: fieldDNS, Suggestion: string(NoDNS),
-			Message: fmt.Sprintf("kOps cannot use a %s DNS zone on %s", access.DNS, f.Cloud.Provider), Fix: "set it to none",
+			Message: fmt.Sprintf("kOps cannot use a %s DNS zone on %s", access.DNS, f.Cloud.Provider.traits().title), Fix: "set it to none",
 		})
 	case f.Name != "" && !strings.Contains(f.Name, "."):
 		f.fail(codeAccess, fieldDNS, "with a DNS zone, the cluster's name must lie in it", "name the cluster like "+f.Name+".example.com, or set access.dns to none")

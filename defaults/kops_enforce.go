@@ -248,10 +248,9 @@ func checkKopsMounts(c *component) {
 	if c.Name != Scheduler {
 		mounted = append(mounted, kopsCertificateFolders...)
 	}
-	if log := c.Setting("audit-log-path"); log != nil && path.IsAbs(log.Value) {
-		mounted = append(mounted, path.Dir(log.Value))
-		if policy := c.Setting("audit-policy-file"); policy != nil {
-			mounted = append(mounted, path.Dir(policy.Value))
+	for _, flag := range []string{"audit-log-path", "audit-policy-file"} {
+		if s := c.Setting(flag); s != nil {
+			mounted = append(mounted, path.Dir(s.Value))
 		}
 	}
 	for _, s := range c.Settings {

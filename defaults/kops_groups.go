@@ -29,7 +29,7 @@ type groupPlace struct {
 func groupPlaces(f *facts) []groupPlace {
 	var places []groupPlace
 	for _, subnet := range f.controlPlaneSubnets() {
-		zones, regional := []string{cmp.Or(subnet.Zone, subnet.Name)}, subnet.Zone == "" && len(f.Cloud.Zones) > 0 && f.Cloud.Provider != Metal
+		zones, regional := []string{cmp.Or(subnet.Zone, subnet.Name)}, f.Cloud.Provider.traits().regional && len(f.Cloud.Zones) > 0
 		if regional {
 			zones = f.Cloud.Zones
 		}

@@ -138,7 +138,7 @@ func kopsEtcdOverrides(f *facts) []string {
 		stores = append(stores, "/events#https://127.0.0.1:4002")
 	}
 	if f.kopsSpec("etcdClusters", "leases") != nil {
-		stores = append(stores, "coordination.k8s.io/leases#https://127.0.0.1:4005")
+		stores = append(stores, "coordination.k8s.io/leases#https://127.0.0.1:4004")
 	}
 	return stores
 }
@@ -155,10 +155,7 @@ func kopsIssuer(f *facts) string {
 		return "https://storage.googleapis.com/" + place
 	case "s3":
 		bucket, key, _ := strings.Cut(place, "/")
-		if f.installerIPAM() {
-			return "https://s3.dualstack." + f.Cloud.Region + ".amazonaws.com/" + place
-		}
-		return "https://" + bucket + ".s3." + f.Cloud.Region + ".amazonaws.com" + when(key != "", "/"+key)
+		return "https://" + bucket + ".s3." + when(f.installerIPAM(), "dualstack.") + f.Cloud.Region + ".amazonaws.com" + when(key != "", "/"+key)
 	}
 	return "https://" + place
 }
@@ -191,6 +188,9 @@ func kopsScheduler(f *facts, c *component) {
 	installClient(f, c, kopsLayout)
 	c.remove("bind-address")
 	schedulerConfigFile(f, c)
+	if f.version.Minor < 25 {
+		c.ConfigAPIVersion = "kubescheduler.config.k8s.io/v1beta2"
+	}
 	kopsServingFiles(c, "/srv/kubernetes/kube-scheduler/server")
 	c.set("authentication-skip-lookup", "false", "it reads from the cluster which authorities to trust", "")
 	c.set("authentication-tolerate-lookup-failure", "false", "it stops, and does not take every caller for anonymous, if that fails", "")

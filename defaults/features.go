@@ -148,9 +148,9 @@ func encryptionAtRest(f *facts, c *component) {
 	if c.Name != APIServer || !f.Features.Encryption || f.wantsOwn(flag) {
 		return
 	}
-	file := kopsAPIServerFolder + "encryptionconfig.yaml"
-	if f.Target != KopsTarget {
-		file = strings.TrimSuffix(f.addFile("encryption/config.yaml.template", encryptionTemplate), ".template")
+	file := strings.TrimSuffix(f.addFile("encryption/config.yaml.template", encryptionTemplate), ".template")
+	if f.Target == KopsTarget {
+		file = kopsEncryptionFile
 	}
 	c.set(flag, file, "holds the key that encrypts Secrets in etcd, which you make yourself", fieldEncryption)
 	f.note(codeLeftToYou, fieldEncryption, "kubewiz writes no key, and the API server does not start without one", "run the command that is printed after writing")

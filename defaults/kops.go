@@ -148,6 +148,9 @@ func checkKopsNodes(f *facts) {
 	if f.Name != "" && clusterNamePattern.MatchString(f.Name) && !isDNSName(f.Name) {
 		f.fail(codeInvalidName, fieldName, fmt.Sprintf("kOps needs a DNS name, and %q is not one", f.Name), "use lower-case letters, digits, hyphens and dots")
 	}
+	if f.Networking.Plugin == KubeRouter && *f.Networking.KubeProxy {
+		f.fail(codeKopsRefuses, "networking.kubeProxy", "kOps has kube-router serve Services, and refuses kube-proxy beside it", "turn kube-proxy off")
+	}
 	plane := &f.ControlPlane
 	if plane.Hosted {
 		f.fail(codeCannotExpress, "controlPlane.hosted", "kOps always runs the control plane itself", useKubeadm)

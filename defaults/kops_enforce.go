@@ -206,7 +206,7 @@ func losesZero(c *component, s *Setting, field *KopsField) bool {
 	if inFile != nil && field.via == ViaFile {
 		usual = inFile.Default
 	}
-	if field.dropsZero || s.Value == "" {
+	if field.DropsZero || s.Value == "" {
 		return c.installedSetting(s.Name()) != nil || !isZero(field.Type, strings.Trim(usual, "[]"))
 	}
 	return field.via == ViaFile && inFile != nil && inFile.ZeroIsUnset && !isZero(field.Type, usual)

@@ -20,10 +20,10 @@ type KopsField struct {
 	Type catalog.FieldType
 	// Flag is the setting's flag. Config is its config field, given where it has no flag.
 	Flag, Config string
+	// DropsZero is true where kOps cannot tell a zero or empty value from none.
+	DropsZero bool
 
 	via Via
-	// dropsZero is true where kOps cannot tell a zero or empty value from none.
-	dropsZero bool
 }
 
 var kopsFields = sync.OnceValue(func() map[ComponentName][]KopsField {
@@ -36,7 +36,7 @@ var kopsFields = sync.OnceValue(func() map[ComponentName][]KopsField {
 		name := ComponentName(cells[0])
 		fields[name] = append(fields[name], KopsField{
 			Path: cells[1], Type: catalog.FieldType(cells[2]), Flag: cells[3], Config: when(cells[3] == "", cells[4]),
-			via: Via(cells[5]), dropsZero: cells[6] == "dropped",
+			via: Via(cells[5]), DropsZero: cells[6] == "dropped",
 		})
 	}
 	return fields

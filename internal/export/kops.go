@@ -56,13 +56,13 @@ func kopsSteps(s *steps) {
 	if access := s.profile.Access; access.DNS != defaults.NoDNS && !strings.HasSuffix(s.plan.Name, ".k8s.local") {
 		s.add(fmt.Sprintf("Have a %s DNS zone in that account that can hold api.%s.", access.DNS, s.plan.Name))
 	}
-	s.add("Record the cluster in the state store:", "kops create -f "+shellWord(s.path(kopsFile)))
+	s.add("Record the cluster in the state store:", "kops create -f "+ShellWord(s.path(kopsFile)))
 	if provider == defaults.Azure || provider == defaults.DigitalOcean || provider == defaults.OpenStack || len(s.profile.Access.SSHFrom) > 0 {
 		s.add("Give the machines your SSH key:", "kops create sshpublickey"+name+" -i ~/.ssh/id_ed25519.pub")
 	}
 	if template := kopsspec.Template(s.plan); template != nil {
 		s.add("Make the key that encrypts Secrets. It goes straight to the state store:",
-			`sed "s|@KEY@|$(head -c 32 /dev/urandom | base64)|" `+shellWord(s.path(template.Path))+" | kops create secret encryptionconfig"+name+" -f -")
+			`sed "s|@KEY@|$(head -c 32 /dev/urandom | base64)|" `+ShellWord(s.path(template.Path))+" | kops create secret encryptionconfig"+name+" -f -")
 	}
 	s.add("Read what kOps will make, then have it made:", "kops update cluster"+name, "kops update cluster"+name+" --yes --admin")
 	if provider == defaults.Metal {
@@ -81,7 +81,7 @@ func kopsSteps(s *steps) {
 func (s *steps) addKopsEnvironment() {
 	release, store := min(s.plan.Version.Minor+5, max(s.plan.Version.Minor, 37)), "STORE"
 	if s.profile.Kops.StateStore != "" {
-		store = shellWord(s.profile.Kops.StateStore)
+		store = ShellWord(s.profile.Kops.StateStore)
 	}
 	if strings.HasSuffix(s.plan.Name, ".k8s.local") && s.profile.Access.DNS != defaults.NoDNS || s.profile.Networking.Plugin == defaults.Kopeio {
 		release = min(release, 36)
@@ -98,4 +98,13 @@ func (s *steps) addKopsEnvironment() {
 		commands = append(commands, "export KOPS_FEATURE_FLAGS="+strings.Join(flags, ","))
 	}
 	s.add(fmt.Sprintf("Install kOps 1.%d, sign in to your cloud, and point kOps at a state store that exists:", release), commands...)
+}
+
+// ShellWord quotes text for a POSIX shell, where it needs that.
+func ShellWord(text string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./=:,+@%"
+	if text != "" && strings.Trim(text, plain) == "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

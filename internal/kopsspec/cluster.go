@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/cidr"
 )
 
 // The names that kOps gives its API, and the labels that it reads.
@@ -144,7 +145,7 @@ func addRanges(spec tree, plan *defaults.Plan) {
 		services, dns := addresses.Services[0], addresses.ClusterDNS
 		put(spec, "serviceClusterIPRange", services.String())
 		// kOps holds the kubelets' DNS address against the Service's and the node-local cache's.
-		if setting := plan.SharedKubelet.Setting("cluster-dns"); setting != nil && setting.Source != defaults.FromInstaller && dns.IsValid() {
+		if usual, _ := cidr.Nth(services, 10); dns != usual && dns.IsValid() {
 			if services.Contains(dns) {
 				putAll(spec, "", tree{"kubeDNS.serverIP": dns.String(), "kubelet.clusterDNS": dns.String()})
 			} else {

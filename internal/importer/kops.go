@@ -1,11 +1,249 @@
 package importer
 
 import (
+	"cmp"
+	"net/netip"
+	"slices"
+	"strings"
+
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/cidr"
 	"github.com/kubewiz/kubewiz/internal/document"
+	"github.com/kubewiz/kubewiz/internal/kopsspec"
 )
+
+// kopsReader reads one kOps cluster. What it does not put in the profile, it finds afterwards as the
+// difference between the files and the manifest that the profile comes to.
+type kopsReader struct {
+	*Reading
+	// cluster is nil where the files hold only instance groups.
+	cluster, spec *document.Node
+	groups        []*document.Node
+	// wanted holds each object as the files state it, without its secrets and its components' settings.
+	wanted map[*document.Node]defaults.Tree
+}
 
 // readKops reads a Cluster, which comes first if there is one, and the documents that belong to it.
 func readKops(r *Reading, documents []*document.Node) {
-	r.report(defaults.Error, codeUnknownFormat, documents[0], "kOps manifests cannot be read", "")
+	k := &kopsReader{Reading: r, wanted: map[*document.Node]defaults.Tree{}}
+	r.Profile.Target = defaults.KopsTarget
+	r.tolerate(kopsAllows...)
+	var others []*document.Node
+	for _, root := range documents {
+		version := root.Get("apiVersion")
+		group, release, _ := strings.Cut(version.Peek(), "/")
+		switch kind := root.Get("kind").Peek(); {
+		case group != "kops.k8s.io" && group != "kops" || kind != "Cluster" && kind != "InstanceGroup":
+			others = append(others, root)
+			continue
+		case kind == "Cluster":
+			k.cluster, k.spec = root, root.Get("spec")
+		default:
+			k.groups = append(k.groups, root)
+		}
+		if release != "v1alpha2" {
+			r.report(defaults.Error, codeUnknownFormat, version, "only "+kopsspec.APIVersion+" is understood, and this is "+version.Peek(), "kops get -o yaml prints that version")
+		}
+	}
+
+	k.setVersion(k.spec.Get("kubernetesVersion"))
+	k.readSettings()
+	for _, root := range append([]*document.Node{k.cluster}, k.groups...) {
+		k.remember(root)
+	}
+	k.readCloud()
+	k.readRanges()
+	k.readPlugin()
+	k.readGroups()
+	k.readAccess()
+	k.readOthers(others)
+	k.carry()
+}
+
+// kopsAllows lists the engine's errors about clusters that kOps builds, and that run.
+var kopsAllows = []defaults.Code{"cidr-overlap"}
+
+func (k *kopsReader) readCloud() {
+	p, spec := &k.Profile, k.spec
+	if k.cluster == nil {
+		p.Name = dnsName(k.groups[0].Get("metadata", "labels", kopsspec.ClusterLabel).Peek(), "imported")
+		p.Cloud.Provider = defaults.AWS
+		k.makeUp("cloud.provider", "the files hold no Cluster, so one on AWS is made up around the instance groups", "give the output of kops get -o yaml")
+		return
+	}
+	p.Name = k.text("name", k.cluster.Get("metadata", "name"))
+	p.Cloud = defaults.Cloud{
+		Provider:        defaults.Provider(k.text("cloud.provider", spec.Get("cloudProvider"))),
+		NetworkID:       k.text("cloud.networkID", spec.Get("networkID")),
+		Project:         k.text("cloud.project", spec.Get("project")),
+		ExternalNetwork: k.text("cloud.externalNetwork", spec.Get("cloudConfig", "openstack", "router", "externalNetwork")),
+		Tags:            k.textMap("cloud.tags", spec.Get("cloudLabels")),
+	}
+	azure := spec.Get("cloudConfig", "azure")
+	k.mark("cloud.azure", azure)
+	p.Cloud.Azure = defaults.AzureAccount{
+		SubscriptionID: azure.Get("subscriptionId").Text(), TenantID: azure.Get("tenantId").Text(),
+		AdminUser: azure.Get("adminUser").Text(), StorageAccountID: azure.Get("storageAccountID").Text(),
+	}
+	if store, ok := strings.CutSuffix(k.text("kops.stateStore", spec.Get("configBase")), "/"+p.Name); ok {
+		p.Kops.StateStore = store
+	}
+	p.Registry = k.text("registry", spec.Get("assets", "containerProxy"))
+	p.Networking.ClusterDomain = k.text("networking.clusterDomain", spec.Get("clusterDNSDomain"))
+}
+
+func (k *kopsReader) readRanges() {
+	p, spec := &k.Profile, k.spec
+	ranges := &p.CIDRs
+	ranges.Network = slices.Concat(k.texts("cidrs.network", spec.Get("networkCIDR")), k.texts("cidrs.network", spec.Get("additionalNetworkCIDRs")))
+	ranges.Services = k.texts("cidrs.services", spec.Get("serviceClusterIPRange"))
+	ranges.Pods = k.texts("cidrs.pods", cmp.Or(spec.Get("kubeControllerManager", "clusterCIDR"), spec.Get("podCIDR")))
+
+	p.Kops.NonMasqueradeCIDR = k.text("kops.nonMasqueradeCIDR", spec.Get("nonMasqueradeCIDR"))
+	dns := "169.254.20.10"
+	if wide, err := netip.ParsePrefix(p.Kops.NonMasqueradeCIDR); err == nil && wide.Addr().Is6() {
+		p.Networking.IPFamily, dns = defaults.IPv6, "fd00:90de:d95::1"
+		k.mark("networking.ipFamily", spec.Get("nonMasqueradeCIDR"))
+	} else if upperHalf, ok := cidr.Block(wide, wide.Bits()+1, 1); err == nil && ok {
+		k.assume(k.cluster, upperHalf.String(), "spec", "podCIDR")
+		if ranges.Pods == nil && upperHalf.String() != "100.96.0.0/11" {
+			ranges.Pods = []string{upperHalf.String()}
+			k.mark("cidrs.pods", spec.Get("nonMasqueradeCIDR"))
+		}
+	}
+	if cache := spec.Get("kubeDNS", "nodeLocalDNS"); isOn(cache.Get("enabled")) && spec.Get("kubelet", "clusterDNS") == nil {
+		ranges.ClusterDNS = cmp.Or(k.text("cidrs.clusterDNS", cache.Get("localIP")), dns)
+	}
+
+	k.mark("cidrs.subnets", spec.Get("subnets"))
+	for _, item := range spec.Get("subnets").Items() {
+		subnet := defaults.Subnet{Name: item.Get("name").Text()}
+		field := "cidrs.subnets[" + subnet.Name + "]"
+		k.mark(field, item)
+		subnet.Type = fromTitle[defaults.SubnetType](k.text(field+".type", item.Get("type")))
+		subnet.Zone, subnet.ID = k.text(field+".zone", item.Get("zone")), k.text(field+".id", item.Get("id"))
+		subnet.CIDR, subnet.IPv6CIDR = k.text(field+".cidr", item.Get("cidr")), k.text(field+".ipv6CIDR", item.Get("ipv6CIDR"))
+		p.Cloud.Region = cmp.Or(p.Cloud.Region, k.text("cloud.region", item.Get("region")))
+		ranges.Subnets = append(ranges.Subnets, subnet)
+	}
+}
+
+func (k *kopsReader) readPlugin() {
+	network, chosen := &k.Profile.Networking, k.spec.Get("networking")
+	k.mark("networking.plugin", chosen)
+	// kOps installs no plugin unless one is named.
+	network.Plugin = defaults.OwnCNI
+	for _, entry := range chosen.Entries() {
+		if entry.IsNull() {
+			continue
+		}
+		choices := network.Plugin.Choices()
+		network.Plugin = defaults.Plugin(entry.Key())
+		if i := slices.IndexFunc(choices, func(plugin string) bool { return kopsspec.PluginKeys[defaults.Plugin(plugin)] == entry.Key() }); i >= 0 {
+			network.Plugin = defaults.Plugin(choices[i])
+		}
+		if network.Plugin == defaults.Cilium && entry.Get("ipam").Peek() == "eni" {
+			network.Plugin = defaults.CiliumENI
+		}
+	}
+	enabled := k.spec.Get("kubeProxy", "enabled")
+	k.mark("networking.kubeProxy", enabled)
+	if on := enabled == nil || isOn(enabled); on == (network.Plugin == defaults.KubeRouter) {
+		network.KubeProxy = &on
+	}
+}
+
+// readAccess states only what differs from kubewiz's defaults, which are not those of a manifest that says nothing.
+func (k *kopsReader) readAccess() {
+	p, spec := &k.Profile, k.spec
+	if k.cluster == nil {
+		// API server nodes need a zone.
+		if strings.Contains(p.Name, ".") && !strings.HasSuffix(p.Name, ".k8s.local") {
+			p.Access.DNS = defaults.PublicDNS
+		}
+		return
+	}
+	access, balancer := &p.Access, spec.Get("api", "loadBalancer")
+	access.DNS = cmp.Or(fromTitle[defaults.DNSType](k.text("access.dns", spec.Get("topology", "dns", "type"))), defaults.PublicDNS)
+	k.mark("access.dns", cmp.Or(spec.Get("topology", "dns", "type"), k.cluster.Get("metadata", "name")))
+	k.assume(k.cluster, "Public", "spec", "topology", "dns", "type")
+	access.DNSZone = k.text("access.dnsZone", spec.Get("dnsZone"))
+	access.BastionName = k.text("access.bastionName", spec.Get("topology", "bastion", "bastionPublicName"))
+	access.APIFrom, access.SSHFrom = k.texts("access.apiFrom", spec.Get("kubernetesApiAccess")), k.texts("access.sshFrom", spec.Get("sshAccess"))
+
+	k.mark("access.api", spec.Get("api"))
+	if balancer == nil && (spec.Get("api", "dns") != nil || !k.behindBalancer()) {
+		access.API = defaults.APIByDNS
+		k.assume(k.cluster, defaults.Tree{}, "spec", "api", "dns")
+	} else {
+		if kind := fromTitle[defaults.LoadBalancerType](k.text("access.loadBalancer", balancer.Get("type"))); kind != defaults.PublicLoadBalancer {
+			access.LoadBalancer = kind
+		}
+		access.LoadBalancerInCluster = isOn(balancer.Get("useForInternalApi"))
+		k.mark("access.loadBalancerInCluster", balancer.Get("useForInternalApi"))
+		k.assume(k.cluster, "Public", "spec", "api", "loadBalancer", "type")
+		if p.Cloud.Provider == defaults.AWS {
+			k.assume(k.cluster, "Classic", "spec", "api", "loadBalancer", "class")
+		}
+		if access.DNS == defaults.NoDNS && access.DNSZone == "" {
+			access.DNS = ""
+		}
+		if p.Cloud.Provider == "" {
+			access.API = defaults.APIByLoadBalancer
+		}
+	}
+
+	if name := k.text("controlPlane.endpoint", spec.Get("masterPublicName")); name != "api."+p.Name || access.DNS != defaults.PublicDNS {
+		p.ControlPlane.Endpoint = name
+	} else {
+		remove(k.wanted[k.cluster], []string{"spec", "masterPublicName"})
+	}
+}
+
+// behindBalancer is kOps's choice where a manifest makes none: a load balancer for a private control plane.
+func (k *kopsReader) behindBalancer() bool {
+	p := &k.Profile
+	return slices.ContainsFunc(p.CIDRs.Subnets, func(subnet defaults.Subnet) bool {
+		return subnet.Type == defaults.PrivateSubnet && slices.ContainsFunc(p.ControlPlane.Groups, func(group defaults.ControlPlaneGroup) bool {
+			return group.Subnets == nil || slices.Contains(group.Subnets, subnet.Name)
+		})
+	})
+}
+
+// texts reads a list for a profile field, and marks it.
+func (k *kopsReader) texts(field string, at *document.Node) []string {
+	k.mark(field, at)
+	return slices.DeleteFunc(at.Texts(), func(text string) bool {
+		if placeholder.MatchString(text) {
+			k.unchecked(at, text)
+		}
+		return text == "" || placeholder.MatchString(text)
+	})
+}
+
+// textMap reads a mapping for a profile field, and marks it.
+func (k *kopsReader) textMap(field string, at *document.Node) map[string]string {
+	k.mark(field, at)
+	for _, entry := range at.Entries() {
+		k.mark(field+"["+entry.Key()+"]", entry)
+	}
+	return at.TextMap()
+}
+
+func isOn(at *document.Node) bool {
+	value := at.Bool()
+	return value != nil && *value
+}
+
+// fromTitle is the inverse of kopsspec.Title. It leaves an unknown word for the engine to report.
+func fromTitle[T interface {
+	~string
+	Choices() []string
+}](title string) T {
+	for _, choice := range T("").Choices() {
+		if kopsspec.Title(choice) == title {
+			return T(choice)
+		}
+	}
+	return T(title)
 }

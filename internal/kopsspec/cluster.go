@@ -235,4 +235,3 @@ func addFeatures(spec tree, plan *defaults.Plan) {
 	}
 	put(spec, "fileAssets", assets)
 }
-

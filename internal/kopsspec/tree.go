@@ -1,9 +1,9 @@
 package kopsspec
 
 import (
-"encoding/json"
-"strconv"
-"strings"
+	"encoding/json"
+	"strconv"
+	"strings"
 )
 
 // put sets the field at a dotted path, in the types of a Tree. It leaves out false, and empty texts and lists.

@@ -1,0 +1,179 @@
+package importer
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/document"
+	"github.com/kubewiz/kubewiz/internal/kopsspec"
+)
+
+// codeTwoSchedulerConfigs: A kOps cluster has more than one KubeSchedulerConfiguration.
+const codeTwoSchedulerConfigs defaults.Code = "two-scheduler-configs"
+
+// remember keeps what an object states, before reading marks it as read.
+func (k *kopsReader) remember(root *document.Node) {
+	if root == nil {
+		return
+	}
+	for _, entry := range root.Get("spec").Entries() {
+		// IAM policies name secrets, and hold none.
+		if entry.Key() != "additionalPolicies" && entry.Key() != "iam" {
+			k.dropSecrets(entry)
+		}
+	}
+	for _, key := range []string{"creationTimestamp", "generation", "resourceVersion", "uid"} {
+		root.Get("metadata", key).Skip()
+	}
+	k.wanted[root] = defaults.Tree{}
+	for _, key := range []string{"metadata", "spec"} {
+		rest, _ := root.Get(key).Rest().(defaults.Tree)
+		if k.wanted[root][key] = rest; rest == nil {
+			k.wanted[root][key] = defaults.Tree{}
+		}
+	}
+}
+
+// assume gives an object the value that kOps would, where it states none. Writing that value changes nothing.
+func (k *kopsReader) assume(root *document.Node, value any, keys ...string) {
+	if object := k.wanted[root]; object != nil && lookup(object, keys) == nil {
+		put(&object, value, keys...)
+	}
+}
+
+// readOthers reads the scheduler's document, and carries the other objects whole.
+func (k *kopsReader) readOthers(documents []*document.Node) {
+	var scheduler *document.Node
+	var carried []any
+	for _, root := range documents {
+		switch kind := root.Get("kind").Peek(); {
+		case kind == defaults.Scheduler.ConfigKind() && scheduler != nil:
+			k.report(defaults.Error, codeTwoSchedulerConfigs, root, "kOps takes one "+kind+", and there is another at "+where(scheduler), "merge them")
+		case kind == defaults.Scheduler.ConfigKind():
+			scheduler = root
+			// kOps overwrites this field.
+			root.Get("clientConnection", "kubeconfig").Skip()
+			k.setConfig(scope{component: defaults.Scheduler}, root)
+		case kind == "Secret" || kind == "Keyset":
+			k.secret(root.Get("kind"))
+		default:
+			k.dropSecrets(root)
+			carried = append(carried, root.Rest())
+		}
+	}
+	if carried != nil {
+		put(&k.Profile.Passthrough.Kops, carried, "documents")
+	}
+}
+
+// carry puts into passthrough all that the files state and the profile would not write, and a null for the reverse.
+func (k *kopsReader) carry() {
+	p := &k.Profile
+	stated := p.Kops.NonMasqueradeCIDR
+	p.Kops.NonMasqueradeCIDR = ""
+	plan := defaults.Resolve(*p)
+	if stated != "" && stated != plan.Effective.Kops.NonMasqueradeCIDR {
+		p.Kops.NonMasqueradeCIDR, plan.Effective.Kops.NonMasqueradeCIDR = stated, stated
+	}
+	manifest := kopsspec.Build(&plan)
+
+	if k.cluster != nil {
+		k.assumeDefaults(manifest.Cluster)
+		k.pass(k.cluster, k.difference(k.cluster, manifest.Cluster), "Cluster")
+	}
+	written := map[string]defaults.Tree{}
+	for _, group := range manifest.Groups {
+		written[group.Name] = group.Object
+	}
+	patches := map[*document.Node]defaults.Tree{}
+	for _, root := range k.groups {
+		if object := written[groupName(root)]; object != nil {
+			k.assumeGroupDefaults(root, object)
+			patches[root] = k.difference(root, object)
+		}
+	}
+	if len(patches) == len(manifest.Groups) {
+		k.pass(k.groups[0], hoistSpecs(slices.Collect(maps.Values(patches))), "InstanceGroup")
+	}
+	for _, root := range k.groups {
+		k.pass(root, patches[root], "groups", groupName(root))
+	}
+}
+
+func (k *kopsReader) assumeDefaults(written defaults.Tree) {
+	wanted := k.wanted[k.cluster]
+	for _, key := range []string{"kubernetesVersion", "networkCIDR", "nonMasqueradeCIDR", "podCIDR", "serviceClusterIPRange", "networking"} {
+		k.assume(k.cluster, lookup(written, []string{"spec", key}), "spec", key)
+	}
+	if authorization, _ := lookup(wanted, []string{"spec", "authorization"}).(defaults.Tree); len(authorization) == 0 {
+		put(&wanted, defaults.Tree{}, "spec", "authorization", "rbac")
+	}
+	// The profile drops this where it is the default.
+	if lookup(wanted, []string{"spec", "clusterDNSDomain"}) == "cluster.local" {
+		remove(wanted, []string{"spec", "clusterDNSDomain"})
+	}
+	carved, _ := lookup(written, []string{"spec", "subnets"}).([]any)
+	subnets, _ := lookup(wanted, []string{"spec", "subnets"}).([]any)
+	for i := range min(len(subnets), len(carved)) {
+		if subnet, ok := subnets[i].(defaults.Tree); ok && subnet["cidr"] == nil {
+			put(&subnet, carved[i].(defaults.Tree)["cidr"], "cidr")
+		}
+	}
+}
+
+func (k *kopsReader) assumeGroupDefaults(root *document.Node, written defaults.Tree) {
+	wanted := k.wanted[root]
+	if isControlPlane(root) {
+		put(&wanted, kopsspec.ControlPlaneRole, "spec", "role")
+	}
+	k.assume(root, k.Profile.Name, "metadata", "labels", kopsspec.ClusterLabel)
+	keys := []string{"subnets", "minSize", "maxSize"}
+	// To Karpenter, a size means a fixed number of nodes.
+	if root.Get("spec", "manager").Peek() == "Karpenter" {
+		keys = keys[:1]
+	}
+	for _, key := range keys {
+		k.assume(root, lookup(written, []string{"spec", key}), "spec", key)
+	}
+}
+
+func (k *kopsReader) difference(root *document.Node, written defaults.Tree) defaults.Tree {
+	withoutSettings(written)
+	return kopsspec.Diff(written, k.wanted[root])
+}
+
+// hoistSpecs moves out of the patches the fields of spec on which all agree.
+func hoistSpecs(patches []defaults.Tree) defaults.Tree {
+	common := defaults.Tree{}
+	first, _ := patches[0]["spec"].(defaults.Tree)
+	for key, value := range maps.Clone(first) {
+		keys := []string{"spec", key}
+		if value != nil && !slices.ContainsFunc(patches, func(patch defaults.Tree) bool { return !reflect.DeepEqual(lookup(patch, keys), value) }) {
+			put(&common, value, keys...)
+			for _, patch := range patches {
+				remove(patch, keys)
+			}
+		}
+	}
+	return common
+}
+
+// pass adds a patch to passthrough, and marks it so that the engine's findings about it have a line.
+func (k *kopsReader) pass(root *document.Node, patch defaults.Tree, keys ...string) {
+	if len(patch) == 0 {
+		return
+	}
+	put(&k.Profile.Passthrough.Kops, patch, keys...)
+	prefix := "passthrough.kops[" + keys[0]
+	if len(keys) > 1 {
+		prefix += "." + keys[1]
+	}
+	root.Walk(func(n *document.Node) bool {
+		if n != root {
+			k.mark(prefix+"."+n.Name()+"]", n)
+		}
+		return n.IsMap()
+	})
+}

@@ -99,7 +99,12 @@ func mapRows(addresses defaults.Addresses) []mapRow {
 			}
 		}
 	}
-	add(defaults.PodRange, "pods", addresses.Pods...)
+	for _, pods := range addresses.Pods {
+		// A range that no pod takes an address from is worth a row only if it is in the way.
+		if !addresses.PodsInSubnets || len(clashes[defaults.Range{Kind: defaults.PodRange, CIDR: pods}]) > 0 {
+			add(defaults.PodRange, "pods", pods)
+		}
+	}
 	add(defaults.ServiceRange, "services", addresses.Services...)
 	add(defaults.ReservedRange, "reserved", addresses.Reserved...)
 	slices.SortStableFunc(rows, func(a, b mapRow) int { return cidr.Compare(a.CIDR, b.CIDR) })

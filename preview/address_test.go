@@ -3,6 +3,7 @@ package preview
 import (
 	"math/rand/v2"
 	"net/netip"
+	"os"
 	"strings"
 	"testing"
 
@@ -88,5 +89,41 @@ func TestBarsShareCellsOnlyWhereRangesShareAddresses(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestTheManualShowsTheRealMap(t *testing.T) {
+	plan := defaults.Resolve(defaults.Profile{
+		Cloud:      defaults.Cloud{Provider: defaults.AWS, Zones: []string{"us-east-1a", "us-east-1b"}},
+		Networking: defaults.Networking{Plugin: defaults.Flannel, Topology: defaults.PrivateTopology},
+		CIDRs:      defaults.CIDRs{Pods: []string{"10.244.0.0/22"}, Reserved: []string{"10.96.3.0/24"}},
+		Pools:      []defaults.Pool{{Name: "workers", Max: new(5)}},
+	})
+	manual, err := os.ReadFile("../docs/addresses.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if text := AddressText(plan.Addresses, 80); !strings.Contains(string(manual), text) {
+		t.Errorf("docs/addresses.md lacks\n%s", text)
+	}
+}
+
+func TestANarrowMapKeepsEveryRangeWhole(t *testing.T) {
+	plan := defaults.Resolve(defaults.Profile{
+		Networking: defaults.Networking{IPFamily: defaults.DualStack},
+		CIDRs:      defaults.CIDRs{Pods: []string{"10.244.0.0/16", "2001:db8:1234:5600::/56"}},
+	})
+	const want = `address map
+    services 10.96.0.0/12
+    pods     10.244.0.0/16
+
+    pods
+     2001:db8:1234:5600::/56
+    services fd00:10:96::/112
+    · the machines' network is
+      not known
+`
+	if text := AddressText(plan.Addresses, 32); !strings.HasPrefix(text, want) {
+		t.Errorf("got\n%s", text)
 	}
 }

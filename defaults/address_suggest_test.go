@@ -57,13 +57,13 @@ func randomAddressProfile(random *rand.Rand) Profile {
 	for i := 0; sometimes(); i++ {
 		p.CIDRs.Subnets = append(p.CIDRs.Subnets, Subnet{Name: strconv.Itoa(i), Zone: firstOr(p.Cloud.Zones), CIDR: when(!sometimes(), typedRange(random, false))})
 	}
-	if sometimes() && sometimes() {
+	if random.IntN(9) == 0 {
 		p.CIDRs.NodeMaskIPv4 = new(random.IntN(35))
 	}
-	if sometimes() && sometimes() {
+	if random.IntN(9) == 0 {
 		p.CIDRs.NodeMaskIPv6 = new(random.IntN(131))
 	}
-	if sometimes() && sometimes() {
+	if random.IntN(9) == 0 {
 		p.CIDRs.ClusterDNS = oneOf(random, "10.96.0.10", "10.0.0.1", "fd00::a", "10.")
 	}
 	return p

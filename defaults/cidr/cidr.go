@@ -41,12 +41,7 @@ func Block(p netip.Prefix, length, n int) (netip.Prefix, bool) {
 		return netip.Prefix{}, false
 	}
 	shift := p.Addr().BitLen() - length
-	high, low := uint64(0), uint64(n)<<shift
-	if shift >= 64 {
-		high = uint64(n) << (shift - 64)
-	} else {
-		high = uint64(n) >> (64 - shift)
-	}
+	high, low := uint64(n)<<max(shift-64, 0)>>max(64-shift, 0), uint64(n)<<shift
 	return netip.PrefixFrom(withHostBits(p, high, low), length), true
 }
 

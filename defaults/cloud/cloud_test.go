@@ -40,6 +40,17 @@ func TestRegionOfZonesBeyondTheLists(t *testing.T) {
 	}
 }
 
+func TestDefaultZone(t *testing.T) {
+	for _, c := range [][3]string{
+		{"gce", "us-east1", "us-east1-b"}, {"gce", "new1", "new1-a"}, {"aws", "xx-new-1", "xx-new-1a"}, {"azure", "new", "new-1"},
+		{"digitalocean", "new1", "new1"}, {"openstack", "", "nova"}, {"hetzner", "new", ""}, {"metal", "", ""},
+	} {
+		if got := DefaultZone(c[0], c[1]); got != c[2] {
+			t.Errorf("DefaultZone(%s, %q) = %q, want %q", c[0], c[1], got, c[2])
+		}
+	}
+}
+
 func TestGPUs(t *testing.T) {
 	for provider := range commonMachineTypes {
 		for _, machine := range MachineTypes(provider) {

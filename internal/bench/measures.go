@@ -69,7 +69,9 @@ func (b *bench) check() {
 		line = append(line, b.writeProfile(fmt.Sprint("many-", i), fmt.Sprintf("1.%d.0", 30+i%8), plugins[i%len(plugins)], 3))
 	}
 	ours := b.race(5, func(int) []string { return line })[0]
-	theirs := b.race(b.runs, func(int) []string { return []string{b.kubeadm, "config", "validate", "--config", "three-0/kubeadm.yaml"} })[0]
+	theirs := b.race(b.runs, func(int) []string {
+		return []string{b.kubeadm, "config", "validate", "--config", "three-0/kubeadm.yaml"}
+	})[0]
 	ratio := float64(profiles*theirs) / float64(ours)
 	b.report("`check` of 1,000 three-pool profiles", fmt.Sprintf("%s; one `kubeadm config validate` takes %s: %.0f times as fast as 1,000",
 		milliseconds(ours), milliseconds(theirs), ratio), "50 times", ratio >= 50)
@@ -111,6 +113,8 @@ func (b *bench) refusals() {
 		{"name: a\n", "---\na\n", entries, ""},
 		{"pools:\n", "- a\n", entries, ""},
 		{"x-a: &a " + strings.Repeat("x", 1<<20) + "\nname: [", "*a,", entries, "]"},
+		{`"`, `\/`, yamlfile.MaxBytes/2 - 10, `"`},
+		{"pools:\n- name: " + strings.Repeat("x", 1<<20) + "\n  zones: [", "a,", entries, "]"},
 		{bomb, "", 0, ""},
 	} {
 		b.fail(b.box.WriteFile("huge.yaml", []byte(file.start+strings.Repeat(file.part, file.count)+file.end)))

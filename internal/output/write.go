@@ -160,8 +160,8 @@ func removeAndPrune(root *os.Root, file string) error {
 		return err
 	}
 	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
-		if info, err := root.Lstat(dir); err == nil && (!info.IsDir() || root.Remove(dir) != nil) {
-			break
+		if info, err := root.Lstat(dir); err == nil && info.IsDir() {
+			_ = root.Remove(dir) // It fails for a folder that is not empty.
 		}
 	}
 	return nil

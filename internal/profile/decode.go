@@ -27,6 +27,8 @@ const (
 	MaxPools = 5000
 	// maxFaults bounds the faults of reading that one file gets.
 	maxFaults = 100
+	// longestPath bounds the paths whose lines are kept.
+	longestPath = 200
 )
 
 // decoder fills typed values from nodes, going by the text of each scalar and never by YAML's guess at its type.
@@ -62,7 +64,10 @@ func (d *decoder) mismatch(path string, node *yaml.Node, wanted, fix string) {
 }
 
 func (d *decoder) record(path string, node *yaml.Node) {
-	d.origins[originKey(path)] = origin{d.file, node.Line}
+	// Below long names and keys, paths would take far more memory than the file does. An ancestor's line serves there.
+	if len(path) <= longestPath {
+		d.origins[originKey(path)] = origin{d.file, node.Line}
+	}
 }
 
 // decode fills a zero value. It leaves the value alone where the node is empty or faulty.
@@ -184,7 +189,7 @@ func (d *decoder) list(path string, node *yaml.Node, value reflect.Value) {
 		d.fail(codeTooMany, path, node.Line, fmt.Sprintf("there are %d, and the limit is %d", len(items), MaxPools), "merge those that are alike")
 		return
 	}
-	if node.Kind == yaml.ScalarNode && !sections && value.Type() != flagValueType {
+	if node.Kind == yaml.ScalarNode && !sections && value.Type() != flagValueType && strings.Count(node.Value, ",") < MaxPools {
 		items = commaSeparated(node)
 	}
 	list := reflect.MakeSlice(value.Type(), 0, len(items))
@@ -195,6 +200,10 @@ func (d *decoder) list(path string, node *yaml.Node, value reflect.Value) {
 		at := path + "[" + strconv.Itoa(i) + "]"
 		d.record(at, item)
 		name := itemName(item)
+		if sections && len(name) > yamlfile.MaxKeyBytes {
+			d.fail(codeWrongType, at, item.Line, fmt.Sprintf("the name is longer than %d bytes", yamlfile.MaxKeyBytes), "give it a short one")
+			continue
+		}
 		d.record(path+"["+name+"]", item)
 		if sections && name != "" {
 			at = path + "[" + name + "]"
@@ -225,8 +234,6 @@ func commaSeparated(node *yaml.Node) []*yaml.Node {
 }
 
 func (d *decoder) recordTree(path string, node *yaml.Node) {
-	// Long keys, nested, would make paths take far more memory than the file does.
-	const longestPath = 200
 	for _, pair := range yamlfile.Pairs(node) {
 		if len(path)+len(pair.Key.Value) < longestPath {
 			d.record(join(path, pair.Key.Value), pair.Key)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -148,7 +149,9 @@ func Value(node *yaml.Node) any {
 }
 
 // ambiguous matches text that some YAML 1.1 reader takes for a boolean, a base-60 number or a merge.
-var ambiguous = regexp.MustCompile(`^(?i:y|n|yes|no|on|off|true|false|<<|=|[-+]?\d[\d_]*(:[0-5]?\d)*(\.[\d_]*)?)$`)
+var ambiguous = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?i:y|n|yes|no|on|off|true|false|<<|=|[-+]?\d[\d_]*(:[0-5]?\d)*(\.[\d_]*)?)$`)
+})
 
 // Node is the inverse of Value. Keys are sorted, and text is quoted where a reader might take it for anything else.
 func Node(value any) *yaml.Node {
@@ -169,7 +172,7 @@ func Node(value any) *yaml.Node {
 		return node
 	case string:
 		node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value}
-		if ambiguous.MatchString(value) || strings.ContainsFunc(value, func(r rune) bool { return !strconv.IsPrint(r) }) {
+		if ambiguous().MatchString(value) || strings.ContainsFunc(value, func(r rune) bool { return !strconv.IsPrint(r) }) {
 			node.Style = yaml.DoubleQuotedStyle
 		}
 		return node

@@ -8,8 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
@@ -21,9 +23,11 @@ const (
 	// MaxBytes bounds its size, and the text that its aliases expand to.
 	MaxBytes = 4 << 20
 	// MaxEntries bounds its keys, list items and comments, and the values that its aliases expand to.
-	MaxEntries = 150_000
+	MaxEntries = 100_000
 	// MaxDepth bounds its nesting.
 	MaxDepth = 100
+	// MaxKeyBytes bounds a key, as YAML itself does for all but the rarest spellings.
+	MaxKeyBytes = 1024
 )
 
 // ReadAll reads r, but stops just past MaxBytes, so that Text and Parse refuse an endless stream.
@@ -54,7 +58,7 @@ func Parse(file string, data []byte) ([]*yaml.Node, error) {
 		return nil, tooLarge(file, line, fmt.Sprintf("the file has more than %d keys, list items and comments", MaxEntries))
 	}
 	if json.Valid(text) {
-		text = jsonEscape.ReplaceAllFunc(text, yamlEscape)
+		text = withYAMLEscapes(text)
 	}
 	documents, err := decode(text)
 	if err != nil {
@@ -107,16 +111,31 @@ func lineOfExcessEntry(text []byte) int {
 	return 0
 }
 
-var jsonEscape = regexp.MustCompile(`\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\.`)
-
-// yamlEscape respells the two JSON escapes that YAML lacks: \/ and surrogate pairs.
-func yamlEscape(escape []byte) []byte {
-	var text string
-	if json.Unmarshal([]byte(`"`+string(escape)+`"`), &text) != nil {
-		return escape
+// withYAMLEscapes respells the two escapes of valid JSON that YAML lacks: \/ and surrogate pairs.
+func withYAMLEscapes(text []byte) []byte {
+	const pairLength = len(`\ud83d\ude00`)
+	respelt := make([]byte, 0, len(text))
+	for i := 0; i < len(text); i++ {
+		switch {
+		case text[i] != '\\':
+			respelt = append(respelt, text[i])
+		case text[i+1] == '/':
+		case text[i+1] == 'u' && surrogatePair(text[i:min(i+pairLength, len(text))]) != utf8.RuneError:
+			respelt = utf8.AppendRune(respelt, surrogatePair(text[i:i+pairLength]))
+			i += pairLength - 1
+		default:
+			respelt = append(respelt, text[i], text[i+1])
+			i++
+		}
 	}
-	quoted := strconv.QuoteToASCII(text)
-	return []byte(quoted[1 : len(quoted)-1])
+	return respelt
+}
+
+func surrogatePair(escapes []byte) rune {
+	first, second, _ := strings.Cut(strings.TrimPrefix(string(escapes), `\u`), `\u`)
+	high, _ := strconv.ParseUint(first, 16, 16) // Zero is no surrogate.
+	low, _ := strconv.ParseUint(second, 16, 16)
+	return utf16.DecodeRune(rune(high), rune(low))
 }
 
 // verifier walks documents with their aliases expanded.
@@ -162,6 +181,9 @@ func (v *verifier) verifyKeys(mapping *yaml.Node) *Error {
 		if key.Kind != yaml.ScalarNode {
 			return newError(codeSyntax, v.file, line, "a key must be plain text, not a list or mapping",
 				"if this is a {{ template }}, render it first; else put the text in quotes")
+		}
+		if len(key.Value) > MaxKeyBytes {
+			return tooLarge(v.file, line, fmt.Sprintf("a key is longer than %d bytes", MaxKeyBytes))
 		}
 		if isMerge(key) {
 			for _, merged := range Items(mapping.Content[i+1]) {

@@ -64,11 +64,12 @@ func TestFaultsNameLineAndCause(t *testing.T) {
 		{"a:\n  <<: 1\n", "f.yaml:2: << can merge only mappings"},
 		{"a: 1\nb: &b [*b]\n", "f.yaml:2: the alias *b contains itself"},
 		{"a: &a {<<: *a}\n", "f.yaml:1: the alias *a contains itself"},
+		{"? " + strings.Repeat("k", MaxKeyBytes+1) + "\n: 1", "f.yaml:1: a key is longer"},
 		{bomb, "expands past the limit"},
 		{"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [*a, *a, *a, *a, *a]", "f.yaml:2: the alias *a"},
 		{strings.Repeat("[", 200) + strings.Repeat("]", 200), "nested more than 100 levels"},
 		{strings.Repeat("[", 20000), "nested more than 100 levels"},
-		{strings.Repeat("- a\n", MaxEntries+5), "f.yaml:150001: the file has more than"},
+		{strings.Repeat("- a\n", MaxEntries+5), "f.yaml:100001: the file has more than"},
 		{strings.Repeat(" ", MaxBytes+1), "larger than 4 MiB"},
 	} {
 		_, err := Parse("f.yaml", []byte(c.text))

@@ -22,9 +22,9 @@ func reportWritten(w io.Writer, plan *defaults.Plan, changes []output.Change, di
 	if len(replayArgs) > 0 {
 		text.WriteString("\nTo write them again:\n  kubewiz replay")
 		for _, arg := range replayArgs {
-			text.WriteString(" " + shellWord(arg))
+			text.WriteString(" " + export.ShellWord(arg))
 		}
-		text.WriteString(" -o " + shellWord(dir) + "\n")
+		text.WriteString(" -o " + export.ShellWord(dir) + "\n")
 	}
 	text.WriteString("\nNext steps:\n")
 	for i, step := range export.Steps(plan, dir) {
@@ -32,13 +32,4 @@ func reportWritten(w io.Writer, plan *defaults.Plan, changes []output.Change, di
 	}
 	_, err := io.WriteString(w, safeLines(text.String()))
 	return err
-}
-
-// shellWord quotes text so that a POSIX shell passes it on unchanged.
-func shellWord(text string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./=:,+@%"
-	if text != "" && strings.Trim(text, plain) == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

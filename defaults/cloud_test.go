@@ -9,7 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// cloudProfile lays the inside of a YAML flow mapping over a minimal profile.
+// cloudProfile lays the inside of a YAML flow mapping over a minimal profile, and adds the ids that kOps needs.
 func cloudProfile(t *testing.T, text string) Profile {
 	t.Helper()
 	profile := Profile{Name: "case.example.com", KubernetesVersion: "1.34.3", Networking: Networking{Plugin: Calico}}
@@ -26,7 +26,7 @@ func cloudProfile(t *testing.T, text string) Profile {
 			cloud.Azure = AzureAccount{SubscriptionID: "sub", TenantID: "tenant",
 				StorageAccountID: "/subscriptions/sub/resourceGroups/group/providers/Microsoft.Storage/storageAccounts/state"}
 		case OpenStack:
-			cloud.ExternalNetwork = "public"
+			cloud.ExternalNetwork, profile.Kops.Image = "public", "ubuntu"
 		}
 	}
 	return profile
@@ -76,10 +76,6 @@ func TestEveryCloudResolvesFromDefaults(t *testing.T) {
 	for _, target := range Kubeadm.Choices() {
 		for _, provider := range Metal.Choices() {
 			for _, topology := range PublicTopology.Choices() {
-				// What kOps needs besides is not about clouds' addresses.
-				if Target(target) == KopsTarget && (Provider(provider) == OpenStack || Provider(provider) == Metal && Topology(topology) == PrivateTopology) {
-					continue
-				}
 				expectFindings(t, []finding{{profile: "target: " + target + ", cloud: {provider: " + provider + "}, networking: {topology: " + topology + "}"}})
 			}
 		}

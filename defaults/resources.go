@@ -82,7 +82,7 @@ func machineGroups(f *facts) []machineGroup {
 		groups = append(groups, machineGroup{Pool: pool})
 	}
 	if f.Access.Bastion && !slices.ContainsFunc(f.Pools, func(pool Pool) bool { return pool.Role == BastionRole }) {
-		groups = append(groups, machineGroup{Pool: Pool{Name: "bastions", Role: BastionRole}})
+		groups = append(groups, machineGroup{Pool: Pool{Name: kopsBastions, Role: BastionRole}})
 	}
 	return groups
 }

@@ -77,6 +77,10 @@ func newRootCommand(s streams) *cobra.Command {
 
 	root.AddCommand(newReplayCommand(s))
 	root.AddCommand(newShowCommand(s))
+	root.AddCommand(newCheckCommand(s))
+	root.AddCommand(newDiffCommand(s))
+	root.AddCommand(newUpgradeCommand(s))
+	root.AddCommand(newImportCommand(s))
 	root.AddCommand(newProfilesCommand(s))
 	root.AddCommand(newSchemaCommand(s))
 	root.AddCommand(newVersionCommand(s))

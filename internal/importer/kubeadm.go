@@ -33,6 +33,8 @@ type kubeadmReader struct {
 
 func newKubeadmReader(r *Reading) *kubeadmReader {
 	r.Profile.Target, r.Profile.Name = defaults.Kubeadm, "kubernetes"
+	r.tolerate("cidr-host-bits")
+	r.ignore("target-version", "cannot-express")
 	for _, component := range programs {
 		r.describe(scope{component: component}, defaults.ViaFlag, defaults.ViaFile)
 	}

@@ -91,7 +91,7 @@ func (k *kubeadmReader) checkDocument(kind kind, root *document.Node) {
 	api := strings.TrimPrefix(at.Text(), kubeadmGroup+"/")
 	root.Get("kind").Skip()
 	root.Get("metadata").Skip()
-	k.Formats = append(k.Formats, Format{Program: "kubeadm", Root: root})
+	k.Formats = append(k.Formats, Format{Program: Kubeadm, Root: root})
 	span, known := kubeadmAPIs[api]
 	if !known {
 		k.report(defaults.Error, codeKubeadmAPI, at, fmt.Sprintf("kubewiz reads kubeadm's v1beta1 to v1beta4, and this is %q", api), "correct the apiVersion")
@@ -193,6 +193,7 @@ func (k *kubeadmReader) checkArgs(args *document.Node, api string) {
 
 func (k *kubeadmReader) kubeadmGates(gates *document.Node) {
 	for _, gate := range gates.Entries() {
+		k.Stated = append(k.Stated, Stated{Component: Kubeadm, Kind: catalog.GateKind, Name: gate.Key(), Value: gate})
 		k.afterwards = append(k.afterwards, func() {
 			switch span, known := KubeadmGates[gate.Key()]; {
 			case !known:

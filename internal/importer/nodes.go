@@ -22,6 +22,7 @@ const (
 // readNodes reads the files on a cluster's machines, where no installer's configuration is given.
 func readNodes(r *Reading, c *Cluster) {
 	r.Profile.Target, r.Profile.Name = defaults.Plain, "kubernetes"
+	r.tolerate("cidr-host-bits")
 	r.versionFromPods(c)
 	r.readConfigFiles(c)
 	r.readCommandLines(c)
@@ -30,6 +31,7 @@ func readNodes(r *Reading, c *Cluster) {
 	var missing []string
 	for _, component := range programs {
 		if !slices.ContainsFunc(c.parts, func(p *part) bool { return p.component == component }) {
+			r.Absent = append(r.Absent, component)
 			missing = append(missing, string(component))
 		}
 	}

@@ -134,7 +134,7 @@ func (r *Reading) setConfig(s scope, root *document.Node) {
 	r.configs[s] = root
 	root.Get("kind").Skip()
 	if version := root.Get("apiVersion"); version != nil {
-		r.Formats = append(r.Formats, Format{Program: string(s.component), Root: root})
+		r.Formats = append(r.Formats, Format{Program: s.component, Root: root})
 		r.mark(s.path()+".config[apiVersion]", version)
 		if text := version.Text(); known == nil || len(known.ConfigAPIVersions) == 0 || text != known.ConfigAPIVersions[0] {
 			r.putField(s, []string{"apiVersion"}, text)

@@ -33,6 +33,8 @@ type Reading struct {
 	Versions []*document.Node
 	// Formats are the documents that have an API version of their own, by the program that reads them.
 	Formats []Format
+	// Absent lists the components of which the files say nothing.
+	Absent []defaults.ComponentName
 	// VersionAssumed is true if neither the files nor the caller gave a version.
 	VersionAssumed bool
 
@@ -52,11 +54,19 @@ type Reading struct {
 	pods    map[defaults.ComponentName]bool
 }
 
+// Kubeadm stands in place of a component where a gate or a document is kubeadm's own.
+const Kubeadm defaults.ComponentName = "kubeadm"
+
 // Format is a document with a versioned API: kubeadm's own, or a component's config file.
 type Format struct {
-	// Program is kubeadm or a component's name.
-	Program string
+	// Program is Kubeadm or a component.
+	Program defaults.ComponentName
 	Root    *document.Node
+}
+
+// allowedByInstallers are faults that the engine keeps out of a new cluster, but that a running one may have.
+var allowedByInstallers = []defaults.Code{
+	"cidr-overlap", "address-conflict", "too-many-nodes", "too-many-pods", "subnet-full", "zone-misfit", "topology-misfit",
 }
 
 // Read understands the cluster as of a Kubernetes version, or of the one that its files state if that is empty.
@@ -68,6 +78,7 @@ func (c *Cluster) Read(version string) *Reading {
 		severities: map[defaults.Code]defaults.Severity{}, poolIndex: map[string]int{},
 		configs: map[scope]*document.Node{}, pods: map[defaults.ComponentName]bool{},
 	}
+	r.tolerate(allowedByInstallers...)
 	switch c.family() {
 	case kopsFamily:
 		var documents []*document.Node

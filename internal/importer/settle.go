@@ -2,6 +2,7 @@ package importer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
 )
@@ -30,6 +31,7 @@ func (r *Reading) settle() {
 			case inherited:
 				r.unset(own, setting.Name())
 			case setting.Implied || setting.Source == defaults.FromUser || setting.Source == defaults.Enforced:
+			case r.states(cluster, &setting) || r.states(own, &setting): // Address flags are folded into cidrs, and come back as rules.
 			case setting.Flag == configFlag && (hasConfig || r.Profile.Target == defaults.KopsTarget):
 			case setting.Flag == "" && setting.Field == "clientConnection.kubeconfig":
 			case slices.Contains(r.described[cluster], setting.Via):
@@ -41,10 +43,14 @@ func (r *Reading) settle() {
 	}
 }
 
+func (r *Reading) states(s scope, setting *defaults.Setting) bool {
+	o := r.overrides(s)
+	return o.Flags[setting.Flag] != nil || setting.Field != "" && lookup(o.Config, strings.Split(setting.Field, ".")) != nil
+}
+
 // inherits reports whether a pool has a setting only because the cluster's own files state it.
 func (r *Reading) inherits(s scope, setting *defaults.Setting) bool {
-	shared := scope{component: s.component}.path()
-	return setting.Source == defaults.FromUser && len(setting.Input) > len(shared) && setting.Input[:len(shared)] == shared
+	return setting.Source == defaults.FromUser && strings.HasPrefix(setting.Input, scope{component: s.component}.path())
 }
 
 func (r *Reading) replaceLists(s scope) {

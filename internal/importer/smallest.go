@@ -37,6 +37,13 @@ func (r *Reading) Smallest() defaults.Profile {
 	} {
 		m.try(drop)
 	}
+	for _, component := range defaults.ComponentName("").Choices() {
+		for _, s := range m.scopes(defaults.ComponentName(component)) {
+			if o := m.overrides(s); len(o.Unset) == 0 {
+				o.Unset = nil
+			}
+		}
+	}
 	return m.Profile
 }
 
@@ -113,14 +120,11 @@ func (m minimiser) removals(s scope) []removal {
 			removals = append(removals, drop)
 		}
 	}
-	unsets := func() {
-		for _, name := range o.Unset {
-			add("", func(o *defaults.Overrides) {
-				o.Unset = slices.DeleteFunc(o.Unset, func(other string) bool { return other == name })
-			})
-		}
+	for _, name := range o.Unset {
+		add("", func(o *defaults.Overrides) {
+			o.Unset = slices.DeleteFunc(o.Unset, func(other string) bool { return other == name })
+		})
 	}
-	unsets()
 	for _, name := range slices.Sorted(maps.Keys(o.Flags)) {
 		add(".flags["+name+"]", func(o *defaults.Overrides) { delete(o.Flags, name) })
 	}

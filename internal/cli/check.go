@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/profile"
+	"github.com/kubewiz/kubewiz/preview"
+)
+
+type checkOptions struct {
+	version             string
+	sets                []string
+	strict, asJSON, cis bool
+}
+
+// verdict is what checking one profile or one cluster's files gave.
+type verdict struct {
+	file        string
+	diagnostics []defaults.Diagnostic
+	controls    []defaults.Control
+	// notes say what the environment changed.
+	notes []defaults.Diagnostic
+	err   error
+}
+
+// controlReport is a benchmark control of the cluster whose first file is named.
+type controlReport struct {
+	defaults.Control
+	File string `json:"file"`
+}
+
+func newCheckCommand(s streams) *cobra.Command {
+	var options checkOptions
+	cmd := &cobra.Command{
+		Use:   "check FILE...",
+		Short: "Find what would stop a profile or existing configuration from booting",
+		Long: `Find what would stop a profile or existing configuration from booting, offline and all at once.
+Each FILE is a file, a folder, a saved profile's name or - for standard input. Files are told apart
+by their content. Those of one cluster are judged together, and clusters and profiles apart.`,
+		Example: `  kubewiz check kubeadm.yaml join-*.yaml
+  kubewiz check --strict --json clusters/
+  kubectl -n kube-system get pods,configmaps -o yaml | kubewiz check --cis -`,
+		Args:              withUsage(someInputs),
+		ValidArgsFunction: completeInputs,
+		RunE:              func(_ *cobra.Command, args []string) error { return runCheck(s, args, options) },
+	}
+	addVersionFlag(cmd, &options.version, "judge as of this `VERSION`, in place of the one that the files state")
+	cmd.Flags().BoolVar(&options.strict, "strict", false, "fail on warnings too")
+	cmd.Flags().BoolVar(&options.asJSON, "json", false, "print the diagnostics as JSON")
+	cmd.Flags().BoolVar(&options.cis, "cis", false, "report on each CIS control that concerns a flag")
+	addSetFlag(cmd, &options.sets)
+	return cmd
+}
+
+func runCheck(s streams, args []string, options checkOptions) error {
+	inputs, unread := collect(s, args)
+	set := importer.Load(inputs)
+	if len(options.sets) > 0 && len(set.Clusters) > 0 {
+		return errors.New("--set is for profiles; to try a change on existing files, use kubewiz diff FILE --set")
+	}
+	verdicts := judge(set, options)
+	report := struct {
+		Diagnostics []defaults.Diagnostic `json:"diagnostics"`
+		Controls    []controlReport       `json:"controls,omitempty"`
+	}{Diagnostics: append([]defaults.Diagnostic{}, set.Diagnostics...)}
+	var notes []defaults.Diagnostic
+	for _, v := range verdicts {
+		if v.err != nil {
+			return v.err
+		}
+		report.Diagnostics, notes = append(report.Diagnostics, v.diagnostics...), append(notes, v.notes...)
+		for _, control := range v.controls {
+			report.Controls = append(report.Controls, controlReport{control, v.file})
+		}
+	}
+	report.Diagnostics = importer.Sorted(report.Diagnostics)
+	printDiagnostics(s.err, importer.Sorted(notes))
+
+	var err error
+	if options.asJSON {
+		err = printJSON(s.out, report)
+	} else if len(inputs) > 0 {
+		printDiagnostics(s.out, report.Diagnostics)
+		err = printControls(s.out, verdicts)
+		fmt.Fprintf(s.err, "%s: %s\n", counted(len(inputs), "file"), tally(report.Diagnostics))
+	}
+	if err = errors.Join(unread, err); err != nil {
+		return err
+	}
+	if importer.HasErrors(report.Diagnostics) || options.strict && countOf(report.Diagnostics, defaults.Warning) > 0 {
+		return errFindings
+	}
+	return nil
+}
+
+// judge resolves every profile and cluster, on all cores.
+func judge(set importer.Set, options checkOptions) []verdict {
+	environment := os.Environ()
+	profiles := importer.Map(set.Profiles, func(in *importer.Input) verdict {
+		v := verdict{file: in.Path}
+		document := profile.Parse(in.Path, in.Data)
+		if v.notes, v.err = document.Override(environment, options.sets); options.version != "" {
+			document.Profile.KubernetesVersion = options.version
+		}
+		plan := document.Resolve()
+		if v.diagnostics = plan.Diagnostics; options.cis {
+			v.controls = defaults.CISControls(&plan)
+		}
+		return v
+	})
+	return append(profiles, importer.Map(set.Clusters, func(cluster **importer.Cluster) verdict {
+		reading := (*cluster).Read(options.version)
+		v := verdict{file: (*cluster).Files()[0].Path, diagnostics: reading.Diagnostics}
+		if options.cis {
+			v.controls = slices.DeleteFunc(defaults.CISControls(&reading.Plan), func(c defaults.Control) bool { return slices.Contains(reading.Absent, c.Component) })
+		}
+		return v
+	})...)
+}
+
+func printControls(w io.Writer, verdicts []verdict) error {
+	var text strings.Builder
+	for _, v := range verdicts {
+		if len(v.controls) > 0 {
+			text.WriteString(preview.Safe(v.file) + ": " + controlsText(v.controls))
+		}
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+func countOf(diagnostics []defaults.Diagnostic, severity defaults.Severity) int {
+	count := 0
+	for _, d := range diagnostics {
+		if d.Severity == severity {
+			count++
+		}
+	}
+	return count
+}
+
+func tally(diagnostics []defaults.Diagnostic) string {
+	return counted(countOf(diagnostics, defaults.Error), "error") + ", " + counted(countOf(diagnostics, defaults.Warning), "warning")
+}
+
+func counted(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}

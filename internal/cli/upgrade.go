@@ -1,0 +1,179 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/document"
+	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/output"
+	"github.com/kubewiz/kubewiz/internal/upgrade"
+	"github.com/kubewiz/kubewiz/internal/yamlfile"
+)
+
+type upgradeOptions struct {
+	from, to      string
+	write, asJSON bool
+}
+
+func newUpgradeCommand(s streams) *cobra.Command {
+	var options upgradeOptions
+	cmd := &cobra.Command{
+		Use:   "upgrade FILE... --to VERSION",
+		Short: "List what breaks on the way to a later version, and repair it",
+		Long: `List what breaks on the way to a later version, minor by minor, each with its line and its repair.
+--write sets the version and makes the safe repairs in the files themselves, which keep their
+comments and layout. What needs a decision is left as an error.`,
+		Example: `  kubewiz upgrade kubeadm.yaml join-*.yaml --to 1.34
+  kubewiz upgrade prod --to 1.37.3 --write`,
+		Args: withUsage(func(cmd *cobra.Command, args []string) error {
+			switch {
+			case options.to == "":
+				return errors.New("--to must name the version to upgrade to")
+			case options.write && slices.Contains(args, standardStream):
+				return errors.New("--write needs files, and cannot change standard input")
+			}
+			return someInputs(cmd, args)
+		}),
+		ValidArgsFunction: completeInputs,
+		RunE:              func(_ *cobra.Command, args []string) error { return runUpgrade(s, args, options) },
+	}
+	cmd.Flags().Var(versionFlag{&options.to}, "to", "the `VERSION` to upgrade to")
+	completeFlag(cmd, "to", completeVersions)
+	addVersionFlag(cmd, &options.from, "the present `VERSION`, where the files state none or another")
+	cmd.Flags().BoolVar(&options.write, "write", false, "make the safe repairs in the files, and show the difference")
+	cmd.Flags().BoolVar(&options.asJSON, "json", false, "print the diagnostics as JSON")
+	return cmd
+}
+
+// upgradeReport is the result, as --json prints it.
+type upgradeReport struct {
+	Diagnostics []upgrade.Finding `json:"diagnostics"`
+	Diff        string            `json:"diff,omitempty"`
+}
+
+func (r *upgradeReport) add(diagnostics []defaults.Diagnostic) {
+	for _, d := range diagnostics {
+		r.Diagnostics = append(r.Diagnostics, upgrade.Finding{Diagnostic: d})
+	}
+}
+
+func runUpgrade(s streams, args []string, options upgradeOptions) error {
+	to, _ := defaults.ParseVersion(options.to) // The flag takes nothing else.
+	inputs, err := collect(s, args)
+	if err != nil {
+		return err
+	}
+	subjects, unread := subjectsOf(inputs)
+	report := upgradeReport{Diagnostics: []upgrade.Finding{}}
+	routes := importer.Map(subjects, func(subject *upgrade.Subject) *upgrade.Route {
+		return upgrade.Survey(*subject, options.from, to, strings.Count(options.to, ".") == 1)
+	})
+	// A cluster is upgraded whole or not at all.
+	write := options.write && !importer.HasErrors(unread) && !slices.ContainsFunc(routes, (*upgrade.Route).Blocked)
+	for _, route := range routes {
+		found := route.Repair()
+		if !write {
+			found = route.Breaks
+		}
+		found = slices.Concat(found, route.Changes)
+		slices.SortStableFunc(found, func(a, b upgrade.Finding) int {
+			return cmp.Or(len(a.Minor)-len(b.Minor), strings.Compare(a.Minor, b.Minor))
+		})
+		report.Diagnostics = append(report.Diagnostics, found...)
+	}
+	if write {
+		if report.Diff, err = rewrite(inputs, subjects); err != nil {
+			return err
+		}
+		// What is left is judged afresh, so that its lines are those of the new files.
+		subjects, unread = subjectsOf(inputs)
+		for _, subject := range subjects {
+			report.add(subject.Read(to.String()).Diagnostics)
+		}
+	}
+	report.add(unread)
+	return printUpgrade(s, report, options, write)
+}
+
+// subjectsOf also returns the diagnostics about the files that belong to no subject.
+func subjectsOf(inputs []importer.Input) ([]upgrade.Subject, []defaults.Diagnostic) {
+	set := importer.Load(inputs)
+	var subjects []upgrade.Subject
+	for _, in := range set.Profiles {
+		subject, err := upgrade.Profile(in)
+		if fault, ok := errors.AsType[*yamlfile.Error](err); ok {
+			set.Diagnostics = append(set.Diagnostics, fault.Diagnostic)
+		} else {
+			subjects = append(subjects, subject)
+		}
+	}
+	for _, cluster := range set.Clusters {
+		subjects = append(subjects, cluster)
+	}
+	return subjects, set.Diagnostics
+}
+
+// rewrite saves the edited files and returns their difference. It writes none until all are rendered.
+func rewrite(inputs []importer.Input, subjects []upgrade.Subject) (string, error) {
+	files := map[string]*document.File{}
+	for _, subject := range subjects {
+		for _, file := range subject.Files() {
+			files[file.Path] = file
+		}
+	}
+	var diff strings.Builder
+	var changed []importer.Input
+	for i, in := range inputs {
+		if files[in.Path] == nil {
+			continue
+		}
+		content, err := files[in.Path].Rewrite()
+		if err != nil {
+			return "", err
+		}
+		if !bytes.Equal(content, in.Data) {
+			before, _ := yamlfile.Text(in.Path, in.Data) // Both have been read as text already.
+			after, _ := yamlfile.Text(in.Path, content)
+			diff.WriteString(textDiff(in.Path, before, after))
+			inputs[i].Data = content
+			changed = append(changed, inputs[i])
+		}
+	}
+	for i, in := range changed {
+		if err := output.WriteFile(in.Path, in.Data); err != nil {
+			return "", fmt.Errorf("%w; %s before it had been upgraded, and the command can be run again", err, counted(i, "file"))
+		}
+	}
+	return diff.String(), nil
+}
+
+func printUpgrade(s streams, report upgradeReport, options upgradeOptions, written bool) error {
+	diagnostics := make([]defaults.Diagnostic, len(report.Diagnostics))
+	for i, finding := range report.Diagnostics {
+		diagnostics[i] = finding.Diagnostic
+	}
+	var err error
+	if options.asJSON {
+		err = printJSON(s.out, report)
+	} else {
+		_, err = io.WriteString(s.out, report.Diff)
+		printDiagnostics(s.out, diagnostics)
+		fmt.Fprintf(s.err, "Upgrade to %s: %s\n", options.to, tally(diagnostics))
+	}
+	if options.write && !written {
+		fmt.Fprintln(s.err, "No file was changed.")
+	}
+	if err == nil && importer.HasErrors(diagnostics) {
+		return errFindings
+	}
+	return err
+}

@@ -1,0 +1,209 @@
+package upgrade
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/internal/document"
+	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/yamlfile"
+)
+
+// codeRepaired: upgrade --write changed this, and says what work must take its place, if any.
+const codeRepaired defaults.Code = "repaired"
+
+const (
+	gatesFlag       = "feature-gates"
+	enabledPlugins  = "enable-admission-plugins"
+	disabledPlugins = "disable-admission-plugins"
+	controllersFlag = "controllers"
+)
+
+// repairer edits documents, and keeps a record of what it did.
+type repairer struct {
+	*Route
+	done []Finding
+}
+
+// Repair edits the subject's documents in memory, for its files to rewrite, and returns what it did.
+// The breaks that this mends get a fix that says so.
+func (r *Route) Repair() []Finding {
+	if r.Blocked() {
+		return nil
+	}
+	e := &repairer{Route: r}
+	for _, s := range r.arrival.Stated {
+		e.setting(s)
+	}
+	e.formats()
+	e.version()
+	return e.done
+}
+
+// record notes a repair. Its subject is the word by which the breaks on that line name it.
+func (e *repairer) record(severity defaults.Severity, at *document.Node, subject, message, fix string) {
+	d := defaults.Diagnostic{Severity: severity, Code: codeRepaired, File: at.Path(), Line: at.Line(), Message: message, Fix: fix}
+	e.done = append(e.done, Finding{Diagnostic: d})
+	const mended = "upgrade --write repairs this"
+	for i := range e.Breaks {
+		b := &e.Breaks[i]
+		if subject != "" && b.File == d.File && b.Line == d.Line && strings.Contains(b.Field+b.Message, subject) && !strings.Contains(b.Fix, "--write") {
+			b.Fix = strings.TrimPrefix(b.Fix+" ("+mended+")", " ")
+		}
+	}
+}
+
+// removedIn is the minor that dropped a name which the component no longer has, or 0.
+func removedIn(component defaults.ComponentName, kind catalog.Kind, name string, minor int) int {
+	if span, ok := catalog.History(string(component), kind, name); ok && span.Removed <= minor {
+		return span.Removed
+	}
+	return 0
+}
+
+func (e *repairer) setting(s importer.Stated) {
+	minor := e.to.Minor
+	if c := e.arrival.Plan.Component(s.Component, s.Pool); c != nil && s.Pool != "" {
+		minor = c.Version.Minor
+	}
+	if s.Component == importer.Kubeadm {
+		if span := importer.KubeadmGates[s.Name]; span.Removed > 0 && span.Removed <= minor {
+			e.record(defaults.Warning, s.Value, s.Name, fmt.Sprintf("removed the gate %s, which kubeadm lacks from 1.%d", s.Name, span.Removed), "")
+			s.Value.Prune()
+		}
+		return
+	}
+	if removed := removedIn(s.Component, s.Kind, s.Name, minor); removed > 0 {
+		e.recordRemoval(s.Entry[0], s.Component, s.Kind, s.Name, removed)
+		prune(s.Entry)
+		return
+	}
+	switch s.Name {
+	case gatesFlag, "featureGates":
+		removeItems(s, func(at *document.Node, item string) bool { return e.gate(at, s.Component, item, minor) })
+	case enabledPlugins, disabledPlugins, controllersFlag:
+		kind := catalog.PluginKind
+		if s.Name == controllersFlag {
+			kind = catalog.ControllerKind
+		}
+		removeItems(s, func(at *document.Node, item string) bool {
+			name := strings.TrimPrefix(item, "-")
+			removed := removedIn(s.Component, kind, name, minor)
+			// Dropping a plugin that guards the cluster is for a person to decide.
+			if removed == 0 || s.Name == enabledPlugins && cmp.Or(catalog.FateOf(string(s.Component), kind, name), catalog.Replaced) == catalog.Replaced {
+				return false
+			}
+			e.recordRemoval(at, s.Component, kind, name, removed)
+			return true
+		})
+	}
+}
+
+func (e *repairer) recordRemoval(at *document.Node, component defaults.ComponentName, kind catalog.Kind, name string, removed int) {
+	e.record(defaults.Warning, at, name, fmt.Sprintf("removed the %s %s, which %s lacks from 1.%d", kind, name, component, removed),
+		catalog.Advice(string(component), kind, name))
+}
+
+// gate reports whether a NAME=VALUE item must go, and records why.
+func (e *repairer) gate(at *document.Node, component defaults.ComponentName, item string, minor int) bool {
+	name, text, _ := strings.Cut(item, "=")
+	name, text = strings.TrimPrefix(strings.TrimSpace(name), "kube:"), strings.TrimSpace(text)
+	on, err := strconv.ParseBool(text)
+	if err != nil {
+		on, _ = yamlfile.Bool(text)
+	}
+	if removed := removedIn(component, catalog.GateKind, name, minor); removed > 0 {
+		e.recordRemoval(at, component, catalog.GateKind, name, removed)
+		if fate := catalog.FateOf(string(component), catalog.GateKind, name); fate == catalog.Graduated && !on {
+			e.done[len(e.done)-1].Message += "; you had it off, and it is now always on"
+		}
+		return true
+	}
+	gate := catalog.For(string(component), minor).Gate(name)
+	if gate == nil || !gate.Locked || gate.Unsure || gate.Default == on {
+		return false
+	}
+	e.record(defaults.Warning, at, name, fmt.Sprintf("removed the gate %s=%t, which %s 1.%d locks to %t", name, on, component, minor, gate.Default),
+		"make sure that the cluster works with "+name+"="+strconv.FormatBool(gate.Default)+" before you upgrade")
+	return true
+}
+
+// removeItems takes items out of a setting in whichever form it has, and the setting too if none is left.
+func removeItems(s importer.Stated, unwanted func(at *document.Node, item string) bool) {
+	if s.Value.IsMap() || s.Value.IsList() {
+		for _, member := range members(s.Value) {
+			if item := strings.TrimPrefix(member.Key()+"="+member.Peek(), "="); !strings.Contains(item, ",") && unwanted(member, item) {
+				member.Prune()
+			}
+		}
+		return
+	}
+	prefix := flagPrefix.FindString(s.Value.Peek())
+	all := items(strings.TrimPrefix(s.Value.Peek(), prefix))
+	switch kept := slices.DeleteFunc(slices.Clone(all), func(item string) bool { return unwanted(s.Entry[0], item) }); {
+	case len(kept) == len(all):
+	case len(kept) == 0:
+		prune(s.Entry)
+	default:
+		s.Value.SetText(prefix + strings.Join(kept, ","))
+	}
+}
+
+var flagPrefix = regexp.MustCompile(`^--[\w-]+=`)
+
+func members(n *document.Node) []*document.Node {
+	if n.IsMap() {
+		return n.Entries()
+	}
+	return n.Items()
+}
+
+func prune(nodes []*document.Node) {
+	for _, node := range nodes {
+		node.Prune()
+	}
+}
+
+func items(text string) []string {
+	return strings.FieldsFunc(strings.ReplaceAll(text, " ", ""), func(r rune) bool { return r == ',' })
+}
+
+// isItem matches an item of a list by its name, whatever its value or sign.
+func isItem(name string) func(string) bool {
+	return func(item string) bool {
+		key, _, _ := strings.Cut(strings.TrimPrefix(item, "-"), "=")
+		return key == name
+	}
+}
+
+var (
+	imageTag    = regexp.MustCompile(`^(.+?:)v?1\.\d+[^/]*$`)
+	versionText = regexp.MustCompile(`^(v|stable|latest)`)
+)
+
+func (e *repairer) version() {
+	for _, at := range e.arrival.Versions {
+		old, text := at.Peek(), e.to.String()
+		switch image := imageTag.FindStringSubmatch(old); {
+		case strings.ContainsAny(old, "${"):
+			e.record(defaults.Warning, at, "", "left the version as it is, since a template fills it in", "give the template "+text)
+			continue
+		case image != nil:
+			text = image[1] + "v" + strings.ReplaceAll(text, "+", "_")
+		case strings.EqualFold(at.Key(), "orchestratorRelease"):
+			text = "1." + strconv.Itoa(e.to.Minor)
+		case versionText.MatchString(old):
+			text = "v" + text
+		}
+		if text != old && !strings.HasPrefix(old, text+"@") {
+			e.record(defaults.Note, at, "", fmt.Sprintf("changed %s to %s", old, text), "")
+			at.SetText(text)
+		}
+	}
+}

@@ -18,13 +18,6 @@ func (n *Node) SetText(text string) {
 	n.raw.Kind, n.raw.Tag, n.raw.Value, n.raw.Content, n.children = yaml.ScalarNode, plain.Tag, text, nil, nil
 }
 
-// SetKey renames the node in its mapping.
-func (n *Node) SetKey(key string) {
-	n.own()
-	n.key = n.parent.raw.Content[n.slot()-1]
-	n.key.Value = key
-}
-
 // Put sets a member of a defaults.Tree below a mapping, and adds the mappings on the way there.
 func (n *Node) Put(value any, keys ...string) {
 	if len(keys) > 1 {

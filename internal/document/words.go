@@ -27,7 +27,12 @@ type char struct {
 	start, end int
 }
 
-var assignment = regexp.MustCompile(`^\w+=`)
+var (
+	assignment = regexp.MustCompile(`^\w+=`)
+	comment    = regexp.MustCompile(`^\s*[#;]`)
+	// passedOver matches comments, and the lines of a unit that hold prose or other programs' flags.
+	passedOver = regexp.MustCompile(`^\s*([#;]|(Description|Documentation|Exec(StartP|Stop|Reload|Condition)\w*)=)`)
+)
 
 // ParseFlags reads an environment file, a systemd unit or a bare list of flags. Its one document is
 // the list of arguments. Any error is a *yamlfile.Error.
@@ -38,19 +43,23 @@ func ParseFlags(path string, data []byte) (*File, error) {
 	}
 	var lineStarts []int
 	chars := make([]char, 0, len(text))
-	offset := 0
+	offset, passed, continued := 0, false, false
 	for line := range strings.Lines(string(text)) {
 		lineStarts = append(lineStarts, offset)
-		if trimmed := strings.TrimSpace(line); !strings.HasPrefix(trimmed, "#") && !strings.HasPrefix(trimmed, ";") {
+		if passed = passed && continued || passedOver.MatchString(line); !passed {
 			for i := range len(line) {
 				chars = append(chars, char{line[i], offset + i, offset + i + 1})
 			}
 		}
+		continued = strings.HasSuffix(line, "\\\n") && !comment.MatchString(line)
 		offset += len(line)
 	}
 	lineOf := func(offset int) int {
 		i, _ := slices.BinarySearch(lineStarts, offset+1)
 		return i
+	}
+	if strings.HasSuffix(path, ".ps1") {
+		chars = fromPowerShell(chars)
 	}
 	arguments, open := arguments(chars, 0)
 	if open != nil {
@@ -68,6 +77,22 @@ func ParseFlags(path string, data []byte) (*File, error) {
 	}
 	file.Documents = []*Node{{raw: list, file: file}}
 	return file, nil
+}
+
+// fromPowerShell respells a doubled quote inside single quotes as a shell would have it.
+func fromPowerShell(chars []char) []char {
+	var shell []char
+	quoted := false
+	for i, c := range chars {
+		if shell = append(shell, c); c.value != '\'' {
+			continue
+		}
+		if quoted && i+1 < len(chars) && chars[i+1].value == '\'' {
+			shell = append(shell, char{'\\', c.start, c.end}, c)
+		}
+		quoted = !quoted
+	}
+	return shell
 }
 
 // maxAssignments is how deep variables nest: Environment="KUBELET_ARGS=--v=2".

@@ -9,8 +9,8 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 )
 
-func clusterRows(before, after *defaults.Plan) []Row {
-	rows := appendItems(nil, nil, clusterFacts(before), clusterFacts(after))
+func valueRows(before, after []item) []Row {
+	rows := appendItems(nil, nil, before, after)
 	for i := range rows {
 		rows[i].Kind = ValueRow
 	}

@@ -71,7 +71,7 @@ func Panels(before, after *defaults.Plan) []Panel {
 			panels = append(panels, componentPanel(title(c), c, nil))
 		}
 	}
-	panels = append(panels, Panel{Title: "cluster", Rows: clusterRows(before, after)})
+	panels = append(panels, Panel{Title: "cluster", Rows: valueRows(clusterFacts(before), clusterFacts(after))})
 	if rows := resourceRows(before.Resources, after.Resources); len(rows) > 0 {
 		panels = append(panels, Panel{Title: "cloud resources", Rows: rows})
 	}

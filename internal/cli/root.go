@@ -75,6 +75,7 @@ func newRootCommand(s streams) *cobra.Command {
 	root.SetErr(s.err)
 	root.SetFlagErrorFunc(usageError)
 
+	addWizard(root, s)
 	root.AddCommand(newReplayCommand(s))
 	root.AddCommand(newShowCommand(s))
 	root.AddCommand(newCheckCommand(s))

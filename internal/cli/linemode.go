@@ -1,0 +1,349 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/preview"
+	"github.com/kubewiz/kubewiz/tui"
+	"github.com/kubewiz/kubewiz/wizard"
+)
+
+// lineMode asks the wizard's questions one after another, with no redrawing, colour or boxes.
+type lineMode struct {
+	*wizard.Wizard
+	ctx   context.Context
+	lines <-chan string
+	out   io.Writer
+	host  tui.Host
+	// folder is the output folder, if the user changed it.
+	folder string
+
+	ended   bool
+	outcome tui.Outcome
+}
+
+// longestSummary is the most changed rows that an answer is followed by unasked.
+const longestSummary = 12
+
+func runLineMode(ctx context.Context, s streams, host tui.Host, opened *defaults.Profile) (tui.Outcome, *wizard.Wizard) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	l := &lineMode{ctx: ctx, lines: readLines(ctx, s.in), out: s.out, host: host}
+	l.say("kubewiz, line by line. Enter takes the default. Type back, why, help or quit at any question.")
+	if opened == nil {
+		opened = l.start()
+	}
+	l.Wizard = wizard.New(*opened)
+	for heading := ""; !l.ended; {
+		if now := l.heading(); now != heading {
+			heading = now
+			l.say("\n" + heading)
+		}
+		was := l.Plan()
+		l.ask()
+		if l.Plan() != was {
+			l.summarise()
+		}
+	}
+	return l.outcome, l.Wizard
+}
+
+// readLines reads apart from the questions, so that a signal can end a wait for an answer.
+func readLines(ctx context.Context, in io.Reader) <-chan string {
+	lines := make(chan string)
+	go func() {
+		defer close(lines)
+		for scanner := bufio.NewScanner(in); scanner.Scan(); {
+			select {
+			case lines <- scanner.Text():
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return lines
+}
+
+func (l *lineMode) say(text string) {
+	fmt.Fprintln(l.out, safeLines(strings.TrimSuffix(text, "\n")))
+}
+
+// read prompts for a line. It is false, and ends the run, if none will come.
+func (l *lineMode) read(prompt string) (string, bool) {
+	fmt.Fprint(l.out, preview.Safe(prompt)+": ")
+	select {
+	case text, open := <-l.lines:
+		if open {
+			return strings.TrimSpace(strings.ToValidUTF8(text, "")), true
+		}
+	case <-l.ctx.Done():
+	}
+	l.say("")
+	l.ended = true
+	return "", false
+}
+
+// answer prompts for a line, and is false if that was a command. Double quotes make any text an answer.
+func (l *lineMode) answer(prompt string) (string, bool) {
+	text, ok := l.read(prompt)
+	if !ok || l.command(text) {
+		return "", false
+	}
+	if literal, err := strconv.Unquote(text); err == nil {
+		return literal, true
+	}
+	return text, true
+}
+
+func (l *lineMode) start() *defaults.Profile {
+	names := append([]string{"New cluster"}, l.host.Saved()...)
+	for len(names) > 1 {
+		l.say("\nStart afresh, or open what you saved.")
+		for i, name := range names {
+			l.say(fmt.Sprintf("  %d. %s", i+1, name))
+		}
+		text, _ := l.read("Start [1]")
+		l.ended = l.ended || text == "quit"
+		name := numbered(cmp.Or(text, "1"), names)
+		if name == names[0] || l.ended {
+			break
+		}
+		answers, err := l.host.Adopt(name)
+		if err == nil {
+			return &answers
+		}
+		l.say("Error: " + err.Error())
+	}
+	return &defaults.Profile{}
+}
+
+// numbered gives the value that a number stands for. Any other text, and a value itself, stands for itself.
+func numbered(text string, values []string) string {
+	if n, err := strconv.Atoi(text); err == nil && n >= 1 && n <= len(values) && !slices.Contains(values, text) {
+		return values[n-1]
+	}
+	return text
+}
+
+func (l *lineMode) heading() string {
+	heading := fmt.Sprintf("Step %d of %d: %s", l.Step()+1, wizard.Review+1, l.Step())
+	if _, open := l.OpenPool(); open {
+		return heading + ", one pool"
+	}
+	if folded := len(l.Folded()); folded > 0 && l.Step() != wizard.Review {
+		return heading + ". Type more for its advanced questions."
+	}
+	return heading
+}
+
+func (l *lineMode) ask() {
+	q, asked := l.Current()
+	switch {
+	case !asked:
+		l.review()
+		return
+	case q.Kind == wizard.PoolList:
+		l.askPools()
+		return
+	}
+	l.say("\n" + q.Title + ". " + q.Help)
+	options := l.Options("")
+	l.listOptions(q, options)
+	l.sayProblems(wizard.Problems(l.Plan(), q.Concerns))
+	value := cmp.Or(q.Value, q.Absent)
+	if q.Kind == wizard.Toggle {
+		value = map[string]string{"true": "yes", "false": "no"}[q.Value]
+	}
+	if !q.Chosen {
+		value = "default: " + value
+	}
+	hint := map[wizard.Kind]string{wizard.Toggle: ", yes or no", wizard.Several: ", parted by commas"}[q.Kind]
+	text, answered := l.answer(q.Title + hint + " [" + value + "]")
+	if !answered {
+		return
+	}
+	if text != "" {
+		text, err := chosen(q, options, text)
+		if err == nil {
+			err = l.Apply(l.Answer(text))
+		}
+		if err != nil {
+			l.say("Error: " + err.Error())
+			return
+		}
+		// A faulty answer is kept and asked again, with its error. Enter then goes on.
+		if q, _ = l.Current(); countOf(wizard.Problems(l.Plan(), q.Concerns), defaults.Error) > 0 {
+			return
+		}
+	}
+	l.Move(1)
+}
+
+func (l *lineMode) listOptions(q wizard.Question, options []wizard.Option) {
+	for i, option := range options {
+		text := fmt.Sprintf("  %d. %s", i+1, cmp.Or(option.Value, q.Absent))
+		if option.Note != "" {
+			text += ", " + option.Note
+		}
+		if option.Refused != "" {
+			text += ". Unavailable: " + option.Refused
+		}
+		l.say(text)
+	}
+}
+
+// chosen turns numbers and words into the values that they stand for.
+func chosen(q wizard.Question, options []wizard.Option, text string) (string, error) {
+	values := make([]string, len(options))
+	for i, option := range options {
+		values[i] = option.Value
+	}
+	switch q.Kind {
+	case wizard.Several:
+		items := strings.Fields(strings.ReplaceAll(text, ",", " "))
+		for i := range items {
+			items[i] = numbered(items[i], values)
+		}
+		return strings.Join(items, ","), nil
+	case wizard.Choice:
+		i := slices.Index(values, strings.ToLower(numbered(text, values)))
+		if i < 0 {
+			return "", fmt.Errorf("%q is not among the options: give a number from 1 to %d, or a name", text, len(values))
+		}
+		if options[i].Refused != "" {
+			return "", fmt.Errorf("%s is unavailable: %s", values[i], options[i].Refused)
+		}
+		return values[i], nil
+	default:
+		return numbered(text, values), nil
+	}
+}
+
+func (l *lineMode) askPools() {
+	l.say("\nNode pools. Type add, or edit, copy or remove with a pool's number or name.")
+	var names []string
+	for i, pool := range l.Pools() {
+		names = append(names, pool.Name)
+		l.say(fmt.Sprintf("  %d. %s, %s", i+1, pool.Name, wizard.Describe(pool)))
+	}
+	q, _ := l.Current()
+	l.sayProblems(wizard.Problems(l.Plan(), q.Concerns))
+	text, answered := l.answer("Node pools [go on]")
+	verb, name, _ := strings.Cut(text, " ")
+	switch i := slices.Index(names, numbered(strings.TrimSpace(name), names)); {
+	case !answered:
+	case text == "":
+		l.Move(1)
+	case text == "add":
+		l.AddPool()
+	case verb == "edit" && i >= 0:
+		l.EditPool(i)
+	case verb == "copy" && i >= 0:
+		l.CopyPool(i)
+	case verb == "remove" && i >= 0:
+		l.report(l.RemovePool(i))
+	default:
+		l.say("Error: type add, edit 1, copy 1 or remove 1, or press Enter to go on.")
+	}
+}
+
+func (l *lineMode) report(err error) {
+	if err != nil {
+		l.say("Error: " + err.Error())
+	}
+}
+
+func (l *lineMode) sayProblems(problems []defaults.Diagnostic) {
+	printDiagnostics(l.out, problems)
+	if d, ok := mendable(problems); ok {
+		l.say("Type fix to " + map[bool]string{true: "drop " + d.Field, false: "take " + d.Suggestion}[d.Suggestion == ""] + ".")
+	}
+}
+
+func mendable(problems []defaults.Diagnostic) (defaults.Diagnostic, bool) {
+	for _, d := range problems {
+		if wizard.Mend(d) != nil {
+			return d, true
+		}
+	}
+	return defaults.Diagnostic{}, false
+}
+
+// summarise says what the last change did: row by row if that is short, and else by component.
+func (l *lineMode) summarise() {
+	rows := 0
+	var counts []string
+	for _, panel := range preview.Differences(l.Before(), l.Plan()) {
+		added, removed, altered := panel.Changes()
+		rows += added + removed + altered
+		counts = append(counts, fmt.Sprintf("%s %d", panel.Title, added+removed+altered))
+	}
+	switch {
+	case rows == 0:
+	case rows <= longestSummary:
+		l.say("That changed:\n" + strings.ReplaceAll(preview.DiffText(l.Before(), l.Plan()), "\n\n", "\n"))
+	default:
+		l.say(fmt.Sprintf("That made %d changes: %s. Type changes to list them.", rows, strings.Join(counts, ", ")))
+	}
+	q, _ := l.Current()
+	for _, d := range wizard.Breaks(l.Before(), l.Plan()) {
+		if l.Step() != wizard.Review && !q.Concerns(d) {
+			printDiagnostics(l.out, []defaults.Diagnostic{d})
+		}
+	}
+}
+
+func (l *lineMode) review() {
+	profile := l.Profile()
+	plan := defaults.Resolve(profile)
+	l.sayProblems(plan.Diagnostics)
+	if plan.HasErrors() {
+		field := plan.Diagnostics[0].Field
+		if _, answered := l.answer("Errors block writing. Enter goes to " + field); answered && !l.Jump(field) {
+			l.say("No question asks for it. Type set " + field + "=VALUE, with no value to take it out.")
+		}
+		return
+	}
+	folder, saved, err := l.host.Destination(profile)
+	l.report(err)
+	files, err := l.host.Render(&plan)
+	l.report(err)
+	folder = cmp.Or(l.folder, folder)
+	l.say("Into " + folder + " go:")
+	for _, file := range files {
+		l.say("  " + file.Path)
+	}
+	l.say("The profile is saved as " + saved.Path + "\nType yaml to read the files, or folder DIR to write elsewhere.")
+	switch text, answered := l.answer("Write them, yes or no [default: yes]"); {
+	case answered && (text == "" || isYes(text)):
+		l.write(profile, folder)
+	case answered:
+		l.say("Nothing was written. Type back to change an answer, or quit.")
+	}
+}
+
+func isYes(text string) bool { return strings.EqualFold(text, "y") || strings.EqualFold(text, "yes") }
+
+func (l *lineMode) write(profile defaults.Profile, folder string) {
+	inTheWay, err := l.host.Write(profile, folder, false)
+	if len(inTheWay) > 0 {
+		l.say("This run did not make or open these, and would replace them:\n  " + strings.Join(inTheWay, "\n  "))
+		if text, _ := l.answer("Overwrite them, yes or no [default: no]"); !isYes(text) {
+			return
+		}
+		_, err = l.host.Write(profile, folder, true)
+	}
+	if err != nil {
+		l.say("Not written: " + err.Error() + ". Your answers are kept.")
+		return
+	}
+	l.ended, l.outcome = true, tui.Written
+}

@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/profile"
+	"github.com/kubewiz/kubewiz/themes"
+	"github.com/kubewiz/kubewiz/tui"
+	"github.com/kubewiz/kubewiz/wizard"
+)
+
+type wizardOptions struct {
+	profile, dir, save, theme string
+	sets                      []string
+	accessible                bool
+}
+
+var errNoTerminal = errors.New(`the wizard needs a terminal. Without one, work from a profile:
+  kubewiz replay PROFILE -o DIR   writes its files
+  kubewiz show PROFILE            prints its preview
+  kubewiz --help                  lists all commands`)
+
+// addWizard makes the root command run the wizard.
+func addWizard(root *cobra.Command, s streams) {
+	var o wizardOptions
+	root.Long = `Choose a cluster's settings, watch the flags change, and write YAML that boots.
+
+Without a command, kubewiz runs the wizard: afresh, on a profile, or on a cluster's existing
+configuration. Every question has a default, and ? lists the keys.`
+	root.Example = `  kubewiz
+  kubewiz prod.yaml -o clusters/prod
+  kubewiz /etc/kubernetes/manifests --save prod.yaml
+  kubewiz --accessible`
+	root.Args, root.ValidArgsFunction = withUsage(atMostOneProfile), completeProfile
+	root.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			o.profile = args[0]
+		}
+		if o.dir == "" || slices.Contains([]string{o.profile, o.dir, o.save}, standardStream) {
+			return usageError(cmd, errors.New("the wizard takes paths, neither empty nor -: the standard streams are its terminal"))
+		}
+		return runWizard(cmd.Context(), s, o)
+	}
+	flags := root.Flags()
+	flags.StringVarP(&o.dir, "output", "o", defaultOutput, "write into the folder `DIR`")
+	flags.StringVar(&o.save, "save", "", "save the profile as `FILE`, and not where it was opened or among the saved ones")
+	flags.StringVar(&o.theme, "theme", "", "use and remember the theme `NAME`: "+strings.Join(themeNames(), ", "))
+	flags.BoolVar(&o.accessible, "accessible", false, "ask line by line, with no redrawing; so do ACCESSIBLE=1 and TERM=dumb")
+	addSetFlag(root, &o.sets)
+	completeFlag(root, "theme", cobra.FixedCompletions(themeNames(), cobra.ShellCompDirectiveNoFileComp))
+}
+
+// atMostOneProfile tells a mistyped command from a profile, which the root command takes too.
+func atMostOneProfile(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if _, err := os.Stat(profile.Find(args[0])); err != nil {
+		var commands []string
+		for _, command := range root.Commands() {
+			commands = append(commands, command.Name())
+		}
+		if near := profile.Nearest(args[0], commands); near != "" {
+			return fmt.Errorf("unknown command %q; did you mean %s?", args[0], near)
+		}
+		if len(args) > 1 {
+			return fmt.Errorf("unknown command %q", args[0])
+		}
+	}
+	if len(args) > 1 {
+		return fmt.Errorf("the wizard opens one profile, file or folder, but got %d arguments", len(args))
+	}
+	return nil
+}
+
+func runWizard(ctx context.Context, s streams, o wizardOptions) error {
+	if _, known := themes.Named(o.theme); !known && o.theme != "" {
+		return fmt.Errorf("there is no theme %q; choose from %s", o.theme, strings.Join(themeNames(), ", "))
+	}
+	host := &wizardHost{wizardOptions: o}
+	opened, err := host.open(s)
+	if err != nil {
+		return err
+	}
+	if !isTerminal(s.in) || !isTerminal(s.out) {
+		return errNoTerminal
+	}
+	if o.theme != "" {
+		if err := host.RememberTheme(o.theme); err != nil {
+			fmt.Fprintln(s.err, "kubewiz: the theme cannot be remembered:", safeLines(err.Error()))
+		}
+	}
+
+	// Left to bubbletea, SIGTERM would pass for success and SIGHUP would leave the terminal raw.
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	var outcome tui.Outcome
+	var state *wizard.Wizard
+	if o.accessible || !slices.Contains([]string{"", "0", "false"}, os.Getenv("ACCESSIBLE")) || os.Getenv("TERM") == "dumb" {
+		outcome, state = runLineMode(ctx, s, host, opened)
+	} else {
+		model := tui.New(host, chooseTheme(o.theme), opened)
+		_, err = tea.NewProgram(model, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithAltScreen(), tea.WithInput(s.in), tea.WithOutput(s.out)).Run()
+		outcome, state = model.Finish()
+	}
+	ending := host.finish(s, outcome, state)
+	if err != nil && ctx.Err() == nil {
+		return err
+	}
+	return ending
+}
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(file.Fd())
+}
+
+func themeNames() []string {
+	var names []string
+	for _, theme := range themes.All() {
+		names = append(names, theme.Name)
+	}
+	return names
+}
+
+// chooseTheme never asks the terminal for its background: one that does not answer would stall the start.
+func chooseTheme(flag string) themes.Theme {
+	var remembered []byte
+	if path, err := settingsPath(themeFile); err == nil {
+		remembered, _ = os.ReadFile(path) // None may have been chosen yet.
+	}
+	var noColor, background string
+	if os.Getenv("NO_COLOR") != "" {
+		noColor = "monochrome"
+	}
+	if colours := os.Getenv("COLORFGBG"); strings.HasSuffix(colours, ";15") || strings.HasSuffix(colours, ";7") {
+		background = "light"
+	}
+	if theme, known := themes.Named(cmp.Or(flag, noColor, strings.TrimSpace(string(remembered)), background)); known {
+		return theme
+	}
+	return themes.All()[0]
+}
+
+// What the wizard keeps beside the folder of saved profiles.
+const (
+	themeFile   = "theme"
+	draftFolder = "unfinished"
+)
+
+func settingsPath(parts ...string) (string, error) {
+	profiles, err := profile.Folder()
+	return filepath.Join(filepath.Dir(profiles), filepath.Join(parts...)), err
+}
+
+// blankProfile is what a fresh start edits, so that the environment and --set apply to it as to any other.
+const blankProfile = "apiVersion: " + defaults.APIVersion + "\n"

@@ -1,0 +1,91 @@
+// Package themes holds the wizard's lipgloss styles, named by role.
+// No meaning rests on a style alone: whatever is coloured also has a mark or a word.
+package themes
+
+import (
+	"io"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
+)
+
+// Theme is a style for each role. Ordinary text keeps the terminal's own colours.
+type Theme struct {
+	Name, Summary string
+
+	Title, Accent, Muted, Value lipgloss.Style
+	Border, FocusBorder         lipgloss.Style
+	// Selected is the row under the cursor, and Cursor the cell under it in a text field.
+	Selected, Cursor lipgloss.Style
+	// Good, Caution and Bad are also added, altered and removed.
+	Good, Caution, Bad lipgloss.Style
+	// Yours is a value that the user set.
+	Yours lipgloss.Style
+}
+
+type palette struct {
+	accent, muted, value, border, onAccent, good, caution, bad, yours lipgloss.Color
+}
+
+// All lists the themes, the default first.
+func All() []Theme {
+	return []Theme{
+		coloured("dark", "for dark backgrounds", palette{
+			accent: "#7aa2f7", muted: "#8b93a7", value: "#73cbd4", border: "#4a5168", onAccent: "#16161e",
+			good: "#8fce6a", caution: "#e5b567", bad: "#f7768e", yours: "#c5a3ff",
+		}),
+		coloured("light", "for light backgrounds", palette{
+			accent: "#1d54c4", muted: "#646b7a", value: "#056a78", border: "#b0b6c3", onAccent: "#ffffff",
+			good: "#1a7431", caution: "#925a00", bad: "#c21f39", yours: "#7b35c9",
+		}),
+		highContrast(),
+		coloured("16-colours", "the terminal's own", palette{
+			accent: "12", muted: "", value: "6", border: "8", onAccent: "0", good: "2", caution: "3", bad: "1", yours: "5",
+		}),
+		monochrome(),
+	}
+}
+
+// Named returns the theme of that name.
+func Named(name string) (Theme, bool) {
+	for _, theme := range All() {
+		if theme.Name == name {
+			return theme, true
+		}
+	}
+	return Theme{}, false
+}
+
+func coloured(name, summary string, p palette) Theme {
+	in := lipgloss.NewStyle().Foreground
+	return Theme{
+		Name: name, Summary: summary,
+		Title: lipgloss.NewStyle().Bold(true), Accent: in(p.accent).Bold(true), Muted: in(p.muted), Value: in(p.value),
+		Border: in(p.border), FocusBorder: in(p.accent),
+		Selected: in(p.onAccent).Background(p.accent), Cursor: lipgloss.NewStyle().Reverse(true),
+		Good: in(p.good), Caution: in(p.caution), Bad: in(p.bad), Yours: in(p.yours),
+	}
+}
+
+// highContrast sets its marks on solid colour and dims nothing, so that it holds on any background.
+func highContrast() Theme {
+	theme := monochrome()
+	theme.Name, theme.Summary = "high-contrast", "nothing dimmed"
+	theme.Muted, theme.Border = lipgloss.NewStyle(), lipgloss.NewStyle()
+	on := lipgloss.NewStyle().Foreground(lipgloss.Color("#000000")).Background
+	theme.Good, theme.Caution, theme.Bad = on(lipgloss.Color("#87ff87")), on(lipgloss.Color("#ffff5f")), on(lipgloss.Color("#ffafaf"))
+	return theme
+}
+
+// monochrome has a renderer of its own, because under NO_COLOR the usual one drops bold and reverse too.
+func monochrome() Theme {
+	renderer := lipgloss.NewRenderer(io.Discard)
+	renderer.SetColorProfile(termenv.ANSI)
+	plain := renderer.NewStyle()
+	bold, faint, reverse := plain.Bold(true), plain.Faint(true), plain.Reverse(true)
+	return Theme{
+		Name: "monochrome", Summary: "no colour",
+		Title: bold, Accent: bold, Muted: faint, Value: plain, Border: faint, FocusBorder: bold,
+		Selected: reverse, Cursor: reverse, Good: bold, Caution: bold, Bad: bold, Yours: bold,
+	}
+}

@@ -1,0 +1,275 @@
+package tui
+
+import (
+	"slices"
+
+	"github.com/charmbracelet/bubbles/textinput"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/wizard"
+)
+
+// form is the question in hand, and what has been typed or highlighted but not yet accepted.
+type form struct {
+	question wizard.Question
+	input    textinput.Model
+	typed    bool
+	// filtering is true while a Choice is narrowed by typing.
+	filtering   bool
+	options     []wizard.Option
+	cursor, top int
+	// tried is the plan with the pending answer, errors and all. Refusal is why there is none.
+	tried   *defaults.Plan
+	refusal error
+}
+
+// look is a pair of plans that the preview shows for a while.
+type look struct {
+	before, after *defaults.Plan
+	// stale is true if after is the last good plan, and not that of what is typed.
+	stale bool
+	// against names what is compared with. If it is set, only differences are shown.
+	against string
+}
+
+// sync starts afresh on the wizard's question, and drops whatever was pending.
+func (m *Model) sync() {
+	q, _ := m.wizard.Current()
+	m.form = form{question: q, input: newInput(""), options: m.wizard.Options(""), tried: m.wizard.Plan()}
+	m.look, m.review.cursor = look{}, 0
+	switch {
+	case q.Kind == wizard.PoolList:
+		m.form.cursor = len(m.wizard.Pools()) + 1
+	case q.Kind == wizard.Text && q.Chosen:
+		m.form.input = newInput(q.Value)
+	default:
+		m.form.cursor = max(0, slices.IndexFunc(m.form.options, func(o wizard.Option) bool { return q.Has(o.Value) }))
+	}
+}
+
+func (f *form) highlighted() (wizard.Option, bool) {
+	if f.cursor >= len(f.options) {
+		return wizard.Option{}, false
+	}
+	return f.options[f.cursor], true
+}
+
+// pending is the edit that enter would commit.
+func (m *Model) pending() wizard.Edit {
+	option, highlighted := m.form.highlighted()
+	switch kind := m.form.question.Kind; {
+	case kind == wizard.Text && m.form.typed:
+		return m.wizard.Answer(m.form.input.Value())
+	case (kind == wizard.Choice || kind == wizard.Search) && highlighted:
+		return m.wizard.Answer(option.Value)
+	}
+	return nil
+}
+
+// tryPending previews what is typed or highlighted.
+func (m *Model) tryPending() {
+	f, present := &m.form, m.wizard.Plan()
+	f.tried, f.refusal = m.wizard.Try(m.pending())
+	faulty := f.refusal != nil || slices.ContainsFunc(f.tried.Diagnostics, func(d defaults.Diagnostic) bool {
+		return d.Severity == defaults.Error && m.concerns(d)
+	})
+	switch {
+	case f.tried == present:
+		m.look = look{}
+	case faulty && f.typed:
+		m.holdLook()
+	case f.question.Path == "kubernetesVersion":
+		m.look = look{before: present, after: f.tried, against: f.tried.KubernetesVersion}
+	default:
+		m.look = look{before: present, after: f.tried}
+	}
+}
+
+// holdLook keeps the last good preview, and marks it stale.
+func (m *Model) holdLook() {
+	m.look.before, m.look.after = m.shown()
+	m.look.stale = true
+}
+
+// concerns is Question.Concerns for the tried plan, where the open pool may have another name.
+func (m *Model) concerns(d defaults.Diagnostic) bool {
+	q := m.form.question
+	if name, open := m.wizard.OpenPool(); open && m.form.typed && q.Path == "pools["+name+"].name" {
+		q.Path = "pools[" + m.form.input.Value() + "].name"
+	}
+	return q.Concerns(d)
+}
+
+func (m *Model) typedInForm() {
+	m.form.typed = true
+	if m.form.question.Kind != wizard.Text {
+		m.form.options, m.form.cursor, m.form.top = m.wizard.Options(m.form.input.Value()), 0, 0
+	}
+	m.tryPending()
+}
+
+func (m *Model) moveOption(by int) {
+	count := len(m.form.options)
+	if m.form.question.Kind == wizard.PoolList {
+		count = len(m.wizard.Pools()) + 2
+	}
+	if to := clamp(m.form.cursor+by, 0, count-1); to != m.form.cursor {
+		m.form.cursor = to
+		m.tryPending()
+	}
+}
+
+// keepTyped commits text before its field is left. An option that was only highlighted is not an answer.
+func (m *Model) keepTyped() {
+	if m.form.typed && !m.form.filtering {
+		m.apply(m.pending())
+	}
+}
+
+func (m *Model) accept(string) {
+	option, highlighted := m.form.highlighted()
+	switch {
+	case m.form.question.Kind == wizard.PoolList && m.form.cursor == len(m.wizard.Pools()):
+		m.addPool("")
+	case option.Refused != "":
+		m.object(option.Value + " cannot be chosen: " + option.Refused)
+	case m.form.filtering && !highlighted:
+		m.object("No option matches.")
+	default:
+		typed := m.form.typed
+		// A faulty answer is kept, and stays in view until enter is pressed again.
+		if m.apply(m.pending()) && (!typed || !m.faulty()) {
+			m.wizard.Move(1)
+			m.sync()
+		}
+	}
+}
+
+func (m *Model) faulty() bool {
+	problems := m.fieldProblems()
+	if len(problems) == 0 || problems[0].Severity != defaults.Error {
+		return false
+	}
+	m.tell("Kept, but files cannot be written until it is mended. Enter goes on.")
+	return true
+}
+
+func (m *Model) fieldProblems() []defaults.Diagnostic {
+	if m.form.tried == nil || m.wizard.Step() == wizard.Review {
+		return nil
+	}
+	return wizard.Problems(m.form.tried, m.concerns)
+}
+
+func (m *Model) tab(key string) {
+	m.keepTyped()
+	if backwards(key) {
+		m.wizard.Move(-1)
+	} else {
+		m.wizard.Move(1)
+	}
+	m.sync()
+}
+
+func (m *Model) toggle(string) {
+	option, _ := m.form.highlighted()
+	q, top := m.form.question, m.form.top
+	m.apply(m.wizard.Answer(q.Toggled(option.Value)))
+	m.form.top = top
+	m.form.cursor = max(0, slices.IndexFunc(m.form.options, func(o wizard.Option) bool { return o.Value == option.Value }))
+}
+
+func (m *Model) unfold(string) {
+	m.keepTyped()
+	m.wizard.Unfold()
+	m.sync()
+}
+
+func (m *Model) resetAnswer(string) {
+	m.apply(m.wizard.Answer(""))
+	m.tell("Back to the default.")
+}
+
+func (m *Model) filterOptions(string) { m.form.filtering = true }
+
+func (m *Model) onDefault() bool { return m.form.input.Value() == "" && m.wizard.Default() != "" }
+
+func (m *Model) editDefault(string) { m.form.input = newInput(m.wizard.Default()) }
+
+func (m *Model) openStep(key string) {
+	m.keepTyped()
+	m.leavePane("")
+	m.wizard.Open(wizard.Step(key[len(key)-1] - '1'))
+	m.sync()
+}
+
+// mendable is the problem in view that one key can mend.
+func (m *Model) mendable() (defaults.Diagnostic, bool) {
+	var problems []defaults.Diagnostic
+	switch m.scope() {
+	case inPane:
+		if r := m.selected(); r != nil && r.problem != nil {
+			problems = append(problems, *r.problem)
+		}
+	case inReview:
+		if entry := m.reviewEntry(); entry.problem != nil {
+			problems = append(problems, *entry.problem)
+		}
+	default:
+		problems = m.fieldProblems()
+	}
+	for _, d := range problems {
+		if wizard.Mend(d) != nil {
+			return d, true
+		}
+	}
+	return defaults.Diagnostic{}, false
+}
+
+func (m *Model) canMend() bool {
+	_, can := m.mendable()
+	return can
+}
+
+func (m *Model) mend(string) {
+	d, _ := m.mendable()
+	m.keepTyped()
+	if m.apply(wizard.Mend(d)) {
+		m.tell("Mended " + d.Field + ". Undo takes it back.")
+	}
+}
+
+func (m *Model) onPool() bool { return m.form.cursor < len(m.wizard.Pools()) }
+
+func (m *Model) addPool(string) {
+	m.wizard.AddPool()
+	m.nameNewPool()
+}
+
+func (m *Model) copyPool(string) {
+	m.wizard.CopyPool(m.form.cursor)
+	m.nameNewPool()
+}
+
+// nameNewPool leaves the field empty, so that typing replaces the made-up name.
+func (m *Model) nameNewPool() {
+	m.sync()
+	m.form.input = newInput("")
+}
+
+func (m *Model) editPool(string) {
+	m.wizard.EditPool(m.form.cursor)
+	m.sync()
+}
+
+func (m *Model) removePool(string) {
+	at := m.form.cursor
+	name := m.wizard.Pools()[at].Name
+	if err := m.wizard.RemovePool(at); err != nil {
+		m.object(err.Error())
+		return
+	}
+	m.sync()
+	m.form.cursor = min(at, len(m.wizard.Pools())-1)
+	m.tell("Removed " + name + ". z takes it back.")
+}

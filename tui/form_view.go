@@ -1,0 +1,279 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/textinput"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/wizard"
+)
+
+// margin is the indent of a form's text, which leaves room for the cursor's mark.
+const margin = 3
+
+func (m *Model) formBox(width, height int) []line {
+	f := m.frame(m.scope()&inForm != 0, m.wizard.Step().String())
+	if name, open := m.wizard.OpenPool(); open {
+		f.topLeft = append(f.topLeft, m.ink.muted.say(" › "), m.ink.title.say(name))
+	}
+	if folded := m.wizard.Folded(); len(folded) > 0 {
+		f.bottomRight = line{m.ink.accent.say("ctrl+o"), m.ink.muted.say(fmt.Sprintf(" %d more %s", len(folded), plural(len(folded), "question")))}
+	}
+	return f.box(m.formLines(width-3, height-2), width, height)
+}
+
+func (m *Model) frame(focused bool, title string) frame {
+	if focused {
+		return frame{ink: m.ink.focus, topLeft: line{m.ink.accent.say(title)}}
+	}
+	return frame{ink: m.ink.border, topLeft: line{m.ink.title.say(title)}}
+}
+
+// formLines gives each question a line, and the one in hand all the room that is left.
+func (m *Model) formLines(width, height int) []line {
+	var above, below []line
+	side := &above
+	for _, q := range m.wizard.Questions() {
+		if q.Path == m.form.question.Path {
+			side = &below
+			continue
+		}
+		*side = append(*side, m.answerLines(q, width)...)
+	}
+	if len(above) > 0 {
+		above = append(above, nil)
+	}
+	if len(below) > 0 {
+		below = slices.Insert(below, 0, nil)
+	}
+	if height >= 12 {
+		above = slices.Insert(above, 0, nil)
+	}
+	block := m.questionLines(width, min(height, max(height-len(above)-len(below), 10)))
+	lines := slices.Concat(above, block, below)
+	return lines[clamp(len(above)+len(block)+min(len(below), 2)-height, 0, len(above)):]
+}
+
+// answerLines shows a question that is not in hand, with its value on a line of its own if need be.
+func (m *Model) answerLines(q wizard.Question, width int) []line {
+	mark, tone := gap(margin), m.ink.muted
+	if q.Chosen {
+		tone = m.ink.value
+	}
+	if problems := wizard.Problems(m.wizard.Plan(), q.Concerns); len(problems) > 0 && problems[0].Severity != defaults.Note {
+		var sign string
+		tone, sign = m.ink.ofSeverity(problems[0].Severity)
+		mark = tone.say(" " + sign)
+	}
+	title, value := line{mark, m.ink.plain.say(q.Title)}, line{tone.say(m.valueText(q))}
+	if title.width()+2+value.width() <= width {
+		return []line{apart(title, value, width)}
+	}
+	return append([]line{title}, atMost(append(line{gap(margin + 2)}, value...).wrap(width, margin+2), 3, width)...)
+}
+
+func (m *Model) valueText(q wizard.Question) string {
+	switch q.Kind {
+	case wizard.Toggle:
+		return tick(q.Value == "true") + map[bool]string{true: " on ", false: " off"}[q.Value == "true"]
+	case wizard.PoolList:
+		if pools := m.wizard.Pools(); len(pools) != 1 {
+			return fmt.Sprint(len(pools))
+		}
+		return m.wizard.Pools()[0].Name
+	default:
+		return cmp.Or(q.Value, q.Absent)
+	}
+}
+
+func tick(on bool) string {
+	if on {
+		return "[x]"
+	}
+	return "[ ]"
+}
+
+func (m *Model) questionLines(width, height int) []line {
+	q := m.form.question
+	title := line{m.ink.accent.say(" ▸ " + q.Title)}
+	head := []line{title}
+	switch {
+	case q.Kind == wizard.Toggle:
+		head[0] = apart(title, line{m.ink.selected.say(m.valueText(q))}, width)
+	case q.Kind == wizard.Text && m.form.input.Value() == "":
+		head[0] = apart(title, line{m.ink.muted.say("default")}, width)
+	}
+	if m.roomy() {
+		head = append(head, m.paragraph(m.ink.muted, "", q.Help, width)...)
+	}
+	switch {
+	case q.Kind == wizard.Text && !m.form.typed:
+		head = append(head, m.inputLines(&m.form.input, cmp.Or(q.Value, q.Absent), width)...)
+	case q.Kind == wizard.Text:
+		head = append(head, m.inputLines(&m.form.input, cmp.Or(m.wizard.Default(), q.Absent), width)...)
+	case q.Kind == wizard.Search || m.form.filtering:
+		head = append(head, m.inputLines(&m.form.input, "type to search", width)...)
+	}
+	count, entry := len(m.form.options), m.optionLine
+	if q.Kind == wizard.PoolList {
+		pools := m.wizard.Pools()
+		count, entry = len(pools)+2, func(i, width int) line { return m.poolLine(pools, i, width) }
+	}
+	problem := atMost(m.problemLines(width), max(height-len(head)-min(count, 4), 1), width)
+	list := m.listLines(count, m.form.cursor, &m.form.top, height-len(head)-len(problem), width, entry)
+	return slices.Concat(head, list, problem)
+}
+
+func (m *Model) paragraph(k ink, mark, text string, width int) []line {
+	return line{gap(margin), k.say(mark), k.say(text)}.wrap(width, margin+cells(mark))
+}
+
+// inputLines draws a text field over up to four lines, so that a long value is not cut.
+func (m *Model) inputLines(input *textinput.Model, placeholder string, width int) []line {
+	return m.aroundCursor(append(line{gap(margin)}, m.inputLine(input, placeholder)...).wrap(width, margin), 4)
+}
+
+func (m *Model) aroundCursor(lines []line, room int) []line {
+	at := slices.IndexFunc(lines, func(l line) bool {
+		return slices.ContainsFunc(l, func(s span) bool { return s.ink == m.ink.cursor && s.text != "" })
+	})
+	top := window(0, max(at, 0), len(lines), room)
+	return lines[top:min(top+room, len(lines))]
+}
+
+func (m *Model) inputLine(input *textinput.Model, placeholder string) line {
+	text, at, tone := []rune(input.Value()), input.Position(), m.ink.value
+	if len(text) == 0 {
+		text, tone = []rune(placeholder), m.ink.muted
+	}
+	if m.pane.focused && input == &m.form.input {
+		return line{tone.say(string(text))}
+	}
+	// The cell at the end is a space that no wrapping drops.
+	under, rest := "\u00a0", ""
+	if at < len(text) {
+		under, rest = strings.ReplaceAll(string(text[at]), " ", under), string(text[at+1:])
+	}
+	return line{tone.say(string(text[:at])), m.ink.cursor.say(under), tone.say(rest)}
+}
+
+// listLines shows the part of a list around its cursor, and counts the rest.
+func (m *Model) listLines(count, cursor int, top *int, room, width int, entry func(i, width int) line) []line {
+	room = max(room, 1)
+	counted := count > room && room > 2
+	if counted {
+		room--
+	}
+	*top = window(*top, cursor, count, room)
+	var lines []line
+	for i := *top; i < min(*top+room, count); i++ {
+		l := entry(i, width-margin)
+		switch {
+		case i != cursor:
+			l = append(line{gap(margin)}, l...)
+		case m.pane.focused && m.menu == nil:
+			l = append(line{m.ink.muted.say(" › ")}, l...)
+		default:
+			l = append(line{gap(1), m.ink.selected.say("› ")}, l.fit(width-margin).in(m.ink.selected)...)
+		}
+		lines = append(lines, l.clip(width))
+	}
+	if counted {
+		lines = append(lines, line{gap(margin), m.ink.muted.say(beyond(*top, count-*top-room) + " more")})
+	}
+	return lines
+}
+
+// beyond counts what lies above and below the edges of a view.
+func beyond(above, below int) string {
+	var parts []string
+	if above > 0 {
+		parts = append(parts, fmt.Sprintf("↑ %d", above))
+	}
+	if below > 0 {
+		parts = append(parts, fmt.Sprintf("↓ %d", below))
+	}
+	return strings.Join(parts, " ")
+}
+
+func (m *Model) optionLine(i, width int) line {
+	q, option := m.form.question, m.form.options[i]
+	sign, tone, aside := "○", m.ink.plain, option.Note
+	if option.Default {
+		aside = "default"
+	}
+	switch {
+	case q.Kind == wizard.Several && q.Has(option.Value):
+		sign, tone = tick(true), m.ink.value
+	case q.Kind == wizard.Several:
+		sign = tick(false)
+	case q.Has(option.Value):
+		sign, tone = "●", m.ink.value
+	case option.Refused != "":
+		sign, tone, aside = "×", m.ink.muted, "unavailable"
+	}
+	label := line{tone.say(sign + " " + cmp.Or(option.Value, q.Absent))}
+	if label.width()+2+cells(aside) > width {
+		return label
+	}
+	return apart(label, line{m.ink.muted.say(aside)}, width)
+}
+
+func (m *Model) poolLine(pools []defaults.Pool, i, width int) line {
+	switch i - len(pools) {
+	case 0:
+		return line{m.ink.plain.say("+ Add a pool")}
+	case 1:
+		return line{m.ink.plain.say("→ Continue")}
+	}
+	pool := pools[i]
+	tone, sign := m.ink.value, "● "
+	if slices.ContainsFunc(m.wizard.Plan().Diagnostics, func(d defaults.Diagnostic) bool {
+		return d.Severity == defaults.Error && strings.HasPrefix(d.Field, "pools["+pool.Name+"]")
+	}) {
+		tone, sign = m.ink.ofSeverity(defaults.Error)
+	}
+	return apart(line{tone.say(sign + pool.Name)}, line{m.ink.muted.say(wizard.Describe(pool))}, width)
+}
+
+// problemLines says what is wrong with the answer in hand, and what would work.
+func (m *Model) problemLines(width int) []line {
+	if m.form.refusal != nil {
+		return m.paragraph(m.ink.bad, "✗ ", m.form.refusal.Error(), width)
+	}
+	if option, _ := m.form.highlighted(); option.Refused != "" {
+		return m.paragraph(m.ink.caution, "× ", option.Refused, width)
+	}
+	problems := m.fieldProblems()
+	if len(problems) == 0 {
+		return nil
+	}
+	tone, sign := m.ink.ofSeverity(problems[0].Severity)
+	lines := m.paragraph(tone, sign, problems[0].Message, width)
+	if d, can := m.mendable(); can {
+		lines = append(lines, append(line{gap(margin + 2)}, m.offer(d)...).wrap(width, margin+2)...)
+	}
+	if len(problems) > 1 {
+		lines = append(lines, line{gap(margin + 2), m.ink.muted.say(fmt.Sprintf("and %d more", len(problems)-1))})
+	}
+	return lines
+}
+
+// offer says what the key that mends would do.
+func (m *Model) offer(d defaults.Diagnostic) line {
+	if d.Suggestion == "" {
+		return line{m.ink.accent.say("ctrl+f"), m.ink.plain.say(" drops it")}
+	}
+	return line{m.ink.accent.say("ctrl+f"), m.ink.plain.say(" takes "), m.ink.good.say(d.Suggestion)}
+}
+
+func plural(count int, noun string) string {
+	if count == 1 {
+		return noun
+	}
+	return noun + "s"
+}

@@ -1,0 +1,142 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/charmbracelet/bubbles/help"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/kubewiz/kubewiz/wizard"
+)
+
+const (
+	leastWidth, leastHeight = 60, 16
+	// Below stackWidth the form stands above the preview.
+	stackWidth  = 80
+	columnWidth = 45
+)
+
+func (m *Model) tooSmall() bool {
+	return m.width > 0 && (m.width < leastWidth || m.height < leastHeight)
+}
+
+// roomy reports whether there is height for a question's help to stand beside it.
+func (m *Model) roomy() bool { return m.height >= 32 && m.width >= stackWidth }
+
+func (m *Model) detailHeight() int { return clamp(m.height/8, 2, 4) }
+
+func (m *Model) bodyHeight() int { return max(m.height, leastHeight) - 2 - m.detailHeight() }
+
+// formWidth is what the form takes from the preview's width.
+func (m *Model) formWidth() int {
+	switch {
+	case m.width < stackWidth || m.pane.zoomed && m.menu == nil:
+		return 0
+	case m.width < 100:
+		return 34
+	case m.width < 170:
+		return 42
+	}
+	return 45
+}
+
+// columns is how many panels stand side by side.
+func (m *Model) columns() int {
+	if m.showsFiles() {
+		return 1
+	}
+	return clamp((m.width-m.formWidth())/columnWidth, 1, len(m.pane.sheets))
+}
+
+// View draws the screen. No line is wider than the terminal.
+func (m *Model) View() string {
+	if m.width == 0 || m.ended {
+		return ""
+	}
+	if m.tooSmall() {
+		text := fmt.Sprintf("This window is too small: kubewiz needs %d×%d. Your answers are kept. Enlarge it, or press ctrl+c and run kubewiz --accessible.", leastWidth, leastHeight)
+		return draw(atMost(line{m.ink.plain.say(text)}.wrap(m.width, 0), m.height, m.width), m.width)
+	}
+	m.refresh()
+	screen := append([]line{m.trail()}, m.body()...)
+	if m.pager == nil {
+		detail := atMost(m.detail(m.width-2), m.detailHeight(), m.width-2)
+		for _, l := range append(detail, make([]line, m.detailHeight()-len(detail))...) {
+			screen = append(screen, append(line{gap(1)}, l...))
+		}
+	}
+	return draw(screen, m.width) + "\n" + m.footerLine()
+}
+
+func (m *Model) body() []line {
+	height, left := m.bodyHeight(), m.formBox
+	switch {
+	case m.pager != nil:
+		return m.pagerBox(m.width, height+m.detailHeight())
+	case m.menu != nil && m.menu.wide:
+		return m.menuBox(m.width, height)
+	case m.menu != nil:
+		left = m.menuBox
+	case m.pane.zoomed || m.pane.focused && m.width < stackWidth:
+		return m.paneBoxes(m.width, height)
+	case m.wizard.Step() == wizard.Review:
+		left = m.reviewBox
+	}
+	if m.width < stackWidth {
+		upper := height*3/5 + 1
+		return slices.Concat(left(m.width, upper), m.paneBoxes(m.width, height-upper))
+	}
+	return beside(left(m.formWidth(), height), m.paneBoxes(m.width-m.formWidth(), height))
+}
+
+// trail shows every step: done, current, troubled, or to come under the number that leads to it.
+func (m *Model) trail() line {
+	steps := func(space int, named bool) line {
+		var trail line
+		for step := wizard.Cluster; step <= wizard.Review; step++ {
+			sign, tone, name := strconv.Itoa(int(step)+1), m.ink.muted, m.ink.muted
+			switch {
+			case m.wizard.Troubled(step):
+				sign, tone, name = "✗", m.ink.bad, m.ink.bad
+			case step == m.wizard.Step():
+				sign = "●"
+			case m.wizard.Visited(step):
+				sign, tone, name = "✓", m.ink.good, m.ink.plain
+			}
+			switch {
+			case step == m.wizard.Step():
+				trail = append(trail, gap(space), m.ink.selected.say(" "+sign+" "+step.String()+" "))
+			case named:
+				trail = append(trail, gap(space), tone.say(sign), name.say(" "+step.String()))
+			default:
+				trail = append(trail, gap(space), tone.say(sign))
+			}
+		}
+		return trail
+	}
+	brand := line{m.ink.accent.say(" kubewiz")}
+	plan := m.wizard.Plan()
+	about := line{m.ink.muted.say(fmt.Sprintf("%s · %s · %s · %s ", plan.Name, plan.Target, plan.Effective.Cloud.Provider, plan.KubernetesVersion))}
+	full := append(slices.Clip(brand), steps(2, true)...)
+	for _, trail := range []line{slices.Concat(full, line{gap(max(m.width-full.width()-about.width(), 2))}, about), full, steps(2, true), steps(1, true)} {
+		if trail.width() <= m.width {
+			return trail
+		}
+	}
+	return append(brand, steps(2, false)...)
+}
+
+func (m *Model) footerLine() string {
+	footer := help.New()
+	footer.ShortSeparator = "  "
+	footer.Styles = help.Styles{ShortKey: m.theme.Accent, ShortDesc: m.theme.Muted}
+	keys := m.footer()
+	text := footer.ShortHelpView(keys)
+	for ansi.StringWidth(text) >= m.width && len(keys) > 3 {
+		keys = slices.Delete(keys, len(keys)-3, len(keys)-2)
+		text = footer.ShortHelpView(keys)
+	}
+	return " " + text
+}

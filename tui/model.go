@@ -1,0 +1,182 @@
+// Package tui is the wizard on a terminal: bubbletea models that hold presentation state only.
+package tui
+
+import (
+	"github.com/charmbracelet/bubbles/textinput"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/themes"
+	"github.com/kubewiz/kubewiz/wizard"
+)
+
+// Host does all that touches files.
+type Host interface {
+	// Saved names the profiles that can be opened or compared with.
+	Saved() []string
+	// Load reads one of them.
+	Load(name string) (defaults.Profile, error)
+	// Adopt reads one of them, and makes it the profile that is being edited.
+	Adopt(name string) (defaults.Profile, error)
+	// Render gives the files that a plan comes to, by their paths in the output folder.
+	Render(plan *defaults.Plan) ([]defaults.File, error)
+	// Destination gives the output folder to offer, and the profile as it would be saved.
+	Destination(p defaults.Profile) (folder string, saved defaults.File, err error)
+	// Write saves the profile and writes its files. Unless told to overwrite, it writes nothing
+	// where that would lose someone's work, and names the files in the way.
+	Write(p defaults.Profile, folder string, overwrite bool) (inTheWay []string, err error)
+	// RememberTheme keeps the choice for the next run.
+	RememberTheme(name string) error
+}
+
+// Outcome is how the wizard ended.
+type Outcome int
+
+// The outcomes. Interrupted is any end but the other two, a signal included: the answers are worth keeping.
+const (
+	Interrupted Outcome = iota
+	Discarded
+	Written
+)
+
+// Model is the wizard as a bubbletea model.
+type Model struct {
+	host   Host
+	wizard *wizard.Wizard
+	theme  themes.Theme
+	ink    inks
+
+	width, height int
+	form          form
+	pane          pane
+	review        review
+	// The overlays, topmost first. Each is nil unless open.
+	pager  *pager
+	prompt *prompt
+	menu   *menu
+	// look is what the preview shows in place of the answers, if anything.
+	look look
+	// notice answers the last key, until the next.
+	notice line
+
+	ended   bool
+	outcome Outcome
+}
+
+// New opens the wizard on a profile or, if that is nil, on the start screen where there are saved ones.
+func New(host Host, theme themes.Theme, opened *defaults.Profile) *Model {
+	m := &Model{host: host}
+	m.wear(theme)
+	if opened != nil {
+		m.begin(*opened)
+		return m
+	}
+	m.begin(defaults.Profile{})
+	m.openStart()
+	return m
+}
+
+func (m *Model) begin(answers defaults.Profile) {
+	m.wizard = wizard.New(answers)
+	m.sync()
+}
+
+func (m *Model) wear(theme themes.Theme) { m.theme, m.ink = theme, inksOf(theme) }
+
+// Finish says how the wizard ended, and gives its state with any half-typed answer in it.
+func (m *Model) Finish() (Outcome, *wizard.Wizard) {
+	m.keepTyped()
+	return m.outcome, m.wizard
+}
+
+func (m *Model) end(outcome Outcome) { m.ended, m.outcome = true, outcome }
+
+// Init starts nothing: all that happens is an answer to a key.
+func (m *Model) Init() tea.Cmd { return nil }
+
+// Update takes keys and sizes.
+func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case tea.KeyMsg:
+		if msg.Type != tea.KeyRunes || msg.Paste {
+			m.press(msg)
+			break
+		}
+		// Fast typing arrives in one message, whose letters could spell the name of a key.
+		for _, r := range msg.Runes {
+			m.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}, Alt: msg.Alt})
+		}
+	}
+	if m.ended {
+		return m, tea.Quit
+	}
+	return m, nil
+}
+
+func (m *Model) press(msg tea.KeyMsg) {
+	if m.ended || m.tooSmall() && msg.Type != tea.KeyCtrlC {
+		return
+	}
+	m.notice = nil
+	if b := m.bound(msg); b != nil {
+		b.do(m, msg.String())
+	} else if m.scope()&typing != 0 {
+		m.typeIn(msg)
+	}
+	m.refresh()
+}
+
+// typeIn gives a key to the text field that has the keyboard.
+func (m *Model) typeIn(msg tea.KeyMsg) {
+	input, changed := &m.form.input, m.typedInForm
+	switch {
+	case m.prompt != nil:
+		input, changed = &m.prompt.input, m.prompt.typed
+	case m.menu != nil:
+		input, changed = &m.menu.input, m.searchMenu
+	}
+	was := input.Value()
+	if *input, _ = input.Update(msg); input.Value() != was {
+		changed()
+	}
+}
+
+// longestInput bounds a paste, which is drawn and resolved at every key that follows.
+const longestInput = 8192
+
+func newInput(value string) textinput.Model {
+	input := textinput.New()
+	input.CharLimit = max(longestInput, len(value))
+	input.SetValue(value)
+	input.Focus()
+	return input
+}
+
+func (m *Model) tell(text string) { m.notice = line{m.ink.accent.say(text)} }
+
+func (m *Model) object(text string) { m.notice = line{m.ink.bad.say("✗ " + text)} }
+
+// apply commits an edit, or says why the profile cannot hold it.
+func (m *Model) apply(edit wizard.Edit) bool {
+	if err := m.wizard.Apply(edit); err != nil {
+		m.object(err.Error())
+		return false
+	}
+	m.sync()
+	return true
+}
+
+func (m *Model) undo(string) { m.travel(m.wizard.Undo, "Undone.", "There is nothing to undo.") }
+
+func (m *Model) redo(string) { m.travel(m.wizard.Redo, "Redone.", "There is nothing to redo.") }
+
+func (m *Model) travel(move func() bool, done, none string) {
+	m.keepTyped()
+	if !move() {
+		done = none
+	}
+	m.sync()
+	m.tell(done)
+}

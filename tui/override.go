@@ -1,0 +1,153 @@
+package tui
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/preview"
+	"github.com/kubewiz/kubewiz/wizard"
+)
+
+func (r *row) override() wizard.Override {
+	item := ""
+	if r.Kind == preview.ItemRow {
+		item = r.Name
+	}
+	return wizard.OverrideOf(r.component, r.Setting, item)
+}
+
+func (m *Model) onSetting() bool {
+	r := m.selected()
+	return r != nil && r.Setting != nil
+}
+
+func (m *Model) onOverride() bool {
+	return m.onSetting() && (m.selected().unset || m.selected().Setting.Source == defaults.FromUser || m.selected().problem != nil)
+}
+
+// editRow offers the row's value or, where there are only two, the other one.
+func (m *Model) editRow(string) {
+	r := m.selected()
+	o, value := r.override(), r.Setting.Value
+	switch o.Kind {
+	case catalog.GateKind:
+		value = r.Value
+	case catalog.ControllerKind:
+		value = strconv.FormatBool(!strings.HasPrefix(r.Name, "-"))
+	case catalog.PluginKind:
+		value = strconv.FormatBool(strings.HasPrefix(r.Setting.Flag, "enable"))
+	default:
+	}
+	m.askOverride(o, value)
+}
+
+func (m *Model) askOverride(o wizard.Override, value string) {
+	if other, twoWay := map[string]string{"true": "false", "false": "true"}[value]; twoWay {
+		value = other
+	}
+	m.sync()
+	if m.showsFiles() {
+		m.showYAML("")
+	}
+	m.pane.focused = true
+	pool := o.Pool
+	p := &prompt{input: newInput(value), about: summary(o, m.wizard.Plan().Version.Minor)}
+	label := func() {
+		p.label = string(o.Component) + " " + o.Name
+		if o.Component == defaults.Kubelet {
+			p.label = o.Name + " for " + map[bool]string{true: "every pool", false: "pool " + o.Pool}[o.Pool == ""]
+		}
+	}
+	if pool != "" {
+		p.widen = func() {
+			o.Pool = map[bool]string{true: pool}[o.Pool == ""]
+			label()
+		}
+	}
+	label()
+	m.askEdit(p, func(text string) wizard.Edit { return m.wizard.Override(o, text) }, func() { m.selectRow(o) })
+}
+
+// resetRow takes away the pool's override or, if it has none, the cluster's.
+func (m *Model) resetRow(string) {
+	r := m.selected()
+	o, was := r.override(), m.wizard.Plan()
+	for _, pool := range []string{o.Pool, ""} {
+		for _, kind := range []catalog.Kind{o.Kind, catalog.FieldKind} {
+			if m.wizard.Plan() == was {
+				m.apply(wizard.Override{Component: o.Component, Pool: pool, Kind: kind, Name: o.Name}.Reset())
+			}
+		}
+	}
+	if m.wizard.Plan() == was {
+		m.object(o.Name + " is not overridden here. i goes to the question that sets it.")
+		return
+	}
+	m.selectRow(o)
+	m.tell("Reset " + o.Name + ".")
+}
+
+// unsetRow removes a setting, or one item of a list.
+func (m *Model) unsetRow(key string) {
+	r := m.selected()
+	o, name := wizard.OverrideOf(r.component, r.Setting, ""), r.Name
+	if key == "X" {
+		o.Pool = ""
+	}
+	edit := o.Unset()
+	rest := slices.DeleteFunc(strings.Split(r.Setting.Value, ","), func(item string) bool {
+		return item == name || strings.HasPrefix(item, name+"=") || strings.HasPrefix(item, name+"<")
+	})
+	if r.Kind == preview.ItemRow && len(rest) > 0 {
+		edit = m.wizard.Override(o, strings.Join(rest, ","))
+	}
+	if m.apply(edit) {
+		m.selectRow(o)
+		if m.tell("Unset " + name + ". r brings it back."); o.Pool != "" {
+			m.tell("Unset " + name + " for pool " + o.Pool + ". X does so for every pool, and r brings it back.")
+		}
+	}
+}
+
+func (m *Model) explainRow(string) {
+	o := m.selected().override()
+	_, plan := m.shown()
+	text, err := preview.Explain(preview.Topic{Component: o.Component, Name: o.Name, Pool: o.Pool, Plan: plan})
+	if err != nil {
+		m.object(err.Error())
+		return
+	}
+	m.openText("Why", text)
+}
+
+func (m *Model) gotoInput(string) {
+	switch r := m.selected(); {
+	case r != nil && r.problem != nil:
+		m.jump(r.problem.Field)
+	case r != nil && r.Setting != nil && r.Setting.Input != "":
+		m.jump(r.Setting.Input)
+	default:
+		m.object("No question decides this row.")
+	}
+}
+
+// jump goes to where a path can be changed: its question, its row, or a field of its own.
+func (m *Model) jump(path string) {
+	o, isOverride := wizard.OverrideAt(path)
+	switch {
+	case isOverride && m.wizard.Chosen(path) != "":
+		m.askOverride(o, "")
+		m.prompt.input = newInput(m.wizard.Chosen(path))
+		m.prompt.typed()
+	case !isOverride && m.wizard.Jump(path):
+		m.sync()
+		m.leavePane("")
+	default:
+		m.sync()
+		p := &prompt{label: path, input: newInput(m.wizard.Chosen(path)), about: "Leave it empty to take it out of the profile."}
+		m.askEdit(p, func(text string) wizard.Edit { return wizard.Set(path, text) }, func() {})
+	}
+}

@@ -1,0 +1,93 @@
+package tui
+
+import (
+	"slices"
+
+	"github.com/charmbracelet/bubbles/textinput"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/wizard"
+)
+
+// prompt is a text field in the strip under the boxes, which leaves the preview in view.
+type prompt struct {
+	label, about string
+	input        textinput.Model
+	verdict      line
+	// typed follows each change of the text. accept says whether the prompt is done.
+	typed  func()
+	accept func() bool
+	// cancel and widen may be nil.
+	cancel, widen func()
+}
+
+// askEdit previews and checks an edit as it is typed. Show brings its row into view.
+func (m *Model) askEdit(p *prompt, edit func(text string) wizard.Edit, show func()) {
+	p.typed = func() {
+		tried, err := m.wizard.Try(edit(p.input.Value()))
+		if err != nil {
+			p.verdict = line{m.ink.bad.say("✗ " + err.Error())}
+			m.holdLook()
+			return
+		}
+		m.look, p.verdict = look{before: m.wizard.Plan(), after: tried}, line{m.ink.good.say("✓ no new problem")}
+		if broken := wizard.Breaks(m.wizard.Plan(), tried); len(broken) > 0 {
+			p.verdict = append(m.diagnosticLine(broken[0]), m.ink.plain.say(" "+broken[0].Fix))
+		} else if slices.ContainsFunc(tried.Diagnostics, func(d defaults.Diagnostic) bool { return d.Severity == defaults.Error }) {
+			p.verdict = append(p.verdict, m.ink.muted.say(", but earlier errors remain"))
+		}
+		show()
+	}
+	p.accept = func() bool {
+		if !m.apply(edit(p.input.Value())) {
+			return false
+		}
+		show()
+		return true
+	}
+	p.cancel = m.sync
+	m.prompt = p
+	p.typed()
+}
+
+func (m *Model) askSearch(string) {
+	p := &prompt{label: "Search", input: newInput(m.pane.filter), about: "Names and values, in every panel. v takes in the values that nothing sets."}
+	p.typed = func() { m.pane.filter = p.input.Value() }
+	p.accept = func() bool { return true }
+	p.cancel = func() { m.pane.filter = "" }
+	m.prompt = p
+}
+
+func (m *Model) acceptPrompt(string) {
+	if m.prompt.accept() {
+		m.prompt = nil
+	}
+}
+
+func (m *Model) closePrompt() {
+	if m.prompt.cancel != nil {
+		m.prompt.cancel()
+	}
+	m.prompt = nil
+}
+
+func (m *Model) canWiden() bool { return m.prompt.widen != nil }
+
+func (m *Model) widen(string) {
+	m.prompt.widen()
+	m.prompt.typed()
+}
+
+func (m *Model) promptLines(width int) []line {
+	p := m.prompt
+	label := line{m.ink.accent.say(p.label + " › ")}.clip(width * 2 / 3)
+	field := m.aroundCursor(append(label, m.inputLine(&p.input, "")...).wrap(width, 2), m.detailHeight()-1)
+	lines := field
+	if p.verdict != nil {
+		lines = append(lines, p.verdict.wrap(width, 2)...)
+	}
+	if len(lines) < m.detailHeight() {
+		lines = append(lines, line{m.ink.muted.say(p.about)}.wrap(width, 0)...)
+	}
+	return lines
+}

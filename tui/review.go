@@ -1,0 +1,209 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/wizard"
+)
+
+// review is the last step: what would be written, and what stands in its way.
+type review struct {
+	cursor, top int
+	// chosenFolder is the output folder, if the user changed it.
+	chosenFolder string
+
+	// The rest is of the plan named here.
+	plan     *defaults.Plan
+	folder   string
+	files    []defaults.File
+	problems []defaults.Diagnostic
+}
+
+// reviewed gives the files of the present answers, the profile last. With errors there are none.
+func (m *Model) reviewed() *review {
+	r := &m.review
+	if r.plan == m.wizard.Plan() {
+		return r
+	}
+	profile := m.wizard.Profile()
+	plan := defaults.Resolve(profile)
+	folder, saved, err := m.host.Destination(profile)
+	var files []defaults.File
+	if err == nil && !plan.HasErrors() {
+		files, err = m.host.Render(&plan)
+	}
+	r.plan, r.folder, r.files = m.wizard.Plan(), folder, nil
+	r.problems = wizard.Problems(&plan, func(defaults.Diagnostic) bool { return true })
+	if err != nil {
+		r.problems = slices.Insert(r.problems, 0, defaults.Diagnostic{Severity: defaults.Error, Message: err.Error()})
+	} else if !plan.HasErrors() {
+		r.files = append(files, saved)
+	}
+	return r
+}
+
+func (m *Model) blocked() bool { return len(m.reviewed().files) == 0 }
+
+func (m *Model) folder() string { return cmp.Or(m.review.chosenFolder, m.reviewed().folder) }
+
+// reviewEntry is the highlighted file or problem.
+func (m *Model) reviewEntry() (entry struct {
+	file    *defaults.File
+	problem *defaults.Diagnostic
+},
+) {
+	r := m.reviewed()
+	if r.cursor = clamp(r.cursor, 0, len(r.files)+len(r.problems)-1); r.cursor < len(r.files) {
+		entry.file = &r.files[r.cursor]
+	} else {
+		entry.problem = &r.problems[r.cursor-len(r.files)]
+	}
+	return entry
+}
+
+func (m *Model) onProblem() bool { return m.reviewEntry().problem != nil }
+
+func (m *Model) moveInReview(by int) {
+	m.review.cursor += by
+	if m.reviewEntry().file != nil && m.showsFiles() {
+		m.pane.at = m.review.cursor
+	}
+}
+
+func (m *Model) gotoProblem(string) {
+	if d := m.reviewEntry().problem; d.Field != "" {
+		m.jump(d.Field)
+	}
+}
+
+func (m *Model) askFolder(string) {
+	p := &prompt{label: "Output folder", input: newInput(m.folder()), about: "It is made if it does not exist.", typed: func() {}}
+	p.accept = func() bool {
+		m.review.chosenFolder = strings.TrimSpace(p.input.Value())
+		return true
+	}
+	m.prompt = p
+}
+
+func (m *Model) write(string) { m.writeFiles(false) }
+
+func (m *Model) writeFiles(overwrite bool) {
+	inTheWay, err := m.host.Write(m.wizard.Profile(), m.folder(), overwrite)
+	switch {
+	case err != nil:
+		m.object("Not written: " + err.Error() + ". Your answers are kept: enter tries again, and o changes the folder.")
+	case len(inTheWay) > 0:
+		about := "In the way: " + strings.Join(inTheWay, ", ")
+		m.openMenu(&menu{
+			title: "Overwrite?", intro: fmt.Sprintf("Writing would replace %d %s that this run did not make or open.", len(inTheWay), plural(len(inTheWay), "file")),
+			items: []item{
+				{label: "No, go back", about: about, choose: func() { m.tell("Nothing was written. o changes the folder, and step 1 the name.") }},
+				{label: "Yes, overwrite", about: about, choose: func() { m.writeFiles(true) }},
+			},
+		})
+	default:
+		m.end(Written)
+	}
+}
+
+func (m *Model) reviewBox(width, height int) []line {
+	r, inner := m.reviewed(), width-3
+	m.reviewEntry()
+	var head []line
+	if height >= 14 {
+		head = append(head, nil)
+	}
+	if m.blocked() {
+		head = append(head, m.paragraph(m.ink.bad, "", "Mend the errors, and the files can be written.", inner)...)
+	} else {
+		count := len(r.files) - 1
+		head = append(head, line{gap(margin), m.ink.accent.say("enter"), m.ink.plain.say(fmt.Sprintf(" writes %d %s to", count, plural(count, "file")))})
+		head = append(head, atMost(m.paragraph(m.ink.value, "", m.folder(), inner), 2, inner)...)
+	}
+	if height >= 14 {
+		head = append(head, nil)
+	}
+	list := m.listLines(len(r.files)+len(r.problems), r.cursor, &r.top, height-2-len(head), inner, func(i, width int) line {
+		switch {
+		case i >= len(r.files):
+			return m.diagnosticLine(r.problems[i-len(r.files)])
+		case i == len(r.files)-1:
+			return line{m.ink.plain.say("and saves the profile")}
+		}
+		return m.fileName(r.files[i].Path, width)
+	})
+	f := m.frame(m.scope() == inReview, "Review")
+	for _, severity := range []defaults.Severity{defaults.Error, defaults.Warning} {
+		if count := len(slices.DeleteFunc(slices.Clone(r.problems), func(d defaults.Diagnostic) bool { return d.Severity != severity })); count > 0 {
+			tone, _ := m.ink.ofSeverity(severity)
+			f.bottomRight = append(f.bottomRight, gap(min(len(f.bottomRight), 2)), tone.say(fmt.Sprintf("%d %s", count, plural(count, string(severity)))))
+		}
+	}
+	return f.box(append(head, list...), width, height)
+}
+
+// fileName shortens a path in its middle, where the least is lost.
+func (m *Model) fileName(file string, width int) line {
+	folder, name := path.Split(file)
+	if top, _, deep := strings.Cut(strings.TrimSuffix(folder, "/"), "/"); cells(file) > width && deep {
+		folder = top + "/…/"
+	}
+	return append(line{m.ink.muted.say(folder)}.clip(max(width-cells(name), 4)), m.ink.plain.say(name))
+}
+
+func (m *Model) reviewDetail() []line {
+	r, entry := m.reviewed(), m.reviewEntry()
+	switch {
+	case entry.problem != nil:
+		return m.problemDetail(*entry.problem)
+	case r.cursor == len(r.files)-1:
+		return []line{{m.ink.title.say(entry.file.Path)}, {m.ink.plain.say("Your answers. kubewiz replay writes the same files from them, asking nothing.")}}
+	}
+	return []line{{m.ink.title.say(path.Join(m.folder(), entry.file.Path))}, {m.ink.plain.say("This is the very text that will be written. p scrolls it, + zooms it, and y shows the flags.")}}
+}
+
+// fileSheets shows the files of a plan: the reviewed ones, unless an answer is only being tried.
+func (m *Model) fileSheets(plan *defaults.Plan) []*sheet {
+	files := m.reviewed().files
+	if plan != m.wizard.Plan() {
+		// Whatever keeps a tried plan from having files is shown beside its field.
+		files, _ = m.host.Render(plan)
+	}
+	if len(files) == 0 {
+		return []*sheet{{title: "YAML", build: func(*sheet, int) []row {
+			errors := wizard.Problems(plan, func(d defaults.Diagnostic) bool { return d.Severity == defaults.Error })
+			return append([]row{heading("There are no files while errors remain.")}, m.problemRows(errors)...)
+		}}}
+	}
+	sheets := make([]*sheet, len(files))
+	for i, file := range files {
+		sheets[i] = &sheet{title: file.Path, build: func(s *sheet, width int) []row {
+			var rows []row
+			for text := range strings.Lines(string(file.Content)) {
+				rows = append(rows, row{text: m.yamlLine(strings.TrimSuffix(text, "\n")), about: fmt.Sprintf("%s, line %d", file.Path, len(rows)+1)})
+			}
+			return rows
+		}}
+	}
+	return sheets
+}
+
+func (m *Model) yamlLine(text string) line {
+	body := strings.TrimLeft(text, " ")
+	indent := gap(len(text) - len(body))
+	key, value, isPair := strings.Cut(body, ": ")
+	switch {
+	case strings.HasPrefix(body, "#") || body == "---":
+		return line{indent, m.ink.muted.say(body)}
+	case isPair:
+		return line{indent, m.ink.plain.say(key + ": "), m.ink.value.say(value)}
+	case strings.HasSuffix(body, ":"):
+		return line{indent, m.ink.plain.say(body)}
+	}
+	return line{indent, m.ink.value.say(body)}
+}

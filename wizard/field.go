@@ -1,0 +1,159 @@
+package wizard
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+)
+
+// Edit is a change to the answers, which Try previews and Apply commits.
+// It fails only where the profile cannot hold the text: whether a value is sound is for the engine to say.
+type Edit func(*defaults.Profile) error
+
+// Set gives the field at a path a value. Lists and key=value pairs are parted by commas.
+// Empty text leaves the field to its default.
+func Set(path, text string) Edit {
+	return func(p *defaults.Profile) error {
+		if o, ok := OverrideAt(path); ok {
+			return o.edit(p, text)
+		}
+		field, ok := fieldAt(p, path)
+		if !ok {
+			return fmt.Errorf("the profile has no field %s", path)
+		}
+		return store(field, strings.TrimSpace(text))
+	}
+}
+
+// fieldAt follows a path. Brackets pick a list's entry by name or, after #, by position.
+func fieldAt(p *defaults.Profile, path string) (reflect.Value, bool) {
+	at := reflect.ValueOf(p).Elem()
+	for path != "" && at.IsValid() {
+		if rest, ok := strings.CutPrefix(path, "["); ok {
+			var name string
+			name, path, _ = strings.Cut(rest, "]")
+			at = entry(at, name)
+		} else {
+			end := strings.IndexAny(path+".", ".[")
+			at, path = member(at, path[:end]), path[end:]
+		}
+		path = strings.TrimPrefix(path, ".")
+	}
+	return at, at.IsValid()
+}
+
+func member(parent reflect.Value, name string) reflect.Value {
+	if parent.Kind() == reflect.Struct {
+		for i := range parent.NumField() {
+			if parent.Type().Field(i).Tag.Get("yaml") == name {
+				return parent.Field(i)
+			}
+		}
+	}
+	return reflect.Value{}
+}
+
+func entry(list reflect.Value, name string) reflect.Value {
+	if list.Kind() == reflect.Slice && list.Type().Elem().Kind() == reflect.Struct {
+		for i := range list.Len() {
+			if name == "#"+strconv.Itoa(i) || member(list.Index(i), "name").String() == name {
+				return list.Index(i)
+			}
+		}
+	}
+	return reflect.Value{}
+}
+
+// read gives a field as Set takes it, or nothing if it is not chosen.
+func read(p *defaults.Profile, path string) string {
+	field, ok := fieldAt(p, path)
+	if !ok || field.IsZero() {
+		return ""
+	}
+	switch value := reflect.Indirect(field).Interface().(type) {
+	case []string:
+		return strings.Join(value, ",")
+	case map[string]string:
+		pairs := slices.Sorted(maps.Keys(value))
+		for i, key := range pairs {
+			pairs[i] += "=" + value[key]
+		}
+		return strings.Join(pairs, ",")
+	default:
+		return fmt.Sprint(value)
+	}
+}
+
+func store(field reflect.Value, text string) error {
+	if text == "" {
+		field.SetZero()
+		return nil
+	}
+	if field.Kind() == reflect.Pointer {
+		field.Set(reflect.New(field.Type().Elem()))
+		field = field.Elem()
+	}
+	var err error
+	switch into := field.Addr().Interface().(type) {
+	case *int:
+		if *into, err = strconv.Atoi(text); err != nil {
+			return fmt.Errorf("%q is not a whole number", text)
+		}
+	case *bool:
+		*into, err = parseBool(text)
+	case *[]string:
+		*into = splitList(text)
+	case *map[string]string:
+		*into, err = parsePairs(text)
+	default:
+		if field.Kind() != reflect.String {
+			return fmt.Errorf("this has several parts: clear it here, or edit the profile")
+		}
+		field.SetString(text)
+	}
+	return err
+}
+
+func parseBool(text string) (bool, error) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "y", "on":
+		return true, nil
+	case "false", "no", "n", "off":
+		return false, nil
+	}
+	return false, fmt.Errorf("%q is neither true nor false", text)
+}
+
+// splitList parts at spaces too, which is what a pasted list's line ends become.
+func splitList(text string) []string {
+	return strings.Fields(strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(text, "["), "]"), ",", " "))
+}
+
+// parsePairs lets a value hold commas: a part without = continues the value before it.
+func parsePairs(text string) (map[string]string, error) {
+	pairs := map[string]string{}
+	last := ""
+	for part := range strings.SplitSeq(strings.TrimSuffix(text, ","), ",") {
+		key, value, found := strings.Cut(part, "=")
+		switch key = strings.TrimSpace(key); {
+		case found && key != "":
+			pairs[key], last = strings.TrimSpace(value), key
+		case !found && last != "":
+			pairs[last] += "," + part
+		default:
+			return nil, fmt.Errorf("write %q as key=value", part)
+		}
+	}
+	return pairs, nil
+}
+
+// within reports whether a path names a field or a part of it.
+func within(path, field string) bool {
+	rest, ok := strings.CutPrefix(path, field)
+	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}

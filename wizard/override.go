@@ -1,0 +1,330 @@
+package wizard
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+)
+
+// Override names something of a component that the user can set: a flag, config field, gate,
+// controller or admission plugin. The last three take true or false.
+type Override struct {
+	Component defaults.ComponentName
+	// Pool limits a kubelet's override to one pool. Empty means the whole cluster.
+	Pool string
+	Kind catalog.Kind
+	Name string
+}
+
+const (
+	gatesFlag       = "feature-gates"
+	controllersFlag = "controllers"
+	enableFlag      = "enable-admission-plugins"
+	disableFlag     = "disable-admission-plugins"
+)
+
+var overridePath = regexp.MustCompile(`^(?:components\.([a-z-]+)|pools\[(.*?)\]\.kubelet|(controlPlane)\.kubelet)\.(flags|featureGates|config)\[(.+)\]$`)
+
+// OverrideAt reads a path such as components.kubelet.flags[max-pods]. It is false for any other kind of path.
+func OverrideAt(path string) (Override, bool) {
+	match := overridePath.FindStringSubmatch(path)
+	if match == nil {
+		return Override{}, false
+	}
+	kinds := map[string]catalog.Kind{"flags": catalog.FlagKind, "featureGates": catalog.GateKind, "config": catalog.FieldKind}
+	o := Override{Component: defaults.Kubelet, Pool: match[2], Kind: kinds[match[4]], Name: match[5]}
+	switch {
+	case match[1] != "":
+		o.Component = defaults.ComponentName(match[1])
+	case match[3] != "":
+		o.Pool = defaults.ControlPlanePool
+	}
+	return o, true
+}
+
+// OverrideOf names a setting of a component or, if item is a gate, controller or plugin in it, that item.
+func OverrideOf(c *defaults.Component, s *defaults.Setting, item string) Override {
+	o := Override{Component: c.Name, Pool: c.Pool, Kind: catalog.FlagKind, Name: s.Flag}
+	kinds := map[string]catalog.Kind{gatesFlag: catalog.GateKind, controllersFlag: catalog.ControllerKind, enableFlag: catalog.PluginKind, disableFlag: catalog.PluginKind}
+	switch kind := kinds[s.Flag]; {
+	case kind != "" && item != "" && item != "*":
+		o.Kind, o.Name = kind, strings.TrimPrefix(item, "-")
+	case s.Flag == "":
+		o.Kind, o.Name = catalog.FieldKind, s.Field
+	}
+	return o
+}
+
+func (o Override) settings(p *defaults.Profile) (*defaults.Overrides, error) {
+	switch {
+	case o.Pool == defaults.ControlPlanePool:
+		return &p.ControlPlane.Kubelet, nil
+	case o.Pool != "":
+		if i := slices.IndexFunc(p.Pools, func(pool defaults.Pool) bool { return pool.Name == o.Pool }); i >= 0 {
+			return &p.Pools[i].Kubelet, nil
+		}
+		return nil, fmt.Errorf("there is no pool %s of yours", o.Pool)
+	case p.Components.Of(o.Component) == nil:
+		return nil, fmt.Errorf("there is no component %s", o.Component)
+	}
+	return p.Components.Of(o.Component), nil
+}
+
+// twin is the same setting by its other name: a flag's field, or a field's flag.
+func (o Override) twin(known *catalog.Component) Override {
+	if flag := known.Flag(o.Name); o.Kind == catalog.FlagKind && flag != nil && flag.Field != "" {
+		o.Kind, o.Name = catalog.FieldKind, flag.Field
+	} else if field := known.Field(o.Name); o.Kind == catalog.FieldKind && field != nil && field.Flag != "" {
+		o.Kind, o.Name = catalog.FlagKind, field.Flag
+	}
+	return o
+}
+
+func (o Override) known(p *defaults.Profile) *catalog.Component {
+	version, err := defaults.ParseVersion(p.KubernetesVersion)
+	if err != nil {
+		version.Minor = catalog.Newest()
+	}
+	return catalog.For(string(o.Component), version.Minor)
+}
+
+// edit is Set for the path of an override, where empty text takes the override away.
+func (o Override) edit(p *defaults.Profile, text string) error {
+	if text == "" {
+		return o.Reset()(p)
+	}
+	return o.set(p, text)
+}
+
+// Override is the edit that sets a value, in place of whatever the user had said of it.
+// A list that the engine would merge with its defaults replaces them, if it leaves any out.
+func (w *Wizard) Override(o Override, text string) Edit {
+	return func(p *defaults.Profile) error {
+		if err := o.set(p, text); err != nil || o.Kind != catalog.FlagKind || !o.leavesOut(w.plan, text) {
+			return err
+		}
+		settings, err := o.settings(p)
+		if err == nil {
+			settings.Unset = append(settings.Unset, o.Name)
+		}
+		return err
+	}
+}
+
+// leavesOut reports whether text lacks an item that a merged list now has.
+func (o Override) leavesOut(plan *defaults.Plan, text string) bool {
+	if !slices.Contains([]string{gatesFlag, controllersFlag, enableFlag, "eviction-hard", "node-labels", "register-with-taints"}, o.Name) {
+		return false
+	}
+	name := func(item string) string { return item[:strings.IndexAny(item+"=", "=<")] }
+	for i := range plan.Components {
+		c := &plan.Components[i]
+		if s := c.Setting(o.Name); s != nil && c.Name == o.Component && (o.Pool == "" || o.Pool == c.Pool) {
+			return slices.ContainsFunc(splitList(s.Value), func(has string) bool {
+				return !slices.ContainsFunc(splitList(text), func(kept string) bool { return name(kept) == name(has) })
+			})
+		}
+	}
+	return false
+}
+
+func (o Override) set(p *defaults.Profile, text string) error {
+	if err := o.Reset()(p); err != nil {
+		return err
+	}
+	settings, err := o.settings(p)
+	if err != nil {
+		return err
+	}
+	switch o.Kind {
+	case catalog.FlagKind:
+		setFlag(settings, o.Name, defaults.FlagValue{text})
+		return nil
+	case catalog.FieldKind:
+		settings.Config = withField(settings.Config, strings.Split(o.Name, "."), fieldValue(o.known(p).Field(o.Name), text))
+		return nil
+	}
+	on, err := parseBool(strings.TrimSpace(text))
+	switch {
+	case o.Kind == catalog.GateKind:
+		if settings.FeatureGates == nil {
+			settings.FeatureGates = map[string]bool{}
+		}
+		settings.FeatureGates[o.Name] = on
+	case o.Kind == catalog.PluginKind && on:
+		addItem(settings, enableFlag, o.Name)
+	case o.Kind == catalog.PluginKind:
+		addItem(settings, disableFlag, o.Name)
+	case on:
+		addItem(settings, controllersFlag, o.Name)
+	default:
+		addItem(settings, controllersFlag, "-"+o.Name)
+	}
+	return err
+}
+
+// Reset is the edit that takes away what the user said of it, by either of its names.
+func (o Override) Reset() Edit {
+	return func(p *defaults.Profile) error {
+		settings, err := o.settings(p)
+		if err != nil {
+			return err
+		}
+		o.remove(settings)
+		o.twin(o.known(p)).remove(settings)
+		return nil
+	}
+}
+
+// Unset is the edit that removes a flag or field, so that the program's own default holds.
+func (o Override) Unset() Edit {
+	return func(p *defaults.Profile) error {
+		if o.Kind != catalog.FlagKind && o.Kind != catalog.FieldKind {
+			return errors.New("only a flag or a field can be unset")
+		}
+		settings, err := o.settings(p)
+		if err != nil {
+			return err
+		}
+		err = o.Reset()(p)
+		settings.Unset = append(settings.Unset, o.Name)
+		return err
+	}
+}
+
+func (o Override) remove(settings *defaults.Overrides) {
+	switch o.Kind {
+	case catalog.FlagKind:
+		setFlag(settings, o.Name, nil)
+		if o.Name == gatesFlag {
+			settings.FeatureGates = nil
+		}
+	case catalog.FieldKind:
+		settings.Config = withField(settings.Config, strings.Split(o.Name, "."), nil)
+	case catalog.GateKind:
+		if delete(settings.FeatureGates, o.Name); len(settings.FeatureGates) == 0 {
+			settings.FeatureGates = nil
+		}
+		settings.Config = withField(settings.Config, []string{"featureGates", o.Name}, nil)
+		removeItem(settings, gatesFlag, o.Name)
+	case catalog.ControllerKind:
+		removeItem(settings, controllersFlag, o.Name)
+	case catalog.PluginKind:
+		removeItem(settings, enableFlag, o.Name)
+		removeItem(settings, disableFlag, o.Name)
+	}
+	settings.Unset = slices.DeleteFunc(settings.Unset, func(name string) bool { return strings.TrimLeft(name, "-") == o.Name })
+	if len(settings.Unset) == 0 {
+		settings.Unset = nil
+	}
+}
+
+func (o Override) read(p *defaults.Profile) string {
+	settings, err := o.settings(p)
+	if err != nil {
+		return ""
+	}
+	if on, found := settings.FeatureGates[o.Name]; found && o.Kind == catalog.GateKind {
+		return strconv.FormatBool(on)
+	}
+	return strings.Join(flagItems(settings, o.Name), ",")
+}
+
+// Unset lists the names that the user has unset for a component, its pool's and the cluster's.
+func (w *Wizard) Unset(c *defaults.Component) []string {
+	var names []string
+	for _, pool := range slices.Compact([]string{"", c.Pool}) {
+		if settings, err := (Override{Component: c.Name, Pool: pool}).settings(&w.answers); err == nil {
+			names = append(names, settings.Unset...)
+		}
+	}
+	return names
+}
+
+// setFlag replaces a flag however the profile spells it. Nil removes it.
+func setFlag(settings *defaults.Overrides, name string, value defaults.FlagValue) {
+	maps.DeleteFunc(settings.Flags, func(key string, _ defaults.FlagValue) bool { return strings.TrimLeft(key, "-") == name })
+	if len(settings.Flags) == 0 {
+		settings.Flags = nil
+	}
+	if len(value) > 0 {
+		if settings.Flags == nil {
+			settings.Flags = map[string]defaults.FlagValue{}
+		}
+		settings.Flags[name] = value
+	}
+}
+
+func flagItems(settings *defaults.Overrides, name string) []string {
+	value := slices.Concat(settings.Flags[name], settings.Flags["--"+name])
+	return strings.FieldsFunc(strings.Join(value, ","), func(r rune) bool { return r == ',' })
+}
+
+func addItem(settings *defaults.Overrides, flag, item string) {
+	setFlag(settings, flag, defaults.FlagValue{strings.Join(append(flagItems(settings, flag), item), ",")})
+}
+
+func removeItem(settings *defaults.Overrides, flag, name string) {
+	had := flagItems(settings, flag)
+	kept := slices.DeleteFunc(slices.Clone(had), func(item string) bool {
+		item, _, _ = strings.Cut(item, "=")
+		return strings.TrimPrefix(item, "-") == name
+	})
+	switch len(kept) {
+	case len(had):
+	case 0:
+		setFlag(settings, flag, nil)
+	default:
+		setFlag(settings, flag, defaults.FlagValue{strings.Join(kept, ",")})
+	}
+}
+
+// withField sets the value at a path of a tree. Nil removes it, and any parent that this leaves empty.
+func withField(tree defaults.Tree, path []string, value any) defaults.Tree {
+	key := path[0]
+	// A key of a map, such as memory.available, holds dots itself.
+	if _, whole := tree[strings.Join(path, ".")]; whole {
+		key = strings.Join(path, ".")
+	} else if len(path) > 1 {
+		branch, isTree := tree[key].(defaults.Tree)
+		if !isTree && value == nil {
+			return tree
+		}
+		if branch = withField(branch, path[1:], value); branch != nil {
+			value = branch
+		}
+	}
+	if value == nil {
+		if delete(tree, key); len(tree) == 0 {
+			return nil
+		}
+		return tree
+	}
+	if tree == nil {
+		tree = defaults.Tree{}
+	}
+	tree[key] = value
+	return tree
+}
+
+// fieldValue reads text as the field's type asks. What does not fit stays text, for the engine to judge.
+func fieldValue(field *catalog.Field, text string) any {
+	if field != nil && slices.Contains([]catalog.FieldType{catalog.String, catalog.Duration, catalog.Quantity}, field.Type) {
+		return text
+	}
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	var value any
+	if json.Valid([]byte(text)) && decoder.Decode(&value) == nil && value != nil {
+		return value
+	}
+	return text
+}

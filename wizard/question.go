@@ -1,0 +1,173 @@
+package wizard
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+)
+
+// Kind is how a question is answered.
+type Kind int
+
+// The kinds of question. Search is text with a list to pick from. PoolList takes no text:
+// its answers are AddPool, EditPool, CopyPool and RemovePool.
+const (
+	Text Kind = iota
+	Choice
+	Search
+	Several
+	Toggle
+	PoolList
+)
+
+// Question is one field of the profile, as it stands.
+type Question struct {
+	Kind Kind
+	// Path is the field as diagnostics spell it.
+	Path, Title, Help string
+	// Value is the answer or, unless Chosen, the default. Empty stands for Absent.
+	Value  string
+	Chosen bool
+	// Absent says in a word or two what no value means.
+	Absent string
+
+	spec
+	// address is the path by which to change it, which holds while a pool is being renamed.
+	address string
+}
+
+// spec is a question as the table gives it.
+type spec struct {
+	step                       Step
+	kind                       Kind
+	field, title, help, absent string
+	advanced                   bool
+	// when says whether the question matters, given the effective profile. Nil means always.
+	when func(*defaults.Profile) bool
+	// offers lists the options of a Search or Several. A Choice takes its type's own.
+	offers func(*defaults.Plan) []string
+}
+
+// Concerns reports whether a diagnostic belongs beside the question.
+func (q Question) Concerns(d defaults.Diagnostic) bool { return within(d.Field, q.Path) }
+
+func (w *Wizard) specs() []spec {
+	if w.pool != noPool {
+		return poolQuestions
+	}
+	first := slices.IndexFunc(clusterQuestions, func(q spec) bool { return q.step == w.step })
+	if first < 0 {
+		return nil
+	}
+	last := first
+	for last < len(clusterQuestions) && clusterQuestions[last].step == w.step {
+		last++
+	}
+	return clusterQuestions[first:last]
+}
+
+// Questions lists what the step, or the open pool, asks. A question that has an answer or an error
+// is never hidden, so that whatever was chosen can be taken back.
+func (w *Wizard) Questions() []Question {
+	shown, _ := w.ask()
+	return shown
+}
+
+// Folded lists the advanced questions that Unfold would show.
+func (w *Wizard) Folded() []Question {
+	_, folded := w.ask()
+	return folded
+}
+
+func (w *Wizard) ask() (shown, folded []Question) {
+	for _, s := range w.specs() {
+		q := w.question(s)
+		matters := s.when == nil || s.when(&w.plan.Effective)
+		switch {
+		case matters && (!s.advanced || w.unfolded), q.Chosen, s.field == w.field, refusal(w.plan, q) != "":
+			shown = append(shown, q)
+		case matters:
+			folded = append(folded, q)
+		}
+	}
+	return shown, folded
+}
+
+// Current is the question in hand. It is false on Review.
+func (w *Wizard) Current() (Question, bool) {
+	for _, s := range w.specs() {
+		if s.field == w.field {
+			return w.question(s), true
+		}
+	}
+	return Question{}, false
+}
+
+func (w *Wizard) question(s spec) Question {
+	q := Question{Kind: s.kind, Path: s.field, address: s.field, Title: s.title, Help: s.help, Absent: cmp.Or(s.absent, "none"), spec: s}
+	if w.pool != noPool {
+		q.Path = "pools[" + w.pools()[w.pool].Name + "]." + s.field
+		q.address = "pools[#" + strconv.Itoa(w.pool) + "]." + s.field
+	}
+	if s.kind == PoolList {
+		return q
+	}
+	q.Value = read(&w.answers, q.address)
+	if q.Chosen = q.Value != ""; !q.Chosen {
+		q.Value = q.shown(w.plan)
+	}
+	if (s.kind == Search || s.kind == Several) && len(s.offers(w.plan)) == 0 {
+		q.Kind = Text
+	}
+	return q
+}
+
+// shown is the question's effective value in a plan.
+func (q Question) shown(plan *defaults.Plan) string {
+	value := read(&plan.Effective, q.Path)
+	if q.Kind == Toggle {
+		return cmp.Or(value, "false")
+	}
+	return value
+}
+
+// Answer is the edit that gives the question in hand a value; empty text restores its default.
+// It is nil if that is the value already, so that a default that was only accepted stays a default.
+func (w *Wizard) Answer(text string) Edit {
+	q, ok := w.Current()
+	text = strings.TrimSpace(text)
+	if !ok || q.Kind == PoolList || text == q.Value || text == "" && !q.Chosen {
+		return nil
+	}
+	return Set(q.address, text)
+}
+
+// Toggled is the value of a Toggle turned over, or of a Several with one option ticked or unticked.
+func (q Question) Toggled(option string) string {
+	if q.Kind == Toggle {
+		return strconv.FormatBool(q.Value != "true")
+	}
+	ticked := splitList(q.Value)
+	if q.Has(option) {
+		return strings.Join(slices.DeleteFunc(ticked, func(s string) bool { return s == option }), ",")
+	}
+	return strings.Join(append(ticked, option), ",")
+}
+
+// Has reports whether an option is the question's value, or one of them.
+func (q Question) Has(option string) bool {
+	return q.Value == option || q.Kind == Several && slices.Contains(splitList(q.Value), option)
+}
+
+// refusal is the message of a plan's first error on the question, or nothing.
+func refusal(plan *defaults.Plan, q Question) string {
+	for _, d := range plan.Diagnostics {
+		if d.Severity == defaults.Error && q.Concerns(d) {
+			return d.Message
+		}
+	}
+	return ""
+}

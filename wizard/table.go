@@ -1,0 +1,194 @@
+package wizard
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/cloud"
+)
+
+const versionField = "kubernetesVersion"
+
+// clusterQuestions are in the order in which they are asked.
+var clusterQuestions = []spec{
+	{step: Cluster, field: "name", title: "Name", help: "The cluster's name, in DNS style. Your answers are saved under it, to be opened or replayed later."},
+	{step: Cluster, field: "target", kind: Choice, title: "Installer", help: "What the files are written for."},
+	{step: Cluster, field: "kops.stateStore", when: onKops, title: "State store", absent: "set it later", help: "Where kOps keeps the cluster's state, such as s3://bucket."},
+	{step: Cluster, field: "registry", advanced: true, title: "Image registry", absent: "the project's", help: "Where the components' images come from, if you mirror them."},
+
+	{step: Cloud, field: "cloud.provider", kind: Choice, title: "Cloud", help: "Where the machines run."},
+	{step: Cloud, field: "cloud.region", kind: Search, offers: regions, when: inCloud, title: "Region", help: "Type to search. A region that is not listed is taken with a warning."},
+	{step: Cloud, field: "cloud.zones", kind: Several, offers: zones, when: inCloud, title: "Zones", help: "Tick each zone that the cluster spans. With three, and three control-plane nodes, it survives the loss of one."},
+	{step: Cloud, field: "cloud.project", when: kopsOn(defaults.GCE), title: "Project", help: "The Google Cloud project that holds the cluster."},
+	{step: Cloud, field: "cloud.azure.subscriptionID", when: kopsOn(defaults.Azure), title: "Subscription ID", help: "The subscription that pays for the cluster. No credential is asked for."},
+	{step: Cloud, field: "cloud.azure.tenantID", when: kopsOn(defaults.Azure), title: "Tenant ID", help: "The subscription's directory."},
+	{step: Cloud, field: "cloud.azure.storageAccountID", when: kopsOn(defaults.Azure), title: "Storage account", help: "The resource id of the storage account that holds kOps's state."},
+	{step: Cloud, field: "cloud.externalNetwork", when: kopsOn(defaults.OpenStack), title: "External network", help: "The network that public subnets route to."},
+	{step: Cloud, field: "kops.image", when: kopsOn(defaults.OpenStack), title: "Machine image", help: "The image that the machines boot from."},
+	{step: Cloud, field: "cloud.controller", kind: Choice, advanced: true, when: inCloud, title: "Controller", help: "What gives nodes their addresses, routes and load balancers."},
+	{step: Cloud, field: "cloud.networkID", advanced: true, when: inCloud, title: "Existing network", absent: "a new one", help: "The id of a VPC or network to share."},
+	{step: Cloud, field: "cloud.tags", advanced: true, when: inCloud, title: "Tags", help: "For every resource that the cluster owns: Team=ml,CostCenter=0042"},
+	{step: Cloud, field: "cloud.azure.adminUser", advanced: true, when: kopsOn(defaults.Azure), title: "Admin user", help: "The login that SSH keys are installed for."},
+
+	{step: Networking, field: "networking.plugin", kind: Choice, title: "Network plugin", help: "How pods reach each other."},
+	{step: Networking, field: "networking.policy", kind: Choice, when: lacksPolicy, title: "Network policy", help: "This plugin enforces no NetworkPolicy by itself."},
+	{step: Networking, field: "networking.ipFamily", kind: Choice, title: "IP family", help: "The address families of pods and Services."},
+	{step: Networking, field: "networking.topology", kind: Choice, when: inCloud, title: "Topology", help: "Whether nodes have public addresses."},
+	{step: Networking, field: "access.dns", kind: Choice, when: kopsInCloud, title: "DNS", help: "The kind of DNS zone that holds the API's name."},
+	{step: Networking, field: "access.dnsZone", when: hasDNS, title: "DNS zone", absent: "found by name", help: "That zone's name or id."},
+	{step: Networking, field: "access.api", kind: Choice, when: hasDNS, title: "API through", help: "How the API is published."},
+	{step: Networking, field: "access.loadBalancer", kind: Choice, when: hasLoadBalancer, title: "Load balancer", help: "Who can reach the API's load balancer."},
+	{step: Networking, field: "access.apiFrom", when: kopsInCloud, title: "API open to", help: "The ranges that may reach the API, such as your office: 203.0.113.0/24"},
+	{step: Networking, field: "access.sshFrom", when: kopsInCloud, title: "SSH open to", help: "The ranges that may reach SSH, such as your office: 203.0.113.0/24"},
+	{step: Networking, field: "access.bastion", kind: Toggle, when: isPrivate, title: "Bastion host", help: "A jump host, by which to reach private nodes over SSH."},
+	{step: Networking, field: "networking.kubeProxy", kind: Toggle, advanced: true, title: "Run kube-proxy", help: "Turn it off where the plugin does its work."},
+	{step: Networking, field: "networking.clusterDomain", advanced: true, title: "Cluster domain", help: "The DNS suffix of Services."},
+
+	{step: CIDRs, field: "cidrs.network", title: "Machines", absent: "not known", help: "The range that the machines live in. Give it, and clashes with it are found now."},
+	{step: CIDRs, field: "cidrs.pods", title: "Pods", absent: "from the network", help: "Each node gets a slice of this range for its pods. In dual stack, give one of each family."},
+	{step: CIDRs, field: "cidrs.services", title: "Services", help: "The virtual addresses of Services. In dual stack, give one of each family."},
+	{step: CIDRs, field: "cidrs.reserved", title: "Keep clear of", help: "Ranges of VPNs and peered networks, parted by commas."},
+	{step: CIDRs, field: "cidrs.nodeMaskIPv4", advanced: true, when: lacksFamily(defaults.IPv6), title: "Node mask", help: "The prefix length of each node's slice of the IPv4 pod range. Longer means more nodes, with fewer pods each."},
+	{step: CIDRs, field: "cidrs.nodeMaskIPv6", advanced: true, when: lacksFamily(defaults.IPv4), title: "IPv6 node mask", help: "The prefix length of each node's slice of the IPv6 pod range."},
+	{step: CIDRs, field: "cidrs.clusterDNS", advanced: true, title: "DNS address", help: "The name server that pods are given."},
+
+	{step: Version, field: versionField, kind: Search, offers: releases, title: "Kubernetes", help: "Highlight a version to see what it adds, drops and breaks, or type any patch release."},
+
+	{step: Pools, field: "controlPlane.count", when: runsControlPlane, title: "Control-plane nodes", help: "One is enough to start. Three survive the loss of one."},
+	{step: Pools, field: "controlPlane.endpoint", when: offKops, title: "API endpoint", help: "The stable host, or host:port, of a load balancer in front of the control plane. Several nodes need it, now or later."},
+	{step: Pools, field: "controlPlane.machineType", kind: Search, offers: machineTypes, when: kopsInCloud, title: "Their machine", help: "The machine type of the control plane. Pick one, or type any other."},
+	{step: Pools, field: "controlPlane.advertiseAddress", advanced: true, when: offKops, title: "First node's IP", absent: "found on it", help: "The address that the first API server announces."},
+	{step: Pools, field: "controlPlane.hosted", kind: Toggle, advanced: true, when: offKops, title: "Hosted control plane", help: "Someone else runs the control plane, so only nodes are configured."},
+	{step: Pools, field: "etcd.servers", advanced: true, when: offKops, title: "Your own etcd", help: "The URLs of an etcd cluster that you run yourself, parted by commas."},
+	{step: Pools, field: poolsField, kind: PoolList, title: "Node pools", help: "A pool is a group of like nodes, with its own labels, taints and kubelet settings."},
+
+	{step: Features, field: "features.audit", kind: Toggle, title: "Audit log", help: "Log API requests, with a policy that keeps secrets out of the log."},
+	{step: Features, field: "features.encryption", kind: Toggle, title: "Encrypt Secrets", help: "Encrypt Secrets in etcd. kubewiz writes no key: it prints the command that makes one on the node."},
+	{step: Features, field: "features.oidc.issuerURL", title: "OIDC issuer", absent: "off", help: "To let people sign in through an OpenID Connect provider, give its https URL."},
+	{step: Features, field: "features.oidc.clientID", when: hasOIDC, title: "Client ID", help: "The audience that tokens must name."},
+	{step: Features, field: "features.oidc.usernameClaim", advanced: true, when: hasOIDC, title: "User claim", help: "The claim that names the user."},
+	{step: Features, field: "features.oidc.usernamePrefix", advanced: true, when: hasOIDC, title: "User prefix", help: "Put before each user name. A hyphen means none."},
+	{step: Features, field: "features.oidc.groupsClaim", advanced: true, when: hasOIDC, title: "Groups claim", help: "The claim that lists the user's groups."},
+	{step: Features, field: "features.oidc.groupsPrefix", advanced: true, when: hasOIDC, title: "Groups prefix", help: "Put before each group. A hyphen means none."},
+	{step: Features, field: "features.hardening", kind: Choice, title: "Hardening", help: "Set the flags that a benchmark asks for, and report on each control. Flags alone do not make a cluster compliant."},
+	{step: Features, field: "features.secureKubelet", kind: Toggle, advanced: true, title: "Secure kubelet", help: "Turned off, anonymous requests reach the kubelet."},
+	{step: Features, field: "features.bootstrapTokens", kind: Toggle, advanced: true, title: "Bootstrap tokens", help: "Whether nodes may join with a token."},
+	{step: Features, field: "features.nvidiaDevicePlugin", kind: Toggle, advanced: true, title: "NVIDIA plugin", help: "Whether NVIDIA's device plugin serves GPU pools."},
+}
+
+// poolQuestions name their fields from the pool.
+var poolQuestions = []spec{
+	{step: Pools, field: "name", title: "Name", help: "Lower-case letters, digits and hyphens. It names the pool's folder."},
+	{step: Pools, field: "os", kind: Choice, title: "System", help: "The nodes' operating system."},
+	{step: Pools, field: "machineType", kind: Search, offers: machineTypes, when: inCloud, title: "Machine", help: "Pick one, or type any other. A type with GPUs makes this a GPU pool."},
+	{step: Pools, field: "min", title: "Fewest nodes", help: "What the pool starts with, and may shrink to."},
+	{step: Pools, field: "max", title: "Most nodes", help: "What it may grow to. The address ranges must have room for them."},
+	{step: Pools, field: "labels", title: "Labels", help: "What each node registers with: team=ml,tier=batch"},
+	{step: Pools, field: "taints", title: "Taints", help: "To keep other pods away: nvidia.com/gpu=present:NoSchedule"},
+	{step: Pools, field: "role", kind: Choice, advanced: true, title: "Role", help: "What the nodes are for."},
+	{step: Pools, field: versionField, kind: Search, offers: releases, advanced: true, title: "Version", absent: "the cluster's", help: "The kubelet's version, which may lag the control plane's."},
+	{step: Pools, field: "subnets", kind: Several, offers: subnets, advanced: true, when: inCloud, title: "Subnets", absent: "all", help: "Tick the subnets that its nodes live in, all of one type."},
+	{step: Pools, field: "zones", kind: Several, offers: clusterZones, advanced: true, when: inCloud, title: "Zones", absent: "its subnets'", help: "Tick zones besides those of its subnets."},
+	{step: Pools, field: "tags", advanced: true, when: inCloud, title: "Tags", help: "Cloud tags of the pool's machines: Team=ml"},
+}
+
+// notes describe the options of a field.
+var notes = map[string]map[string]string{
+	"target": {"kubeadm": "for kubeadm init and join", "kops": "for kops create -f", "plain": "static pods and config files"},
+	"cloud.provider": {
+		"metal": "your own machines", "aws": "Amazon Web Services", "gce": "Google Cloud", "azure": "Microsoft Azure",
+		"openstack": "a private or public OpenStack", "hetzner": "Hetzner Cloud", "digitalocean": "Droplets",
+	},
+	"cloud.controller": {"external": "the cloud's own controller", "in-tree": "built into older versions", "none": "treat it as bare machines"},
+	"networking.plugin": {
+		"calico": "routed, with policy", "cilium": "eBPF, with policy", "cilium-eni": "Cilium on VPC addresses", "flannel": "a simple overlay",
+		"kindnet": "small, on plain routes", "kube-router": "BGP and IPVS", "kubenet": "the cloud routes pods", "kopeio": "an older overlay",
+		"aws-vpc": "pods on VPC addresses", "gce-alias": "pods on alias ranges", "azure-cni": "pods on VNet addresses",
+		"cni": "bring your own", "external": "set up by others",
+	},
+	"networking.ipFamily": {"ipv4": "IPv4 only", "ipv6": "IPv6 only", "dual": "both: dual stack"},
+	"networking.topology": {"public": "nodes have public addresses", "private": "nodes are behind NAT"},
+	"access.dns":          {"none": "reached by address", "public": "a public zone of yours", "private": "a zone inside the network"},
+	"access.loadBalancer": {"public": "from the internet", "internal": "from inside the network"},
+	"features.hardening":  {"none": "the installer's defaults", "cis": "the CIS benchmark's flags"},
+	"role":                {"node": "runs workloads", "bastion": "a jump host", "apiserver": "more API servers"},
+}
+
+func onKops(p *defaults.Profile) bool           { return p.Target == defaults.KopsTarget }
+func offKops(p *defaults.Profile) bool          { return !onKops(p) }
+func inCloud(p *defaults.Profile) bool          { return p.Cloud.Provider != defaults.Metal }
+func kopsInCloud(p *defaults.Profile) bool      { return onKops(p) && inCloud(p) }
+func hasDNS(p *defaults.Profile) bool           { return kopsInCloud(p) && p.Access.DNS != defaults.NoDNS }
+func hasOIDC(p *defaults.Profile) bool          { return p.Features.OIDC.IssuerURL != "" }
+func runsControlPlane(p *defaults.Profile) bool { return !p.ControlPlane.Hosted }
+
+func kopsOn(provider defaults.Provider) func(*defaults.Profile) bool {
+	return func(p *defaults.Profile) bool { return onKops(p) && p.Cloud.Provider == provider }
+}
+
+func lacksFamily(family defaults.IPFamily) func(*defaults.Profile) bool {
+	return func(p *defaults.Profile) bool { return p.Networking.IPFamily != family }
+}
+
+func lacksPolicy(p *defaults.Profile) bool {
+	return p.Networking.Plugin == defaults.Kubenet || p.Networking.Plugin == defaults.AzureCNI
+}
+
+func hasLoadBalancer(p *defaults.Profile) bool {
+	return kopsInCloud(p) && p.Access.API == defaults.APIByLoadBalancer
+}
+
+func isPrivate(p *defaults.Profile) bool {
+	return kopsInCloud(p) && p.Networking.Topology == defaults.PrivateTopology
+}
+
+func release(minor int) string {
+	return defaults.Version{Minor: minor, Patch: catalog.Patch(minor)}.String()
+}
+
+func releases(plan *defaults.Plan) []string {
+	var list []string
+	for oldest, minor := plan.Target.Minors(); minor >= oldest; minor-- {
+		list = append(list, release(minor))
+	}
+	return list
+}
+
+func regions(plan *defaults.Plan) []string {
+	return cloud.Regions(string(plan.Effective.Cloud.Provider))
+}
+
+func zones(plan *defaults.Plan) []string {
+	return cloud.Zones(string(plan.Effective.Cloud.Provider), plan.Effective.Cloud.Region)
+}
+
+func clusterZones(plan *defaults.Plan) []string { return plan.Effective.Cloud.Zones }
+
+func machineTypes(plan *defaults.Plan) []string {
+	var names []string
+	for _, machine := range cloud.MachineTypes(string(plan.Effective.Cloud.Provider)) {
+		names = append(names, machine.Name)
+	}
+	return names
+}
+
+func note(plan *defaults.Plan, field, option string) string {
+	if strings.HasSuffix(field, "machineType") {
+		for _, machine := range cloud.MachineTypes(string(plan.Effective.Cloud.Provider)) {
+			if machine.Name == option {
+				return machine.Summary
+			}
+		}
+	}
+	return notes[field][option]
+}
+
+func subnets(plan *defaults.Plan) []string {
+	var names []string
+	for _, subnet := range plan.Addresses.Subnets {
+		names = append(names, subnet.Name)
+	}
+	return slices.Compact(names)
+}

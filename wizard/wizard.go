@@ -1,0 +1,219 @@
+// Package wizard is the steps, questions, back and undo of kubewiz, as a pure state machine.
+// It validates nothing: problems, defaults and unusable options all come from defaults.Resolve.
+package wizard
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"github.com/kubewiz/kubewiz/defaults"
+)
+
+// Wizard holds the answers, their history and the question in hand.
+type Wizard struct {
+	state
+	opened       defaults.Profile
+	past, future []state
+	// before is the plan that the last change replaced.
+	before  *defaults.Plan
+	plan    *defaults.Plan
+	visited [Review + 1]bool
+	// unfolded is true while the step's advanced questions are shown.
+	unfolded bool
+	// judged caches what the engine said of options, until the answers change.
+	judged map[judgement]string
+}
+
+// state is what undo brings back. Its answers are never changed in place.
+type state struct {
+	answers defaults.Profile
+	place
+}
+
+type place struct {
+	step Step
+	// pool is the position of the pool whose questions are open, or noPool.
+	pool int
+	// field is that of the question in hand.
+	field string
+}
+
+const noPool = -1
+
+// New starts at the first question, on a copy of the answers. The zero profile is a fresh start.
+func New(answers defaults.Profile) *Wizard {
+	w := &Wizard{opened: answers.Clone()}
+	w.take(w.opened)
+	w.before = w.plan
+	w.Open(Cluster)
+	return w
+}
+
+// Plan is what the answers come to. It must not be changed.
+func (w *Wizard) Plan() *defaults.Plan { return w.plan }
+
+// Before is the plan as it was before the last change.
+func (w *Wizard) Before() *defaults.Plan { return w.before }
+
+// Answers is what the user has chosen and no more, from which New resumes.
+func (w *Wizard) Answers() defaults.Profile { return w.answers.Clone() }
+
+// Edited reports whether the answers differ from those that New was given.
+func (w *Wizard) Edited() bool { return !reflect.DeepEqual(w.answers, w.opened) }
+
+// Profile is what to save: the answers, with the patch version and the ranges that were shown,
+// so that no later replay renumbers the cluster.
+func (w *Wizard) Profile() defaults.Profile {
+	p := completed(w.Answers())
+	if _, err := defaults.ParseVersion(p.KubernetesVersion); err == nil {
+		p.KubernetesVersion = w.plan.Version.String()
+	}
+	shown := w.plan.Effective.CIDRs
+	pin := func(chosen *[]string, shown []string) {
+		if len(*chosen) == 0 {
+			*chosen = slices.Clone(shown)
+		}
+	}
+	pin(&p.CIDRs.Network, shown.Network)
+	pin(&p.CIDRs.Pods, shown.Pods)
+	pin(&p.CIDRs.Services, shown.Services)
+	return p
+}
+
+// completed fills in what a profile requires and the engine has no default for.
+func completed(p defaults.Profile) defaults.Profile {
+	p.APIVersion = cmp.Or(p.APIVersion, defaults.APIVersion)
+	p.Networking.Plugin = cmp.Or(p.Networking.Plugin, defaults.Calico)
+	if p.Target == defaults.KopsTarget {
+		p.Name = cmp.Or(p.Name, "my-cluster.example.com")
+	}
+	p.Name = cmp.Or(p.Name, "my-cluster")
+	if p.KubernetesVersion == "" {
+		_, newest := p.Target.Minors()
+		p.KubernetesVersion = release(newest)
+	}
+	return p
+}
+
+func resolve(answers defaults.Profile) *defaults.Plan {
+	plan := defaults.Resolve(completed(answers))
+	return &plan
+}
+
+func (w *Wizard) take(answers defaults.Profile) {
+	w.answers, w.before, w.plan = answers, w.plan, resolve(answers)
+	w.judged = map[judgement]string{}
+}
+
+// edited applies an edit to a copy. The default pool is there for it to change, and stays only if it did.
+func (w *Wizard) edited(edit Edit) (defaults.Profile, error) {
+	p := w.Answers()
+	unchosen := len(p.Pools) == 0
+	if unchosen {
+		p.Pools = w.pools()
+	}
+	err := edit(&p)
+	if unchosen && reflect.DeepEqual(p.Pools, w.pools()) {
+		p.Pools = w.answers.Pools
+	}
+	return p, err
+}
+
+// Try gives the plan that an edit would lead to, and changes nothing.
+func (w *Wizard) Try(edit Edit) (*defaults.Plan, error) {
+	if edit == nil {
+		return w.plan, nil
+	}
+	p, err := w.edited(edit)
+	if err != nil {
+		return nil, err
+	}
+	return resolve(p), nil
+}
+
+// Apply commits an edit as one step of undo. A nil edit, or one that changes nothing, leaves no trace.
+func (w *Wizard) Apply(edit Edit) error {
+	if edit == nil {
+		return nil
+	}
+	p, err := w.edited(edit)
+	if err != nil || reflect.DeepEqual(p, w.answers) {
+		return err
+	}
+	w.commit(p)
+	return nil
+}
+
+func (w *Wizard) commit(answers defaults.Profile) {
+	w.past, w.future = append(w.past, w.state), nil
+	w.take(answers)
+	if w.pool >= len(w.pools()) {
+		w.closePool()
+	}
+}
+
+// Undo takes back the last change and returns to where it was made. It is false if there is none.
+func (w *Wizard) Undo() bool { return w.travel(&w.past, &w.future) }
+
+// Redo makes the last undone change again. It is false if there is none.
+func (w *Wizard) Redo() bool { return w.travel(&w.future, &w.past) }
+
+func (w *Wizard) travel(from, to *[]state) bool {
+	if len(*from) == 0 {
+		return false
+	}
+	last := (*from)[len(*from)-1]
+	*from, *to = (*from)[:len(*from)-1], append(*to, state{w.answers, last.place})
+	w.take(last.answers)
+	if w.place = last.place; w.pool >= len(w.pools()) {
+		w.closePool()
+	}
+	return true
+}
+
+// Breaks lists the errors and warnings of a plan that an earlier one did not have, errors first.
+func Breaks(before, after *defaults.Plan) []defaults.Diagnostic {
+	type kind struct {
+		code     defaults.Code
+		field    string
+		severity defaults.Severity
+	}
+	known := map[kind]bool{}
+	for _, d := range before.Diagnostics {
+		known[kind{d.Code, d.Field, d.Severity}] = true
+	}
+	return Problems(after, func(d defaults.Diagnostic) bool {
+		return d.Severity != defaults.Note && !known[kind{d.Code, d.Field, d.Severity}]
+	})
+}
+
+// Problems lists the diagnostics of a plan that keep picks: errors, then warnings, then notes.
+func Problems(plan *defaults.Plan, keep func(defaults.Diagnostic) bool) []defaults.Diagnostic {
+	var list []defaults.Diagnostic
+	for _, severity := range []defaults.Severity{defaults.Error, defaults.Warning, defaults.Note} {
+		for _, d := range plan.Diagnostics {
+			if d.Severity == severity && keep(d) {
+				list = append(list, d)
+			}
+		}
+	}
+	return list
+}
+
+// Mend is the edit that takes a diagnostic's suggestion or, for want of one, drops the override at fault.
+// It is nil where there is neither.
+func Mend(d defaults.Diagnostic) Edit {
+	if _, isOverride := OverrideAt(d.Field); isOverride || d.Suggestion != "" {
+		return Set(d.Field, d.Suggestion)
+	}
+	return nil
+}
+
+// Chosen gives the user's answer at a path, as Set takes it, or nothing.
+func (w *Wizard) Chosen(path string) string {
+	if o, ok := OverrideAt(path); ok {
+		return o.read(&w.answers)
+	}
+	return read(&w.answers, path)
+}

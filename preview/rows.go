@@ -178,6 +178,9 @@ func items(list, separator string) []item {
 	var parts []item
 	for part := range strings.SplitSeq(list, ",") {
 		name, value, _ := strings.Cut(part, separator)
+		if separator == "<" {
+			value = part[len(name):]
+		}
 		parts = append(parts, item{name, value})
 	}
 	return parts

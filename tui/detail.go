@@ -26,7 +26,6 @@ func (m *Model) detail(width int) []line {
 	}
 	var lines []line
 	for _, part := range append([]line{m.notice}, parts...) {
-		// Past the first line of a part, half a sentence is worse than none.
 		if wrapped := part.wrap(width, 0); len(part) > 0 && len(lines) < m.detailHeight() {
 			lines = append(lines, atMost(wrapped, m.detailHeight()-len(lines), width)...)
 		}
@@ -37,7 +36,7 @@ func (m *Model) detail(width int) []line {
 func (m *Model) questionDetail() []line {
 	var parts []line
 	option, _ := m.form.highlighted()
-	if problems := m.fieldProblems(); len(problems) > 0 && problems[0].Fix != "" && problems[0].Severity != defaults.Note {
+	if problems := m.fieldProblems(); len(problems) > 0 && problems[0].Fix != "" && problems[0].Suggestion == "" && problems[0].Severity != defaults.Note {
 		parts = append(parts, line{m.ink.title.say("Fix: "), m.ink.plain.say(problems[0].Fix)})
 	}
 	var help line
@@ -53,7 +52,10 @@ func (m *Model) questionDetail() []line {
 			parts = append(parts, m.diagnosticLine(broken[0]))
 		}
 	}
-	return append(parts, m.changeDetail()...)
+	if m.look.after != nil || m.changedAt == m.wizard.Step() {
+		parts = append(parts, m.changeDetail()...)
+	}
+	return parts
 }
 
 // changeDetail gives the reasons for the marked rows, starting with those in view.

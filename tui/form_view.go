@@ -53,7 +53,7 @@ func (m *Model) formLines(width, height int) []line {
 	if height >= 12 {
 		above = slices.Insert(above, 0, nil)
 	}
-	block := m.questionLines(width, min(height, max(height-len(above)-len(below), 10)))
+	block := m.questionLines(width, min(height, max(height-len(above)-len(below), 12)))
 	lines := slices.Concat(above, block, below)
 	return lines[clamp(len(above)+len(block)+min(len(below), 2)-height, 0, len(above)):]
 }
@@ -118,7 +118,9 @@ func (m *Model) questionLines(width, height int) []line {
 	case q.Kind == wizard.Search || m.form.filtering:
 		head = append(head, m.inputLines(&m.form.input, "type to search", width)...)
 	}
-	count, entry := len(m.form.options), m.optionLine
+	// Notes stand beside the options only where all of them fit.
+	noted := !slices.ContainsFunc(m.form.options, func(o wizard.Option) bool { return margin+4+cells(o.Value)+cells(o.Note) > width })
+	count, entry := len(m.form.options), func(i, width int) line { return m.optionLine(m.form.options[i], noted, width) }
 	if q.Kind == wizard.PoolList {
 		pools := m.wizard.Pools()
 		count, entry = len(pools)+2, func(i, width int) line { return m.poolLine(pools, i, width) }
@@ -168,24 +170,26 @@ func (m *Model) listLines(count, cursor int, top *int, room, width int, entry fu
 	if counted {
 		room--
 	}
-	*top = window(*top, cursor, count, room)
+	// A glimpse of what follows the cursor shows that the list goes on.
+	*top = window(window(*top, min(cursor+min(room/3, 2), count-1), count, room), cursor, count, room)
 	var lines []line
 	for i := *top; i < min(*top+room, count); i++ {
-		l := entry(i, width-margin)
-		switch {
-		case i != cursor:
-			l = append(line{gap(margin)}, l...)
-		case m.pane.focused && m.menu == nil:
-			l = append(line{m.ink.muted.say(" › ")}, l...)
-		default:
-			l = append(line{gap(1), m.ink.selected.say("› ")}, l.fit(width-margin).in(m.ink.selected)...)
-		}
-		lines = append(lines, l.clip(width))
+		lines = append(lines, m.listLine(entry(i, width-margin), i == cursor, width))
 	}
 	if counted {
 		lines = append(lines, line{gap(margin), m.ink.muted.say(beyond(*top, count-*top-room) + " more")})
 	}
 	return lines
+}
+
+func (m *Model) listLine(l line, highlighted bool, width int) line {
+	switch {
+	case !highlighted:
+		return append(line{gap(margin)}, l...).clip(width)
+	case m.pane.focused && m.menu == nil:
+		return append(line{m.ink.muted.say(" › ")}, l...).clip(width)
+	}
+	return append(line{gap(1), m.ink.selected.say("› ")}, l.fit(width-margin).in(m.ink.selected)...)
 }
 
 // beyond counts what lies above and below the edges of a view.
@@ -200,11 +204,13 @@ func beyond(above, below int) string {
 	return strings.Join(parts, " ")
 }
 
-func (m *Model) optionLine(i, width int) line {
-	q, option := m.form.question, m.form.options[i]
-	sign, tone, aside := "○", m.ink.plain, option.Note
+func (m *Model) optionLine(option wizard.Option, noted bool, width int) line {
+	q := m.form.question
+	sign, tone, aside := "○", m.ink.plain, ""
 	if option.Default {
 		aside = "default"
+	} else if noted {
+		aside = option.Note
 	}
 	switch {
 	case q.Kind == wizard.Several && q.Has(option.Value):

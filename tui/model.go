@@ -56,6 +56,8 @@ type Model struct {
 	menu   *menu
 	// look is what the preview shows in place of the answers, if anything.
 	look look
+	// changedAt is the step of the last change, whose reasons are told for as long as it is in hand.
+	changedAt wizard.Step
 	// notice answers the last key, until the next.
 	notice line
 
@@ -163,6 +165,9 @@ func (m *Model) apply(edit wizard.Edit) bool {
 	if err := m.wizard.Apply(edit); err != nil {
 		m.object(err.Error())
 		return false
+	}
+	if edit != nil {
+		m.changedAt = m.wizard.Step()
 	}
 	m.sync()
 	return true

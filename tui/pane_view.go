@@ -9,8 +9,8 @@ import (
 	"github.com/kubewiz/kubewiz/preview"
 )
 
-// rowLines is the most lines that one row takes. The whole of it is in the explanation.
-const rowLines = 4
+// valueLines is the most lines that one row's value takes. The whole of it is in the explanation.
+const valueLines = 4
 
 func (m *Model) paneBoxes(width, height int) []line {
 	var boxes []line
@@ -28,7 +28,7 @@ func (m *Model) sheetBox(at, width, height int, last bool) []line {
 	focused := m.pane.focused && at == m.pane.at && m.menu == nil
 	rows, room := m.rowsOf(s, width-2-margin-1), height-2
 	m.scroll(s, focused, room)
-	lines, end := make([]line, 0, room+rowLines), s.top
+	lines, end := make([]line, 0, room+valueLines), s.top
 	for ; end < len(rows) && len(lines) < room; end++ {
 		lines = append(lines, m.rowLines(s, end, focused)...)
 	}
@@ -113,10 +113,7 @@ func (m *Model) outOfView(s *sheet, end int, last bool) line {
 		}
 	}
 	if elsewhere > 0 {
-		parts = append(parts, fmt.Sprintf("%d in other panels", elsewhere))
-		if len(parts) == 1 {
-			parts[0] = fmt.Sprintf("%d %s in other panels", elsewhere, plural(elsewhere, "change"))
-		}
+		parts = append(parts, fmt.Sprintf("%d changed elsewhere", elsewhere))
 	}
 	if len(parts) > 0 {
 		return line{m.ink.caution.say(strings.Join(parts, " · "))}
@@ -163,7 +160,8 @@ func (m *Model) rowLines(s *sheet, i int, focused bool) []line {
 	return lines
 }
 
-// rowText sets a value in its column, at the right edge, or under its name: the first of these that cuts nothing.
+// rowText sets a value beside its name or, where that would cut it, below. Values stand in a column,
+// or along the right edge if the names leave too little room for one.
 func (m *Model) rowText(s *sheet, r *row) []line {
 	if r.text != nil {
 		indent := 2
@@ -173,16 +171,24 @@ func (m *Model) rowText(s *sheet, r *row) []line {
 		return r.text.wrap(s.width, min(indent, s.width/2))
 	}
 	name, value := m.nameAndValue(r)
-	column := min(s.nameWidth+2, s.width*3/5+2)
+	column := s.nameWidth + 2
+	if column > s.width*3/5 {
+		column = s.width
+	}
 	switch spare := s.width - name.width() - value.width(); {
 	case value == nil:
-		return atMost(name.wrap(s.width, 2), rowLines, s.width)
+		return atMost(name.wrap(s.width, 2), valueLines, s.width)
 	case spare >= 1:
 		return []line{append(append(name, gap(clamp(column-name.width(), min(spare, 2), spare))), value...)}
 	case value.width() <= s.width-4:
-		return []line{name.clip(s.width), append(line{gap(min(column, s.width-value.width()))}, value...)}
+		return append(name.wrap(s.width, 2), append(line{gap(min(column, s.width-value.width()))}, value...))
 	}
-	return atMost(append([]line{name.clip(s.width)}, append(line{gap(2)}, value...).wrap(s.width, 2)...), rowLines, s.width)
+	// An old and a new value share the lines that are left.
+	lines := name.wrap(s.width, 2)
+	for _, part := range value {
+		lines = append(lines, atMost(line{gap(2), part}.wrap(s.width, 2), valueLines/len(value), s.width)...)
+	}
+	return lines
 }
 
 func (m *Model) nameAndValue(r *row) (name, value line) {

@@ -123,20 +123,12 @@ func (m *Model) reviewBox(width, height int) []line {
 	} else {
 		count := len(r.files) - 1
 		head = append(head, line{gap(margin), m.ink.accent.say("enter"), m.ink.plain.say(fmt.Sprintf(" writes %d %s to", count, plural(count, "file")))})
-		head = append(head, atMost(m.paragraph(m.ink.value, "", m.folder(), inner), 2, inner)...)
+		head = append(head, atMost(m.paragraph(m.ink.value, "", path.Clean(m.folder())+"/", inner), 2, inner)...)
 	}
 	if height >= 14 {
 		head = append(head, nil)
 	}
-	list := m.listLines(len(r.files)+len(r.problems), r.cursor, &r.top, height-2-len(head), inner, func(i, width int) line {
-		switch {
-		case i >= len(r.files):
-			return m.diagnosticLine(r.problems[i-len(r.files)])
-		case i == len(r.files)-1:
-			return line{m.ink.plain.say("and saves the profile")}
-		}
-		return m.fileName(r.files[i].Path, width)
-	})
+	list := m.reviewList(inner, height-2-len(head))
 	f := m.frame(m.scope() == inReview, "Review")
 	for _, severity := range []defaults.Severity{defaults.Error, defaults.Warning} {
 		if count := len(slices.DeleteFunc(slices.Clone(r.problems), func(d defaults.Diagnostic) bool { return d.Severity != severity })); count > 0 {
@@ -145,6 +137,36 @@ func (m *Model) reviewBox(width, height int) []line {
 		}
 	}
 	return f.box(append(head, list...), width, height)
+}
+
+// reviewList gives the files, then the problems on up to three lines each.
+func (m *Model) reviewList(width, room int) []line {
+	r := m.reviewed()
+	var lines []line
+	first, last := 0, 0
+	add := func(i int, entry ...line) {
+		if i == r.cursor {
+			first, last = len(lines), len(lines)+len(entry)-1
+		}
+		for j, l := range entry {
+			lines = append(lines, m.listLine(l, i == r.cursor && j == 0, width))
+		}
+	}
+	for i, file := range r.files {
+		if i < len(r.files)-1 {
+			add(i, m.fileName(file.Path, width-margin))
+		} else {
+			add(i, line{m.ink.muted.say("and saves "), m.ink.plain.say("the profile")})
+		}
+	}
+	for i, d := range r.problems {
+		if len(lines) > 0 {
+			lines = append(lines, nil)
+		}
+		add(len(r.files)+i, atMost(m.diagnosticLine(d).wrap(width-margin, 2), 3, width-margin)...)
+	}
+	r.top = window(window(r.top, last, len(lines), room), first, len(lines), room)
+	return lines[min(r.top, len(lines)):]
 }
 
 // fileName shortens a path in its middle, where the least is lost.

@@ -44,11 +44,15 @@ func (w *Wizard) Options(typed string) []Option {
 	if q.Kind == Search && q.Value == "" {
 		values = slices.Insert(values, 0, "")
 	}
+	offered := values
 	values = narrowed(q, values, strings.TrimSpace(typed))
 	standard := w.Default()
 	options := make([]Option, len(values))
 	for i, value := range values {
 		options[i] = Option{Value: value, Note: note(w.plan, q.field, value), Default: value == standard}
+		if typed != "" && !slices.Contains(offered, value) {
+			options[i].Note = "as typed"
+		}
 		if q.Kind == Choice && value != q.Value {
 			options[i].Refused = w.refused(q, value)
 		}

@@ -14,7 +14,7 @@ const versionField = "kubernetesVersion"
 // clusterQuestions are in the order in which they are asked.
 var clusterQuestions = []spec{
 	{step: Cluster, field: "name", title: "Name", help: "The cluster's name, in DNS style. Your answers are saved under it, to be opened or replayed later."},
-	{step: Cluster, field: "target", kind: Choice, title: "Installer", help: "What the files are written for."},
+	{step: Cluster, field: "target", kind: Choice, title: "Installer", help: "What the files are written for. Plain suits images, Ansible and work by hand."},
 	{step: Cluster, field: "kops.stateStore", when: onKops, title: "State store", absent: "set it later", help: "Where kOps keeps the cluster's state, such as s3://bucket."},
 	{step: Cluster, field: "registry", advanced: true, title: "Image registry", absent: "the project's", help: "Where the components' images come from, if you mirror them."},
 
@@ -41,12 +41,12 @@ var clusterQuestions = []spec{
 	{step: Networking, field: "access.api", kind: Choice, when: hasDNS, title: "API through", help: "How the API is published."},
 	{step: Networking, field: "access.loadBalancer", kind: Choice, when: hasLoadBalancer, title: "Load balancer", help: "Who can reach the API's load balancer."},
 	{step: Networking, field: "access.apiFrom", when: kopsInCloud, title: "API open to", help: "The ranges that may reach the API, such as your office: 203.0.113.0/24"},
-	{step: Networking, field: "access.sshFrom", when: kopsInCloud, title: "SSH open to", help: "The ranges that may reach SSH, such as your office: 203.0.113.0/24"},
+	{step: Networking, field: "access.sshFrom", when: kopsInCloud, title: "SSH open to", absent: "nobody", help: "The ranges that may reach SSH, such as your office: 203.0.113.0/24"},
 	{step: Networking, field: "access.bastion", kind: Toggle, when: isPrivate, title: "Bastion host", help: "A jump host, by which to reach private nodes over SSH."},
 	{step: Networking, field: "networking.kubeProxy", kind: Toggle, advanced: true, title: "Run kube-proxy", help: "Turn it off where the plugin does its work."},
 	{step: Networking, field: "networking.clusterDomain", advanced: true, title: "Cluster domain", help: "The DNS suffix of Services."},
 
-	{step: CIDRs, field: "cidrs.network", title: "Machines", absent: "not known", help: "The range that the machines live in. Give it, and clashes with it are found now."},
+	{step: CIDRs, field: "cidrs.network", title: "Machines", absent: "not known", help: "The range that the machines live in, of which the other ranges must keep clear."},
 	{step: CIDRs, field: "cidrs.pods", title: "Pods", absent: "from the network", help: "Each node gets a slice of this range for its pods. In dual stack, give one of each family."},
 	{step: CIDRs, field: "cidrs.services", title: "Services", help: "The virtual addresses of Services. In dual stack, give one of each family."},
 	{step: CIDRs, field: "cidrs.reserved", title: "Keep clear of", help: "Ranges of VPNs and peered networks, parted by commas."},
@@ -58,7 +58,7 @@ var clusterQuestions = []spec{
 
 	{step: Pools, field: "controlPlane.count", when: runsControlPlane, title: "Control-plane nodes", help: "One is enough to start. Three survive the loss of one."},
 	{step: Pools, field: "controlPlane.endpoint", when: offKops, title: "API endpoint", help: "The stable host, or host:port, of a load balancer in front of the control plane. Several nodes need it, now or later."},
-	{step: Pools, field: "controlPlane.machineType", kind: Search, offers: machineTypes, when: kopsInCloud, title: "Their machine", help: "The machine type of the control plane. Pick one, or type any other."},
+	{step: Pools, field: "controlPlane.machineType", kind: Search, offers: machineTypes, when: kopsInCloud, title: "Control-plane machine", absent: "left open", help: "The machine type of the control plane. Pick one, or type any other."},
 	{step: Pools, field: "controlPlane.advertiseAddress", advanced: true, when: offKops, title: "First node's IP", absent: "found on it", help: "The address that the first API server announces."},
 	{step: Pools, field: "controlPlane.hosted", kind: Toggle, advanced: true, when: offKops, title: "Hosted control plane", help: "Someone else runs the control plane, so only nodes are configured."},
 	{step: Pools, field: "etcd.servers", advanced: true, when: offKops, title: "Your own etcd", help: "The URLs of an etcd cluster that you run yourself, parted by commas."},
@@ -82,7 +82,7 @@ var clusterQuestions = []spec{
 var poolQuestions = []spec{
 	{step: Pools, field: "name", title: "Name", help: "Lower-case letters, digits and hyphens. It names the pool's folder."},
 	{step: Pools, field: "os", kind: Choice, title: "System", help: "The nodes' operating system."},
-	{step: Pools, field: "machineType", kind: Search, offers: machineTypes, when: inCloud, title: "Machine", help: "Pick one, or type any other. A type with GPUs makes this a GPU pool."},
+	{step: Pools, field: "machineType", kind: Search, offers: machineTypes, when: inCloud, title: "Machine", absent: "left open", help: "Pick one, or type any other. A type with GPUs makes this a GPU pool."},
 	{step: Pools, field: "min", title: "Fewest nodes", help: "What the pool starts with, and may shrink to."},
 	{step: Pools, field: "max", title: "Most nodes", help: "What it may grow to. The address ranges must have room for them."},
 	{step: Pools, field: "labels", title: "Labels", help: "What each node registers with: team=ml,tier=batch"},
@@ -96,10 +96,10 @@ var poolQuestions = []spec{
 
 // notes describe the options of a field.
 var notes = map[string]map[string]string{
-	"target": {"kubeadm": "for kubeadm init and join", "kops": "for kops create -f", "plain": "static pods and config files"},
+	"target": {"kubeadm": "kubeadm init", "kops": "kops create -f", "plain": "static pods, flags"},
 	"cloud.provider": {
 		"metal": "your own machines", "aws": "Amazon Web Services", "gce": "Google Cloud", "azure": "Microsoft Azure",
-		"openstack": "a private or public OpenStack", "hetzner": "Hetzner Cloud", "digitalocean": "Droplets",
+		"openstack": "any provider", "hetzner": "Hetzner Cloud", "digitalocean": "Droplets",
 	},
 	"cloud.controller": {"external": "the cloud's own controller", "in-tree": "built into older versions", "none": "treat it as bare machines"},
 	"networking.plugin": {
@@ -109,10 +109,10 @@ var notes = map[string]map[string]string{
 		"cni": "bring your own", "external": "set up by others",
 	},
 	"networking.ipFamily": {"ipv4": "IPv4 only", "ipv6": "IPv6 only", "dual": "both: dual stack"},
-	"networking.topology": {"public": "nodes have public addresses", "private": "nodes are behind NAT"},
-	"access.dns":          {"none": "reached by address", "public": "a public zone of yours", "private": "a zone inside the network"},
-	"access.loadBalancer": {"public": "from the internet", "internal": "from inside the network"},
-	"features.hardening":  {"none": "the installer's defaults", "cis": "the CIS benchmark's flags"},
+	"networking.topology": {"public": "on the internet", "private": "behind NAT"},
+	"access.dns":          {"none": "by address alone", "public": "your public zone", "private": "an internal zone"},
+	"access.loadBalancer": {"public": "from the internet", "internal": "from the network"},
+	"features.hardening":  {"none": "the usual flags", "cis": "the CIS benchmark"},
 	"role":                {"node": "runs workloads", "bastion": "a jump host", "apiserver": "more API servers"},
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 	"strconv"
@@ -13,6 +14,21 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/cloud"
 	"github.com/kubewiz/kubewiz/internal/profile"
 )
+
+// addCompletionCommand adds cobra's own, which left to itself takes an unknown shell with success.
+func addCompletionCommand(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	cmd, _, _ := root.Find([]string{"completion"})
+	cmd.Use, cmd.Short = "completion SHELL", "Print the completion script for bash, zsh, fish or powershell"
+	cmd.Long = cmd.Short + `.
+It completes saved profiles, components, flags, gates, versions and the paths and values of --set.`
+	cmd.Example = `  source <(kubewiz completion bash)
+  kubewiz completion zsh > "${fpath[1]}/_kubewiz"`
+	cmd.Args = cobra.ArbitraryArgs
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		return usageError(cmd, errors.New("name a shell: bash, zsh, fish or powershell"))
+	}
+}
 
 func completeFlag(cmd *cobra.Command, flag string, complete cobra.CompletionFunc) {
 	_ = cmd.RegisterFlagCompletionFunc(flag, complete) // It fails only for a missing flag, which a test rules out.

@@ -85,6 +85,7 @@ func newRootCommand(s streams) *cobra.Command {
 	root.AddCommand(newProfilesCommand(s))
 	root.AddCommand(newSchemaCommand(s))
 	root.AddCommand(newVersionCommand(s))
+	addCompletionCommand(root)
 	return root
 }
 

@@ -18,6 +18,7 @@ func TestNoCommandQueriesTheTerminal(t *testing.T) {
 	for _, args := range [][]string{
 		{"--help"}, {"version"}, {"profiles"}, {"schema"}, {"completion", "bash"}, {"__complete", "show", ""},
 		{"show", example}, {"replay", example, "-o", t.TempDir()},
+		{"check", example}, {"diff", example, example}, {"upgrade", example, "--to", "1.37"},
 	} {
 		cmd := exec.Command("kubewiz", args...)
 		cmd.Env = []string{"TERM=xterm-256color", "HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH")}

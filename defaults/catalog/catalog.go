@@ -2,20 +2,11 @@
 // of each Kubernetes minor.
 package catalog
 
-// Oldest is the first minor that the catalog describes.
-const Oldest = 17
-
-// Newest is the last minor that the catalog describes.
-func Newest() int { return 37 }
-
-// Patch is the patch that a bare minor stands for. An entry never changes.
-func Patch(minor int) int { return patches[minor] }
-
-var patches = map[int]int{
-	6: 13, 7: 16, 8: 15, 9: 11, 10: 13, 11: 10, 12: 10, 13: 12, 14: 10, 15: 12, 16: 15,
-	17: 17, 18: 20, 19: 16, 20: 15, 21: 14, 22: 17, 23: 17, 24: 17, 25: 16, 26: 15, 27: 16,
-	28: 15, 29: 15, 30: 14, 31: 14, 32: 13, 33: 13, 34: 13, 35: 12, 36: 8, 37: 3,
-}
+import (
+	"slices"
+	"sort"
+	"strings"
+)
 
 // Component is what one program of one minor understands. It is shared and must not be changed.
 // The lookup methods return nil for an unknown name, and all are safe on a nil Component.
@@ -30,6 +21,9 @@ type Component struct {
 	Gates       []Gate
 	Controllers []Controller
 	Plugins     []Plugin
+
+	// members are the fields inside lists of objects.
+	members []Field
 }
 
 // Flag is a command-line flag.
@@ -40,10 +34,11 @@ type Flag struct {
 	Default string
 	Section string
 	// Field is the path of its config field, or empty.
-	Field      string
+	Field string
+	// Deprecated is not set for a flag that merely yields to its config field.
 	Deprecated bool
 	Hidden     bool
-	// Unsure marks an entry of a minor without programs on which its neighbours disagree.
+	// Unsure marks an entry of a minor without programs that neither its neighbours nor its source settle.
 	Unsure bool
 }
 
@@ -51,18 +46,19 @@ type Flag struct {
 type Field struct {
 	Path string
 	Type FieldType
+	// Width is the Go type of an Int, such as int32.
+	Width string
 	// Default is the file's own default, spelt as the flag would spell it.
 	Default string
 	Flag    string
 	// ZeroIsUnset is true if the program reads a zero or empty value here as "use the default".
 	ZeroIsUnset bool
-	Unsure      bool
 }
 
 // FieldType is the shape of a config field.
 type FieldType string
 
-// The shapes of config fields. Of an Objects or Free field, the members are not listed.
+// The shapes of config fields. Of an Objects or Free field, the members are not among the Fields.
 const (
 	Bool      FieldType = "bool"
 	Int       FieldType = "int"
@@ -85,7 +81,8 @@ type Gate struct {
 	Stage   string
 	Default bool
 	Locked  bool
-	Unsure  bool
+	// Needs are the gates that must be on while this one is.
+	Needs []string
 }
 
 // Controller is one of the controller manager's loops.
@@ -103,24 +100,62 @@ type Plugin struct {
 	Unsure bool
 }
 
-// For describes a component of a minor. A minor past the newest gets the newest's description.
-// It returns nil below Oldest, and for a component that the catalog lacks.
-func For(component string, minor int) *Component { return nil }
-
 // Flag looks a flag up by its name, without dashes.
-func (c *Component) Flag(name string) *Flag { return nil }
+func (c *Component) Flag(name string) *Flag {
+	if c == nil {
+		return nil
+	}
+	return find(c.Flags, name, func(f *Flag) string { return f.Name })
+}
 
-// Field looks a config field up by its path.
-func (c *Component) Field(path string) *Field { return nil }
+// Field looks a config field up by its path. A member of a list of objects is spelt profiles[].schedulerName.
+func (c *Component) Field(path string) *Field {
+	if c == nil {
+		return nil
+	}
+	fields := c.Fields
+	if strings.Contains(path, "[]") {
+		fields = c.members
+	}
+	return find(fields, path, func(f *Field) string { return f.Path })
+}
 
 // Gate looks a feature gate up.
-func (c *Component) Gate(name string) *Gate { return nil }
+func (c *Component) Gate(name string) *Gate {
+	if c == nil {
+		return nil
+	}
+	return find(c.Gates, name, func(g *Gate) string { return g.Name })
+}
 
 // Controller looks a controller up by its name or an alias.
-func (c *Component) Controller(name string) *Controller { return nil }
+func (c *Component) Controller(name string) *Controller {
+	if c == nil {
+		return nil
+	}
+	for i := range c.Controllers {
+		if controller := &c.Controllers[i]; controller.Name == name || slices.Contains(controller.Aliases, name) {
+			return controller
+		}
+	}
+	return nil
+}
 
 // Plugin looks an admission plugin up.
-func (c *Component) Plugin(name string) *Plugin { return nil }
+func (c *Component) Plugin(name string) *Plugin {
+	if c == nil {
+		return nil
+	}
+	return find(c.Plugins, name, func(p *Plugin) string { return p.Name })
+}
+
+func find[T any](sorted []T, name string, nameOf func(*T) string) *T {
+	i, found := sort.Find(len(sorted), func(i int) int { return strings.Compare(name, nameOf(&sorted[i])) })
+	if !found {
+		return nil
+	}
+	return &sorted[i]
+}
 
 // Kind is a kind of name in the catalog.
 type Kind string
@@ -133,9 +168,3 @@ const (
 	ControllerKind Kind = "controller"
 	PluginKind     Kind = "plugin"
 )
-
-// Span is the run of minors in which a name exists. Removed is the first minor without it, or 0.
-type Span struct{ Added, Removed int }
-
-// History says when a component had a name; false if it never did.
-func History(component string, kind Kind, name string) (Span, bool) { return Span{}, false }

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 // The programs of a release.
@@ -34,11 +36,13 @@ type Release struct{ Minor, Patch int }
 
 // Releases lists the release that stands for each minor that has programs, oldest first.
 func Releases() []Release {
-	return []Release{
-		{17, 5}, {18, 8}, {20, 3}, {21, 2}, {22, 4}, {23, 6}, {24, 3}, {25, 3},
-		{29, 4}, {30, 3}, {31, 4}, {32, 3}, {33, 4}, {34, 3},
-		{35, 12}, {36, 8}, {37, 2},
+	var releases []Release
+	for minor := catalog.Oldest; minor <= catalog.Newest(); minor++ {
+		if patch, ran := catalog.Basis(minor); ran {
+			releases = append(releases, Release{minor, patch})
+		}
 	}
+	return releases
 }
 
 const (

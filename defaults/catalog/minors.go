@@ -1,0 +1,47 @@
+package catalog
+
+import (
+	"strconv"
+	"sync"
+)
+
+// Oldest is the first minor that the catalog describes.
+const Oldest = 17
+
+type release struct {
+	patch, described int
+	ran              bool
+}
+
+// releases is indexed by minor.
+var releases = sync.OnceValue(func() []release {
+	var all []release
+	for row := range rows("minors") {
+		minor, _ := strconv.Atoi(row.minors)
+		patch, _ := strconv.Atoi(row.get("patch"))
+		described, _ := strconv.Atoi(row.get("described"))
+		all = append(all, make([]release, max(0, minor+1-len(all)))...)
+		all[minor] = release{patch: patch, described: described, ran: row.has("programs")}
+	}
+	return all
+})
+
+func releaseOf(minor int) release {
+	if minor < 0 || minor > Newest() {
+		return release{}
+	}
+	return releases()[minor]
+}
+
+// Newest is the last minor that the catalog describes.
+func Newest() int { return len(releases()) - 1 }
+
+// Patch is the patch that a bare minor stands for. An entry never changes.
+func Patch(minor int) int { return releaseOf(minor).patch }
+
+// Basis gives the patch from which a minor's description was taken, and whether its programs were run for it.
+// If they were not, the description rests on that release's source and on the neighbouring minors.
+func Basis(minor int) (patch int, ran bool) {
+	r := releaseOf(minor)
+	return r.described, r.ran
+}

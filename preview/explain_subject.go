@@ -67,11 +67,11 @@ func (s subject) state(known *catalog.Component) string {
 		}
 	case catalog.FieldKind:
 		if field := known.Field(s.name); field != nil {
-			return "default " + orEmpty(field.Default) + when(field.Unsure, notChecked)
+			return "default " + orEmpty(field.Default)
 		}
 	case catalog.GateKind:
 		if gate := known.Gate(s.name); gate != nil {
-			return strings.Replace(gate.Stage, "ga", "GA", 1) + ", " + onOrOff(gate.Default) + when(gate.Locked, ", locked") + when(gate.Unsure, notChecked)
+			return strings.Replace(gate.Stage, "ga", "GA", 1) + ", " + onOrOff(gate.Default) + when(gate.Locked, ", locked")
 		}
 	case catalog.ControllerKind:
 		if controller := known.Controller(s.name); controller != nil {

@@ -126,7 +126,7 @@ func (e *repairer) gate(at *document.Node, component defaults.ComponentName, ite
 		return true
 	}
 	gate := catalog.For(string(component), minor).Gate(name)
-	if gate == nil || !gate.Locked || gate.Unsure || gate.Default == on {
+	if gate == nil || !gate.Locked || gate.Default == on {
 		return false
 	}
 	e.record(defaults.Warning, at, name, fmt.Sprintf("removed the gate %s=%t, which %s 1.%d locks to %t", name, on, component, minor, gate.Default),

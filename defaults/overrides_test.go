@@ -1,0 +1,160 @@
+package defaults_test
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/kubewiz/kubewiz/defaults"
+)
+
+func TestOverrides(t *testing.T) {
+	runScenarios(t, []scenario{
+		{
+			name: "pools inherit, and change no other",
+			yaml: "components: {kubelet: {flags: {--max-pods: 60, event_qps: 7}}}\ncontrolPlane: {kubelet: {config: {maxPods: 20}}}\n" +
+				"pools: [{name: a, kubelet: {flags: {max-pods: 90}, unset: [eventRecordQPS]}}, {name: b}]",
+			values: values{
+				"kubelet@control-plane max-pods": "20", "kubelet@a maxPods": "90", "kubelet@b max-pods": "60",
+				"kubelet@a event-qps": absent, "kubelet@b event-qps": "7",
+			},
+		},
+		{
+			name: "lists merge item by item",
+			yaml: "components:\n  kube-apiserver: {flags: {enable-admission-plugins: [AlwaysPullImages]}}\n" +
+				"  kube-controller-manager: {flags: {controllers: \"-token-cleaner-controller,-ttl\"}}\n" +
+				"  kubelet: {featureGates: {MemoryQoS: true}, config: {evictionHard: {memory.available: 1Gi}}}\n" +
+				"pools: [{name: a, kubelet: {flags: {feature-gates: GracefulNodeShutdown=false, eviction-hard: nodefs.available<20%}}}]",
+			values: values{
+				"api enable-admission-plugins": "NodeRestriction,AlwaysPullImages",
+				"kcm controllers":              "*,bootstrapsigner,-token-cleaner-controller,-ttl",
+				"kubelet@a feature-gates":      "GracefulNodeShutdown=false,MemoryQoS=true",
+				"kubelet@a eviction-hard":      "imagefs.available<15%,imagefs.inodesFree<5%,memory.available<1Gi,nodefs.available<20%,nodefs.inodesFree<5%",
+			},
+		},
+		{
+			name: "unset and set replaces a list whole",
+			yaml: "components:\n  kube-apiserver: {unset: [enable-admission-plugins], flags: {enable-admission-plugins: AlwaysPullImages}}\n" +
+				"  kubelet: {unset: [evictionHard], flags: {eviction-hard: memory.available<1Gi}}",
+			values: values{"api enable-admission-plugins": "AlwaysPullImages", "kubelet@workers eviction-hard": "memory.available<1Gi"},
+		},
+		{
+			name: "disabling a default plugin", yaml: "components: {kube-apiserver: {flags: {disable-admission-plugins: NodeRestriction}}}",
+			values: values{"api enable-admission-plugins": ""},
+		},
+		{name: "unset removes a rule's default", yaml: "components: {kube-controller-manager: {unset: [--v]}}", values: values{"kcm v": absent}},
+		{
+			name: "kubeadm's own flag cannot be unset", yaml: "components: {kube-apiserver: {unset: [allow-privileged]}}",
+			findings: []string{"error cannot-express components.kube-apiserver.unset"},
+		},
+		{name: "plain's can", yaml: "target: plain\ncomponents: {kube-apiserver: {unset: [allow-privileged]}}", values: values{"api allow-privileged": absent}},
+		{name: "unset of a misspelt name", yaml: "components: {kubelet: {unset: [max-pod]}}", findings: []string{"warning nothing-to-unset components.kubelet.unset"}},
+		{
+			name: "kubeadm without a pod range", yaml: "components: {kube-controller-manager: {unset: [cluster-cidr]}}",
+			values: values{"kcm cluster-cidr": absent, "kcm allocate-node-cidrs": absent, "kcm node-cidr-mask-size-ipv4": absent, "proxy cluster-cidr": absent},
+		},
+		{
+			name:     "what the file would lose stays a flag",
+			yaml:     "components: {kubelet: {flags: {minimum-image-ttl-duration: 0s, read-only-port: 0, rotate-certificates: false, enforce-node-allocatable: \"\"}}}",
+			carriers: carriers{"kubelet@workers minimum-image-ttl-duration": defaults.ViaFlag, "kubelet@workers read-only-port": defaults.ViaFile, "kubelet@workers rotate-certificates": defaults.ViaFlag, "kubelet@workers enforce-node-allocatable": defaults.ViaFlag},
+		},
+		{
+			name: "on kubeadm 1.24 a pool differs by flags", yaml: "kubernetesVersion: 1.24.3\ncomponents: {kubelet: {flags: {event-qps: 7, max-pods: 50}}}\npools: [{name: a, kubelet: {flags: {max-pods: 9}, unset: [event-qps]}}]",
+			values:   values{"kubelet@a event-qps": "5"},
+			carriers: carriers{"kubelet@a max-pods": defaults.ViaFlag, "kubelet@a event-qps": defaults.ViaFlag, "kubelet@control-plane max-pods": defaults.ViaFile},
+		},
+		{
+			name: "and cannot differ by a field", yaml: "kubernetesVersion: 1.24.3\npools: [{name: a, kubelet: {config: {shutdownGracePeriod: 30s}}}]",
+			findings: []string{"error cannot-express pools[a].kubelet.config[shutdownGracePeriod]"},
+		},
+		{
+			name: "kubeadm repeats a flag from 1.31 only", yaml: "kubernetesVersion: 1.30.3\ncomponents: {kube-apiserver: {flags: {service-account-issuer: [\"https://a\", \"https://b\"]}}}",
+			findings: []string{"error cannot-express components.kube-apiserver.flags[service-account-issuer]"},
+		},
+		{name: "the API server has no file", yaml: "components: {kube-apiserver: {config: {a: b}}}", findings: []string{"error no-config-file components.kube-apiserver.config"}},
+		{name: "a value in the name", yaml: "components: {kubelet: {flags: {max-pods=5: x}}}", findings: []string{"error invalid-flag-name components.kubelet.flags[max-pods=5]"}},
+		{
+			name: "kubeadm leaves the modes out beside an authorization file", yaml: "components: {kube-apiserver: {flags: {authorization-config: /etc/kubernetes/authz/config.yaml}}}",
+			values: values{"api authorization-mode": absent},
+		},
+		{
+			name: "labels and taints", yaml: "pools: [{name: a, labels: {b: 2, a: 1}, taints: [\"x:NoSchedule\"], kubelet: {config: {registerWithTaints: [{key: y, value: z, effect: NoExecute}]}}}]",
+			values: values{"kubelet@a node-labels": "a=1,b=2", "kubelet@a register-with-taints": "x:NoSchedule,y=z:NoExecute"},
+		},
+	})
+}
+
+func TestReplacedValue(t *testing.T) {
+	plan := defaults.Resolve(profileOf(t, "components:\n  kube-controller-manager: {flags: {v: 4, concurrent-gc-syncs: 30}}\n"+
+		"  kube-apiserver: {flags: {enable-admission-plugins: AlwaysPullImages}}"))
+	for key, want := range (values{"kcm v": "2", "kcm concurrent-gc-syncs": "20", "api enable-admission-plugins": "NodeRestriction"}) {
+		if got := settingOf(t, &plan, key); got.Replaced != want || got.Source != defaults.FromUser {
+			t.Errorf("%s is %+v, want the user's in place of %q", key, got, want)
+		}
+	}
+}
+
+func TestMountsFollowFlags(t *testing.T) {
+	plan := defaults.Resolve(profileOf(t, `components:
+  kube-apiserver:
+    flags:
+      audit-log-path: /var/log/api/audit.log
+      audit-policy-file: /etc/kubernetes/policy.yaml
+      oidc-issuer-url: https://login.example.com
+      oidc-client-id: k
+      oidc-ca-file: /etc/kubernetes/pki/oidc.crt
+      tracing-config-file: /opt/tracing/config.yaml`))
+	want := []defaults.Mount{
+		{Name: "etc-kubernetes-policy-yaml", Path: "/etc/kubernetes/policy.yaml"},
+		{Name: "opt-tracing", Path: "/opt/tracing", Folder: true},
+		{Name: "var-log-api", Path: "/var/log/api", Folder: true, Writable: true},
+	}
+	if got := plan.Component(defaults.APIServer, "").Mounts; !slices.Equal(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestResolveSharesNothingWithTheProfile(t *testing.T) {
+	const yaml = "cloud: {provider: AWS, tags: {a: b}}\ncidrs: {pods: 10.8.0.0/16}\npools: [{name: a, max: 4, labels: {x: y}}]\n" +
+		"components: {kube-scheduler: {config: {profiles: [{schedulerName: s}]}}, kube-controller-manager: {flags: {node-cidr-mask-size: 25}}}"
+	given := profileOf(t, yaml)
+	plan := defaults.Resolve(given)
+	effective := &plan.Effective
+	effective.Cloud.Tags["a"], effective.CIDRs.Pods[0], effective.Pools[0].Labels["x"], *effective.Pools[0].Max = "", "", "", 0
+	effective.Components.Scheduler.Config["profiles"].([]any)[0].(defaults.Tree)["schedulerName"] = ""
+	if !reflect.DeepEqual(given, profileOf(t, yaml)) {
+		t.Errorf("the profile changed: %+v", given)
+	}
+}
+
+func TestEverySettingHasAReasonAndEveryErrorAFix(t *testing.T) {
+	for _, target := range defaults.Kubeadm.Choices() {
+		for _, provider := range defaults.Metal.Choices() {
+			for _, plugin := range defaults.Calico.Choices() {
+				for _, version := range []string{"", "1.6", "1.16", "1.24", "1.37", "1.99"} {
+					given := defaults.Profile{Name: "test", KubernetesVersion: version, Target: defaults.Target(target)}
+					given.Cloud.Provider, given.Networking.Plugin = defaults.Provider(provider), defaults.Plugin(plugin)
+					given.Features = defaults.Features{Hardening: defaults.CIS, Encryption: true}
+					given.Pools = []defaults.Pool{{Name: "linux"}, {Name: "windows", OS: defaults.Windows}}
+					checkComplete(t, defaults.Resolve(given))
+				}
+			}
+		}
+	}
+}
+
+func checkComplete(t *testing.T, plan defaults.Plan) {
+	t.Helper()
+	for _, c := range plan.Components {
+		for i, s := range c.Settings {
+			if s.Reason == "" || s.Source == "" || s.Via == "" || i > 0 && c.Settings[i-1].Name() >= s.Name() {
+				t.Fatalf("%s %s: %s has an incomplete or misplaced setting %+v", plan.Target, plan.KubernetesVersion, c.Name, s)
+			}
+		}
+	}
+	for _, d := range plan.Diagnostics {
+		if d.Code == "" || d.Field == "" || d.Severity == defaults.Error && d.Fix == "" {
+			t.Fatalf("%s %s: incomplete diagnostic %+v", plan.Target, plan.KubernetesVersion, d)
+		}
+	}
+}

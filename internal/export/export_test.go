@@ -1,0 +1,177 @@
+package export_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/profile"
+)
+
+var rewrite = flag.Bool("update", false, "rewrite the pinned output")
+
+// TestPinnedOutput holds what saved profiles yield: a change to it must be made on purpose.
+func TestPinnedOutput(t *testing.T) {
+	examples, _ := filepath.Glob("../../examples/*.yaml")
+	others, _ := filepath.Glob("testdata/profiles/*.yaml")
+	if len(examples) == 0 || len(others) == 0 {
+		t.Fatal("no profiles found")
+	}
+	for _, file := range slices.Concat(examples, others) {
+		name := strings.TrimSuffix(filepath.Base(file), ".yaml")
+		t.Run(name, func(t *testing.T) {
+			text, err := os.ReadFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			plan := profile.Parse(file, text).Resolve()
+			files := mustRender(t, &plan)
+			archive := &txtar.Archive{}
+			for i, step := range export.Steps(&plan, "out") {
+				archive.Comment = fmt.Appendf(archive.Comment, "%d. %s\n", i+1, step)
+			}
+			for _, file := range files {
+				archive.Files = append(archive.Files, txtar.File{Name: file.Path, Data: file.Content})
+			}
+			got, pinned := txtar.Format(archive), "testdata/pinned/"+name+".txtar"
+			if *rewrite {
+				if err := os.WriteFile(pinned, got, 0o644); err != nil {
+					t.Fatal(err)
+				}
+			}
+			want, err := os.ReadFile(pinned)
+			if diff := cmp.Diff(string(want), string(got)); err != nil || diff != "" {
+				t.Errorf("the output differs from %s; if that is meant, run with -update (%v)\n%s", pinned, err, diff)
+			}
+		})
+	}
+}
+
+func mustRender(t *testing.T, plan *defaults.Plan) []defaults.File {
+	t.Helper()
+	files, err := export.Render(plan)
+	if err != nil {
+		t.Fatalf("%v: %+v", err, plan.Diagnostics)
+	}
+	return files
+}
+
+func smallProfile(target defaults.Target) defaults.Profile {
+	return defaults.Profile{Name: "test", KubernetesVersion: "1.34.3", Target: target, Networking: defaults.Networking{Plugin: defaults.Calico}}
+}
+
+func contentOf(t *testing.T, given defaults.Profile, path string) []byte {
+	t.Helper()
+	plan := defaults.Resolve(given)
+	files := mustRender(t, &plan)
+	i := slices.IndexFunc(files, func(file defaults.File) bool { return file.Path == path })
+	if i < 0 {
+		t.Fatalf("%s is not among %q", path, files)
+	}
+	return files[i].Content
+}
+
+var awkwardTexts = []string{
+	`a "b" 'c'`, "$(touch pwned) `id` $HOME", "one\ntwo\n", `back\slash\`, "\x1b[31mred\x7f\u0085\u009b\u2028\ufeff",
+	"0755", "yes", "1.30", "~", "a: b # c", " padded ", strings.Repeat("long words ", 30), "名前",
+}
+
+func TestTextStaysTextInYAML(t *testing.T) {
+	for _, text := range awkwardTexts {
+		given := smallProfile(defaults.Plain)
+		given.Components.Kubelet.Flags = map[string]defaults.FlagValue{"provider-id": {text}}
+		var config map[string]any
+		if err := yaml.Unmarshal(contentOf(t, given, "workers/var/lib/kubelet/config.yaml"), &config); err != nil || config["providerID"] != text {
+			t.Errorf("%q came back as %q (%v)", text, config["providerID"], err)
+		}
+	}
+}
+
+// A real shell reads the file, as systemd does, and splits its variable by systemd's rules for quotes.
+func TestTextStaysTextInTheFlagsFile(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("skipped: there is no sh")
+	}
+	for _, text := range awkwardTexts {
+		given := smallProfile(defaults.Plain)
+		given.Components.Kubelet.Flags = map[string]defaults.FlagValue{"root-dir": {text}}
+		shell := exec.Command("sh", "-c", string(contentOf(t, given, "workers/var/lib/kubelet/flags.env"))+`printf %s "$KUBELET_ARGS"`)
+		shell.Dir = t.TempDir()
+		value, err := shell.Output()
+		if words := splitLikeSystemd(string(value)); err != nil || !slices.Contains(words, "--root-dir="+text) {
+			t.Errorf("%q came back as %q (%v)", text, words, err)
+		}
+	}
+}
+
+func splitLikeSystemd(value string) (words []string) {
+	var word []rune
+	quoted, escaped := false, false
+	for _, char := range value + " " {
+		switch {
+		case escaped:
+			word, escaped = append(word, char), false
+		case char == '\\':
+			escaped = true
+		case char == '"':
+			quoted = !quoted
+		case quoted || !strings.ContainsRune(" \t\r\n", char):
+			word = append(word, char)
+		case len(word) > 0:
+			words, word = append(words, string(word)), nil
+		}
+	}
+	return words
+}
+
+func TestTextStaysTextInPowerShell(t *testing.T) {
+	given := smallProfile(defaults.Plain)
+	given.Pools = []defaults.Pool{{Name: "w", OS: defaults.Windows, Kubelet: defaults.Overrides{Flags: map[string]defaults.FlagValue{"root-dir": {"it's ’$(x)"}}}}}
+	if got := string(contentOf(t, given, "w/k/kubelet-flags.ps1")); !strings.Contains(got, "  '--root-dir=it''s ’’$(x)'\n") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestNoPathLeadsOutOfThePoolsFolder(t *testing.T) {
+	given := smallProfile(defaults.Plain)
+	given.Components.Kubelet.Flags = map[string]defaults.FlagValue{"config": {`/../..\../etc/kubelet.yaml`}}
+	if got := contentOf(t, given, "workers/etc/kubelet.yaml"); !strings.Contains(string(got), "kind: KubeletConfiguration") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestRenderRefuses(t *testing.T) {
+	clash := smallProfile(defaults.Plain)
+	clash.Components.Kubelet.Flags = map[string]defaults.FlagValue{"config": {"/var/lib/kube-proxy/config.yaml"}}
+	for name, given := range map[string]defaults.Profile{"a plan with errors": {}, "two files at one path": clash} {
+		plan := defaults.Resolve(given)
+		if _, err := export.Render(&plan); err == nil {
+			t.Errorf("%s was rendered", name)
+		}
+	}
+}
+
+func TestRenderLeavesThePlanAlone(t *testing.T) {
+	text, err := os.ReadFile("testdata/profiles/passthrough.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	document := profile.Parse("passthrough.yaml", text)
+	plan := document.Resolve()
+	mustRender(t, &plan)
+	if !reflect.DeepEqual(plan, document.Resolve()) {
+		t.Error("the plan changed")
+	}
+}

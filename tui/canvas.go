@@ -129,7 +129,7 @@ func apart(left, right line, width int) line {
 	return slices.Concat(left, line{gap(width - left.width() - right.width())}, right)
 }
 
-// wrap breaks a line at spaces or commas where it can, and indents all but the first part.
+// wrap breaks a line at spaces or commas where it can, else at slashes or dots, and indents all but the first part.
 func (l line) wrap(width, indent int) []line {
 	if l.width() <= width || width-indent < 2 {
 		return []line{l}
@@ -144,6 +144,8 @@ func (l line) wrap(width, indent int) []line {
 				head = head[:cut+1]
 			case room < width-indent && cells(s.text[:strings.IndexAny(s.text+" ", " ,")]) <= width-indent:
 				head = ""
+			case strings.LastIndexAny(head, "/.") > len(head)/2:
+				head = head[:strings.LastIndexAny(head, "/.")+1]
 			}
 			if head == "" && room == width-indent && s.text[0] != ' ' {
 				break

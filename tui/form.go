@@ -212,8 +212,8 @@ func (m *Model) mendable() (defaults.Diagnostic, bool) {
 			problems = append(problems, *r.problem)
 		}
 	case inReview:
-		if entry := m.reviewEntry(); entry.problem != nil {
-			problems = append(problems, *entry.problem)
+		if d := m.highlightedProblem(); d != nil {
+			problems = append(problems, *d)
 		}
 	default:
 		problems = m.fieldProblems()

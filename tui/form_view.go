@@ -104,19 +104,20 @@ func (m *Model) questionLines(width, height int) []line {
 	switch {
 	case q.Kind == wizard.Toggle:
 		head[0] = apart(title, line{m.ink.selected.say(m.valueText(q))}, width)
-	case q.Kind == wizard.Text && m.form.input.Value() == "":
+	case q.Kind == wizard.Text && m.form.input.Value() == "" && (!q.Chosen || m.form.typed):
 		head[0] = apart(title, line{m.ink.muted.say("default")}, width)
 	}
+	var help []line
 	if m.roomy() {
-		head = append(head, m.paragraph(m.ink.muted, "", q.Help, width)...)
+		help = append([]line{nil}, m.paragraph(m.ink.muted, "", q.Help, width)...)
 	}
 	switch {
 	case q.Kind == wizard.Text && !m.form.typed:
-		head = append(head, m.inputLines(&m.form.input, cmp.Or(q.Value, q.Absent), width)...)
+		head = append(head, m.inputLines(&m.form.input, "›", cmp.Or(q.Value, q.Absent), width)...)
 	case q.Kind == wizard.Text:
-		head = append(head, m.inputLines(&m.form.input, cmp.Or(m.wizard.Default(), q.Absent), width)...)
+		head = append(head, m.inputLines(&m.form.input, "›", cmp.Or(m.wizard.Default(), q.Absent), width)...)
 	case q.Kind == wizard.Search || m.form.filtering:
-		head = append(head, m.inputLines(&m.form.input, "type to search", width)...)
+		head = append(head, m.inputLines(&m.form.input, "/", "type to search", width)...)
 	}
 	// Notes stand beside the options only where all of them fit.
 	noted := !slices.ContainsFunc(m.form.options, func(o wizard.Option) bool { return margin+4+cells(o.Value)+cells(o.Note) > width })
@@ -126,8 +127,8 @@ func (m *Model) questionLines(width, height int) []line {
 		count, entry = len(pools)+2, func(i, width int) line { return m.poolLine(pools, i, width) }
 	}
 	problem := atMost(m.problemLines(width), max(height-len(head)-min(count, 4), 1), width)
-	list := m.listLines(count, m.form.cursor, &m.form.top, height-len(head)-len(problem), width, entry)
-	return slices.Concat(head, list, problem)
+	list := m.listLines(count, m.form.cursor, &m.form.top, height-len(head)-len(problem)-len(help), width, entry)
+	return slices.Concat(head, list, problem, help)
 }
 
 func (m *Model) paragraph(k ink, mark, text string, width int) []line {
@@ -135,8 +136,8 @@ func (m *Model) paragraph(k ink, mark, text string, width int) []line {
 }
 
 // inputLines draws a text field over up to four lines, so that a long value is not cut.
-func (m *Model) inputLines(input *textinput.Model, placeholder string, width int) []line {
-	return m.aroundCursor(append(line{gap(margin)}, m.inputLine(input, placeholder)...).wrap(width, margin), 4)
+func (m *Model) inputLines(input *textinput.Model, sign, placeholder string, width int) []line {
+	return m.aroundCursor(append(line{gap(margin), m.ink.accent.say(sign + " ")}, m.inputLine(input, placeholder)...).wrap(width, margin+2), 4)
 }
 
 func (m *Model) aroundCursor(lines []line, room int) []line {

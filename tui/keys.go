@@ -77,8 +77,8 @@ type group struct {
 	bindings []binding
 }
 
-// groups is set in place of a literal, because the help, which is among its handlers, reads it.
-func groups() []group {
+// bindings is the table. Where two rows take a key, the first that applies has it.
+func bindings() []group {
 	return []group{
 		{"Questions", []binding{
 			{in: inWizard, keys: "ctrl+f", short: "fix", does: "Take the suggested value, or drop the setting at fault", when: (*Model).canMend, do: (*Model).mend},
@@ -157,7 +157,7 @@ func (m *Model) bound(msg tea.KeyMsg) *binding {
 	if name == " " {
 		name = "space"
 	}
-	for _, g := range groups() {
+	for _, g := range m.keys {
 		for i := range g.bindings {
 			if b := &g.bindings[i]; slices.Contains(b.usable(in), name) && (b.when == nil || b.when(m)) {
 				return b
@@ -173,7 +173,7 @@ const footerKeys = 6
 func (m *Model) footer() []key.Binding {
 	var shown []key.Binding
 	taken, in := map[string]bool{}, m.scope()
-	for _, g := range groups() {
+	for _, g := range m.keys {
 		for i := range g.bindings {
 			b := &g.bindings[i]
 			keys := b.usable(in)

@@ -85,7 +85,7 @@ func (m *Model) menuBox(width, height int) []line {
 		head = append(append(head, atMost(m.paragraph(m.ink.plain, "", menu.intro, inner), height-7, inner)...), nil)
 	}
 	if menu.find != nil {
-		head = append(head, m.inputLines(&menu.input, "type to search", inner)...)
+		head = append(head, m.inputLines(&menu.input, "/", "type to search", inner)...)
 	}
 	list := m.listLines(len(menu.items), menu.cursor, &menu.top, height-2-len(head), inner, func(i, width int) line {
 		entry := menu.items[i]

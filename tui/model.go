@@ -45,6 +45,7 @@ type Model struct {
 	wizard *wizard.Wizard
 	theme  themes.Theme
 	ink    inks
+	keys   []group
 
 	width, height int
 	form          form
@@ -67,7 +68,7 @@ type Model struct {
 
 // New opens the wizard on a profile or, if that is nil, on the start screen where there are saved ones.
 func New(host Host, theme themes.Theme, opened *defaults.Profile) *Model {
-	m := &Model{host: host}
+	m := &Model{host: host, keys: bindings()}
 	m.wear(theme)
 	if opened != nil {
 		m.begin(*opened)

@@ -49,10 +49,8 @@ func (m *Model) askOverride(o wizard.Override, value string) {
 		value = other
 	}
 	m.sync()
-	if m.showsFiles() {
-		m.showYAML("")
-	}
-	m.pane.focused = true
+	m.pane.focused, m.pane.yaml = true, false
+	m.pane.flags = m.pane.flags || m.wizard.Step() == wizard.Review
 	pool := o.Pool
 	p := &prompt{input: newInput(value), about: summary(o, m.wizard.Plan().Version.Minor)}
 	label := func() {
@@ -97,6 +95,10 @@ func (m *Model) unsetRow(key string) {
 	if key == "X" {
 		o.Pool = ""
 	}
+	if r.Setting.Source == "" || r.Change == preview.Removed {
+		m.object(name + " is not set.")
+		return
+	}
 	edit := o.Unset()
 	rest := slices.DeleteFunc(strings.Split(r.Setting.Value, ","), func(item string) bool {
 		return item == name || strings.HasPrefix(item, name+"=") || strings.HasPrefix(item, name+"<")
@@ -104,12 +106,34 @@ func (m *Model) unsetRow(key string) {
 	if r.Kind == preview.ItemRow && len(rest) > 0 {
 		edit = m.wizard.Override(o, strings.Join(rest, ","))
 	}
-	if m.apply(edit) {
-		m.selectRow(o)
-		if m.tell("Unset " + name + ". r brings it back."); o.Pool != "" {
-			m.tell("Unset " + name + " for pool " + o.Pool + ". X does so for every pool, and r brings it back.")
-		}
+	if refusal := m.refusalOf(edit, o); refusal != "" {
+		m.object(name + " cannot be unset: " + refusal)
+		return
 	}
+	m.apply(edit)
+	m.selectRow(o)
+	if o.Pool == "" {
+		m.tell("Unset " + name + ". r brings it back.")
+	} else {
+		m.tell("Unset " + name + " for pool " + o.Pool + ". X does so for every pool, and r brings it back.")
+	}
+}
+
+// refusalOf says why an edit would leave a setting as it is, or is empty if it would not.
+func (m *Model) refusalOf(edit wizard.Edit, o wizard.Override) string {
+	tried, err := m.wizard.Try(edit)
+	if err != nil {
+		return err.Error()
+	}
+	r := m.selected()
+	c := tried.Component(o.Component, r.component.Pool)
+	if c == nil || c.Setting(o.Name) == nil || c.Setting(o.Name).Value != r.Setting.Value {
+		return ""
+	}
+	if broken := wizard.Breaks(m.wizard.Plan(), tried); len(broken) > 0 {
+		return broken[0].Message + "; " + broken[0].Fix
+	}
+	return c.Setting(o.Name).Reason
 }
 
 func (m *Model) explainRow(string) {

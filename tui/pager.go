@@ -44,7 +44,7 @@ func (m *Model) openHelp(string) {
 		m.pager = nil
 		return
 	}
-	in, all := m.scope(), groups()
+	in, all := m.scope(), m.keys
 	if first := slices.IndexFunc(all, func(g group) bool {
 		return slices.ContainsFunc(g.bindings, func(b binding) bool { return b.in&in != 0 && b.in&inWizard != inWizard && b.in&inForm != inForm })
 	}); first > 0 {

@@ -10,9 +10,11 @@ import (
 
 // pane is the preview: a row of sheets, of which a few are in view.
 type pane struct {
-	focused, zoomed  bool
-	all, yaml, paths bool
-	filter           string
+	focused, zoomed bool
+	all, paths      bool
+	// yaml shows the files before Review, and flags the flags on it.
+	yaml, flags bool
+	filter      string
 
 	view   view
 	sheets []*sheet
@@ -38,7 +40,13 @@ func (m *Model) shown() (before, after *defaults.Plan) {
 
 // showsFiles is so by default on Review, and on request elsewhere.
 func (m *Model) showsFiles() bool {
-	return m.pane.yaml != (m.wizard.Step() == wizard.Review && !m.blocked()) && m.look.against == ""
+	switch {
+	case m.look.against != "":
+		return false
+	case m.wizard.Step() == wizard.Review:
+		return !m.pane.flags && !m.blocked()
+	}
+	return m.pane.yaml
 }
 
 func (m *Model) lead() string {
@@ -80,6 +88,9 @@ func (m *Model) refresh() {
 	}
 	p.at = clamp(p.at, 0, len(p.sheets)-1)
 	p.first = window(p.first, p.at, len(p.sheets), m.columns())
+	if r := &m.review; v.files && m.wizard.Step() == wizard.Review && r.cursor < len(r.files) {
+		r.cursor = p.at
+	}
 }
 
 func (m *Model) rebuild(v view) {
@@ -222,9 +233,6 @@ func (m *Model) turnPanel(key string) {
 	stops := len(p.sheets) - m.columns() + 1
 	p.first = (p.first + by + stops) % stops
 	p.at = p.first
-	if m.scope() == inReview && m.showsFiles() {
-		m.review.cursor = p.at
-	}
 }
 
 // enterPane starts on the first change in view.
@@ -272,4 +280,13 @@ func (m *Model) keepRow() {
 	}
 }
 
-func (m *Model) showYAML(string) { m.pane.yaml = !m.pane.yaml }
+func (m *Model) showYAML(string) {
+	switch {
+	case m.wizard.Step() != wizard.Review:
+		m.pane.yaml = !m.pane.yaml
+	case m.blocked():
+		m.object("There are no files while errors remain.")
+	default:
+		m.pane.flags = !m.pane.flags
+	}
+}

@@ -180,7 +180,7 @@ func (m *Model) rowText(s *sheet, r *row) []line {
 		return atMost(name.wrap(s.width, 2), valueLines, s.width)
 	case spare >= 1:
 		return []line{append(append(name, gap(clamp(column-name.width(), min(spare, 2), spare))), value...)}
-	case value.width() <= s.width-4:
+	case value.width() <= s.width:
 		return append(name.wrap(s.width, 2), append(line{gap(min(column, s.width-value.width()))}, value...))
 	}
 	// An old and a new value share the lines that are left.

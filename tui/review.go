@@ -37,7 +37,7 @@ func (m *Model) reviewed() *review {
 	if err == nil && !plan.HasErrors() {
 		files, err = m.host.Render(&plan)
 	}
-	r.plan, r.folder, r.files = m.wizard.Plan(), folder, nil
+	r.plan, r.folder, r.files, r.cursor = m.wizard.Plan(), folder, nil, 0
 	r.problems = wizard.Problems(&plan, func(defaults.Diagnostic) bool { return true })
 	if err != nil {
 		r.problems = slices.Insert(r.problems, 0, defaults.Diagnostic{Severity: defaults.Error, Message: err.Error()})
@@ -51,32 +51,26 @@ func (m *Model) blocked() bool { return len(m.reviewed().files) == 0 }
 
 func (m *Model) folder() string { return cmp.Or(m.review.chosenFolder, m.reviewed().folder) }
 
-// reviewEntry is the highlighted file or problem.
-func (m *Model) reviewEntry() (entry struct {
-	file    *defaults.File
-	problem *defaults.Diagnostic
-},
-) {
+// highlightedProblem is nil while the cursor is on a file.
+func (m *Model) highlightedProblem() *defaults.Diagnostic {
 	r := m.reviewed()
-	if r.cursor = clamp(r.cursor, 0, len(r.files)+len(r.problems)-1); r.cursor < len(r.files) {
-		entry.file = &r.files[r.cursor]
-	} else {
-		entry.problem = &r.problems[r.cursor-len(r.files)]
+	if r.cursor < len(r.files) {
+		return nil
 	}
-	return entry
+	return &r.problems[r.cursor-len(r.files)]
 }
 
-func (m *Model) onProblem() bool { return m.reviewEntry().problem != nil }
+func (m *Model) onProblem() bool { return m.highlightedProblem() != nil }
 
 func (m *Model) moveInReview(by int) {
-	m.review.cursor += by
-	if m.reviewEntry().file != nil && m.showsFiles() {
-		m.pane.at = m.review.cursor
+	r := m.reviewed()
+	if r.cursor = clamp(r.cursor+by, 0, len(r.files)+len(r.problems)-1); !m.onProblem() && m.showsFiles() {
+		m.pane.at = r.cursor
 	}
 }
 
 func (m *Model) gotoProblem(string) {
-	if d := m.reviewEntry().problem; d.Field != "" {
+	if d := m.highlightedProblem(); d.Field != "" {
 		m.jump(d.Field)
 	}
 }
@@ -113,7 +107,6 @@ func (m *Model) writeFiles(overwrite bool) {
 
 func (m *Model) reviewBox(width, height int) []line {
 	r, inner := m.reviewed(), width-3
-	m.reviewEntry()
 	var head []line
 	if height >= 14 {
 		head = append(head, nil)
@@ -169,24 +162,26 @@ func (m *Model) reviewList(width, room int) []line {
 	return lines[min(r.top, len(lines)):]
 }
 
-// fileName shortens a path in its middle, where the least is lost.
+// fileName shortens a path in its middle, between the pool's folder and the file's own.
 func (m *Model) fileName(file string, width int) line {
-	folder, name := path.Split(file)
-	if top, _, deep := strings.Cut(strings.TrimSuffix(folder, "/"), "/"); cells(file) > width && deep {
-		folder = top + "/…/"
+	parts := strings.Split(file, "/")
+	if cells(file) <= width || len(parts) < 4 {
+		folder, name := path.Split(file)
+		return line{m.ink.muted.say(folder), m.ink.plain.say(name)}
 	}
-	return append(line{m.ink.muted.say(folder)}.clip(max(width-cells(name), 4)), m.ink.plain.say(name))
+	name := m.ink.plain.say(path.Join(parts[len(parts)-2:]...))
+	return append(line{m.ink.muted.say(parts[0] + "/…")}.clip(max(width-name.width-1, 1)), m.ink.muted.say("/"), name)
 }
 
 func (m *Model) reviewDetail() []line {
-	r, entry := m.reviewed(), m.reviewEntry()
+	r := m.reviewed()
 	switch {
-	case entry.problem != nil:
-		return m.problemDetail(*entry.problem)
+	case m.onProblem():
+		return m.problemDetail(*m.highlightedProblem())
 	case r.cursor == len(r.files)-1:
-		return []line{{m.ink.title.say(entry.file.Path)}, {m.ink.plain.say("Your answers. kubewiz replay writes the same files from them, asking nothing.")}}
+		return []line{{m.ink.title.say(r.files[r.cursor].Path)}, {m.ink.plain.say("Your answers. kubewiz replay writes the same files from them, asking nothing.")}}
 	}
-	return []line{{m.ink.title.say(path.Join(m.folder(), entry.file.Path))}, {m.ink.plain.say("This is the very text that will be written. p scrolls it, + zooms it, and y shows the flags.")}}
+	return []line{{m.ink.title.say(path.Join(m.folder(), r.files[r.cursor].Path))}, {m.ink.plain.say("This is the very text that will be written. p scrolls it, + zooms it, and y shows the flags.")}}
 }
 
 // fileSheets shows the files of a plan: the reviewed ones, unless an answer is only being tried.

@@ -196,32 +196,37 @@ func (m *Model) addressRows(plan *defaults.Plan, width int) []row {
 	return rows
 }
 
+// reportSheet puts what is left to do first.
 func (m *Model) reportSheet(plan *defaults.Plan) *sheet {
-	signs := map[defaults.ControlStatus]span{
-		defaults.Met: m.ink.good.say("✓ met    "), defaults.Unmet: m.ink.bad.say("✗ unmet  "), defaults.Manual: m.ink.caution.say("? manual "),
-	}
+	statuses := []defaults.ControlStatus{defaults.Unmet, defaults.Manual, defaults.Met}
+	signs := []span{m.ink.bad.say("✗"), m.ink.caution.say("?"), m.ink.good.say("✓")}
 	counts := map[defaults.ControlStatus]int{}
 	for _, control := range plan.Controls {
 		counts[control.Status]++
 	}
-	tally := line{
-		gap(1), m.ink.good.say(fmt.Sprint("✓", counts[defaults.Met])), gap(1), m.ink.bad.say(fmt.Sprint("✗", counts[defaults.Unmet])),
-		gap(1), m.ink.caution.say(fmt.Sprint("?", counts[defaults.Manual])),
+	s := &sheet{title: reportSheet}
+	for i, status := range statuses {
+		s.tally = append(s.tally, gap(1), signs[i].say(fmt.Sprint(signs[i].text, counts[status])))
 	}
-	return &sheet{title: reportSheet, tally: tally, build: func(*sheet, int) []row {
+	s.build = func(*sheet, int) []row {
 		var rows []row
-		// What is left to do comes first.
-		for _, status := range []defaults.ControlStatus{defaults.Unmet, defaults.Manual, defaults.Met} {
+		for i, status := range statuses {
+			if counts[status] > 0 {
+				rows = append(rows, heading(fmt.Sprintf("%d %s", counts[status], status)))
+			}
 			for _, control := range plan.Controls {
 				if control.Status == status {
-					where := strings.TrimSpace(string(control.Component) + " " + control.Pool)
-					text := line{signs[status], m.ink.muted.say(fmt.Sprintf("%-7s", control.ID)), m.ink.plain.say(control.Flag), m.ink.muted.say(" " + control.Pool)}
-					rows = append(rows, row{text: text, about: where + ": " + control.Detail})
+					text := line{signs[i], m.ink.muted.say(fmt.Sprintf(" %-7s", control.ID)), m.ink.plain.say(control.Flag)}
+					if control.Pool != "" {
+						text = append(text, m.ink.muted.say(" "+control.Pool))
+					}
+					rows = append(rows, row{text: text, about: fmt.Sprintf("%s: %s", control.Component, control.Detail)})
 				}
 			}
 		}
 		return rows
-	}}
+	}
+	return s
 }
 
 // matching keeps the rows that hold the text, under their headings and lists.

@@ -83,7 +83,6 @@ func (w *Wizard) Profile() defaults.Profile {
 
 // completed fills in what a profile requires and the engine has no default for.
 func completed(p defaults.Profile) defaults.Profile {
-	p.APIVersion = cmp.Or(p.APIVersion, defaults.APIVersion)
 	p.Networking.Plugin = cmp.Or(p.Networking.Plugin, defaults.Calico)
 	if p.Target == defaults.KopsTarget {
 		p.Name = cmp.Or(p.Name, "my-cluster.example.com")

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"bytes"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/kubewiz/kubewiz/tui"
+)
+
+// Each exchange is a typed line, and what must be said in answer to it.
+func TestLineModeDialogue(t *testing.T) {
+	exchanges := [][2]string{
+		{"help", "compare WHAT: "},
+		{`"back"`, "~ cluster-name: my-cluster -> back"},
+		{"back", "Name [back]: "},
+		{"default", "Name [default: my-cluster]: "},
+		{"", "  2. kops, kops create -f"},
+		{"9", "give a number from 1 to 3"},
+		{"KUBEADM", "Step 2 of 8: Cloud"},
+		{"", "aws-vpc, pods on VPC addresses. Unavailable: "},
+		{"aws-vpc", "Error: aws-vpc is unavailable: "},
+		{"kubenet", "Network policy"},
+		{"why configure-cloud-routes", "kubenet"},
+		{"step cidrs", "Type more for its advanced questions"},
+		{"", "Pods [default: 10.244.0.0/16]: "},
+		{"why", "kube-controller-manager --cluster-cidr=10.244.0.0/16: "},
+		{"10.96.0.0/16", "Type fix to take 10.244.0.0/16."},
+		{"map", "overlaps services"},
+		{"step 8", "Errors block writing. Enter goes to cidrs.pods"},
+		{"", "Pods [10.96.0.0/16]: "},
+		{"fix", "10.96.0.0/16 -> 10.244.0.0/16"},
+		{"undo", "10.244.0.0/16 -> 10.96.0.0/16"},
+		{"redo", "Pods [10.244.0.0/16]: "},
+		{"more", "Node mask [default: 24]: "},
+		{"wide", `Error: "wide" is not a whole number`},
+		{"compare 1.30", "~ version: "},
+		{"compare nowhere", "no such file or saved profile"},
+		{"set pools[workers].kubelet.flags[max-pods]=50", "+ max-pods: 50"},
+		{"show max-pods", "kubelet (workers)"},
+		{"reset kubelet@workers max-pods", "- max-pods: 50"},
+		{"unset kube-controller-manager v", "- v: 2"},
+		{"cis", "This is no statement of compliance"},
+		{"step pools", "Control-plane nodes"},
+		{"", "API endpoint"},
+		{"", "1. workers, 2 × linux"},
+		{"remove 1", "the last pool stays"},
+		{"copy workers", "Name [workers-2]: "},
+		{"step review", "join-workers-2.yaml"},
+		{"yaml", "kind: ClusterConfiguration"},
+		{"folder elsewhere", "Into elsewhere go:"},
+		{"no", "Nothing was written."},
+	}
+	var typed, before string
+	host := newHost(t, "")
+	for _, exchange := range exchanges {
+		typed += exchange[0] + "\n"
+		var said bytes.Buffer
+		if outcome, _ := runLineMode(t.Context(), streams{in: strings.NewReader(typed), out: &said}, host, nil); outcome != tui.Interrupted {
+			t.Fatal("the end of input was taken for consent")
+		}
+		if answer := strings.TrimPrefix(said.String(), before); !strings.Contains(answer, exchange[1]) {
+			t.Errorf("%q should be answered with %q, but got:\n%s", exchange[0], exchange[1], answer)
+		}
+		before = strings.TrimSuffix(said.String(), "\n")
+	}
+}
+
+func TestManualListsTheWordsOfLineMode(t *testing.T) {
+	const manual, begin, end = "../../docs/wizard.md", "<!-- words: go test ./internal/cli -update -->\n", "<!-- end of words -->\n"
+	table := "| Word | Does |\n|---|---|\n"
+	for _, c := range lineCommands() {
+		table += "| `" + strings.TrimSpace(c.word+" "+c.args) + "` | " + c.does + " |\n"
+	}
+	page, err := os.ReadFile(manual)
+	if err != nil {
+		t.Fatal(err)
+	}
+	before, rest, _ := strings.Cut(string(page), begin)
+	listed, after, _ := strings.Cut(rest, end)
+	if *update {
+		if err := os.WriteFile(manual, []byte(before+begin+table+end+after), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	} else if listed != table {
+		t.Errorf("%s is behind line mode's words: run go test ./internal/cli -update", manual)
+	}
+}

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kubewiz/kubewiz/wizard"
+)
+
+func writeTemporary(t *testing.T, name, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// writeEdited writes what the host opened with one more answer, and names the files in the way.
+func writeEdited(t *testing.T, host *wizardHost, path, value string) []string {
+	t.Helper()
+	w := wizard.New(host.document.Profile)
+	if err := w.Apply(wizard.Set(path, value)); err != nil {
+		t.Fatal(err)
+	}
+	inTheWay, err := host.Write(w.Profile(), host.dir, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return inTheWay
+}
+
+func TestAnOpenedProfileIsEditedInPlace(t *testing.T) {
+	const byHand = "# Ask the network team first.\nname: lab\nkubernetesVersion: 1.36.2\nnetworking: {plugin: cilium}\n"
+	path := writeTemporary(t, "lab.yaml", byHand)
+	host := newHost(t, path)
+	writeEdited(t, host, "features.audit", "true")
+	if saved, _ := os.ReadFile(path); !strings.HasPrefix(string(saved), byHand) || !strings.Contains(string(saved), "audit: true") {
+		t.Errorf("saved:\n%s", saved)
+	}
+
+	if err := os.WriteFile(path, []byte(byHand+"# A colleague was here.\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if inTheWay := writeEdited(t, host, "features.audit", "true"); !slices.Equal(inTheWay, []string{path}) {
+		t.Errorf("an edit made meanwhile would be lost unasked: %v", inTheWay)
+	}
+}
+
+func TestAFreshStartAsksBeforeItReplacesASavedProfile(t *testing.T) {
+	host := newHost(t, "")
+	writeEdited(t, host, "features.audit", "true")
+	written := filesUnder(t, ".")
+
+	second := &wizardHost{wizardOptions: host.wizardOptions}
+	if _, err := second.open(streams{err: t.Output()}); err != nil {
+		t.Fatal(err)
+	}
+	if inTheWay := writeEdited(t, second, "networking.plugin", "cilium"); !slices.Equal(inTheWay, []string{host.saved}) || len(filesUnder(t, ".")) != len(written) {
+		t.Errorf("in the way: %v", inTheWay)
+	}
+}
+
+func TestExistingConfigurationIsNeverSavedOver(t *testing.T) {
+	const existing = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\nclusterName: old\nkubernetesVersion: v1.34.1\nnetworking: {podSubnet: 10.200.0.0/16}\n"
+	path := writeTemporary(t, "kubeadm.yaml", existing)
+	host := newHost(t, path)
+	writeEdited(t, host, "features.audit", "true")
+	if now, _ := os.ReadFile(path); string(now) != existing || filepath.Base(host.saved) != "old.yaml" {
+		t.Errorf("saved as %s, and the input is now:\n%s", host.saved, now)
+	}
+	if !strings.Contains(filesUnder(t, host.dir)["kubeadm.yaml"], "10.200.0.0/16") {
+		t.Error("the pod range was not carried over")
+	}
+}

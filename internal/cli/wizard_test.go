@@ -1,0 +1,210 @@
+package cli
+
+import (
+	"bytes"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/kubewiz/kubewiz/themes"
+	"github.com/kubewiz/kubewiz/tui"
+)
+
+// newHost gives a host with a home of its own, which is also the working folder.
+func newHost(t *testing.T, opened string) *wizardHost {
+	t.Helper()
+	home := t.TempDir()
+	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
+		t.Setenv(name, home)
+	}
+	t.Chdir(home)
+	host := &wizardHost{wizardOptions: wizardOptions{dir: defaultOutput, profile: opened}}
+	if _, err := host.open(streams{out: io.Discard, err: io.Discard}); err != nil {
+		t.Fatal(err)
+	}
+	return host
+}
+
+func filesUnder(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			var content []byte
+			content, err = os.ReadFile(filepath.Join(dir, path))
+			files[path] = string(content)
+		}
+		return err
+	})
+	if err != nil || len(files) == 0 {
+		t.Fatalf("nothing was written to %s: %v", dir, err)
+	}
+	return files
+}
+
+func expectReplayGives(t *testing.T, saved, dir string) {
+	t.Helper()
+	var said bytes.Buffer
+	again := t.TempDir()
+	if status := run([]string{"replay", saved, "-o", again}, streams{out: &said, err: &said}); status != 0 {
+		t.Fatalf("replay ended with %d:\n%s", status, &said)
+	}
+	if changes := cmp.Diff(filesUnder(t, dir), filesUnder(t, again)); changes != "" {
+		t.Errorf("replay differs from what the wizard wrote:\n%s", changes)
+	}
+}
+
+func keyNamed(name string) tea.KeyMsg {
+	for kind := tea.KeyF20; kind <= tea.KeyBackspace; kind++ {
+		if kind != tea.KeyRunes && kind.String() == strings.Replace(name, "space", " ", 1) || kind.String() == name {
+			return tea.KeyMsg{Type: kind}
+		}
+	}
+	text, alt := strings.CutPrefix(name, "alt+")
+	return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text), Alt: alt}
+}
+
+// pressKeys reports whether the wizard is still running.
+func pressKeys(model *tui.Model, keys string) bool {
+	for name := range strings.FieldsSeq(keys) {
+		if _, quit := model.Update(keyNamed(name)); quit != nil {
+			return false
+		}
+		model.View()
+	}
+	return true
+}
+
+var (
+	randomKeys = strings.Fields(`enter enter enter enter enter enter down down down down down up j k g G tab tab shift+tab esc space space
+		backspace left right home end pgup pgdown ctrl+u ctrl+d ctrl+w ctrl+f ctrl+o ctrl+r ctrl+p ctrl+p ctrl+n ctrl+g ctrl+t ctrl+z ctrl+y f1
+		alt+1 alt+2 alt+3 alt+4 alt+5 alt+6 alt+6 alt+7 alt+8 a c e x X r w i v y f p t z Z + / [ ] 3 0`)
+	randomPastes = []string{
+		"10.0.0.0/16", "10.96.0.0/12\r\nfd00::/56\n", "1.30", "gpu", "a=b", "k=v:NoSchedule", "max-pods", "true", "https://id.example.com",
+		"東京クラスタ", "👩‍💻 e\u0301", "\x1b[2J\x1b]0;x\a", `"$(date)' #: [`, "0755", strings.Repeat("長 long,", 90),
+	}
+)
+
+func TestRandomKeysAndSizes(t *testing.T) {
+	examples, _ := filepath.Glob("../../examples/*.yaml")
+	written := 0
+	const runs = 20
+	for seed := range uint64(runs) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		example, err := os.ReadFile(examples[random.IntN(len(examples))])
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Run("", func(t *testing.T) {
+			host := newHost(t, []string{"", writeTemporary(t, "opened.yaml", string(example))}[seed%2])
+			model := tui.New(host, themes.All()[seed%5], &host.document.Profile)
+			if wander(t, model, random) {
+				steerToWriting(model)
+			}
+			if outcome, _ := model.Finish(); outcome == tui.Written {
+				written++
+				expectReplayGives(t, host.saved, host.dir)
+			}
+		})
+	}
+	if written < runs*3/4 {
+		t.Errorf("only %d of %d runs wrote files", written, runs)
+	}
+}
+
+// wander sends random keys, pastes and sizes, and reports whether the wizard is still running.
+func wander(t *testing.T, model *tui.Model, random *rand.Rand) bool {
+	size := tea.WindowSizeMsg{Width: 80, Height: 24}
+	model.Update(size)
+	for range 300 {
+		var msg tea.Msg
+		switch dice := random.IntN(100); {
+		case dice < 2:
+			size = tea.WindowSizeMsg{Width: 1 + random.IntN(300), Height: 1 + random.IntN(100)}
+			msg = size
+		case dice < 8:
+			size = tea.WindowSizeMsg{Width: 60 + random.IntN(80), Height: 16 + random.IntN(20)}
+			msg = size
+		case dice < 14:
+			msg = tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(randomPastes[random.IntN(len(randomPastes))]), Paste: true}
+		default:
+			msg = keyNamed(randomKeys[random.IntN(len(randomKeys))])
+		}
+		if _, quit := model.Update(msg); quit != nil {
+			return false
+		}
+		screen := model.View()
+		lines := strings.Split(screen, "\n")
+		if len(lines) > size.Height || strings.ContainsAny(screen, "\a\r") || strings.Contains(screen, "\x1b[2J") {
+			t.Fatalf("after %v, %d lines at %v, or a control code:\n%q", msg, len(lines), size, screen)
+		}
+		for _, line := range lines {
+			if ansi.StringWidth(line) > size.Width {
+				t.Fatalf("after %v, a line is wider than %d:\n%s", msg, size.Width, screen)
+			}
+		}
+	}
+	return true
+}
+
+// steerToWriting closes what is open, undoes changes until no error is left, and writes.
+func steerToWriting(model *tui.Model) {
+	model.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+	pressKeys(model, "esc esc esc esc esc alt+8")
+	for range 300 {
+		if _, state := model.Finish(); !state.Plan().HasErrors() {
+			break
+		}
+		pressKeys(model, "ctrl+z")
+	}
+	pressKeys(model, "alt+8 enter")
+}
+
+func TestLineModeWritesWhatTheWizardWrites(t *testing.T) {
+	for _, c := range []struct{ name, keys, lines, holds string }{
+		{"defaults", strings.Repeat("enter ", 30), strings.Repeat("\n", 30), "name: my-cluster"},
+		{
+			"private kops with a GPU pool",
+			`prod.example.com enter down enter s3://state enter down enter eu-west-1 enter down space down space enter down enter enter down enter
+			alt+6 tab tab a gpu enter enter g5.xlarge enter 0 enter 10 enter team=ml enter enter alt+8 enter`,
+			"prod.example.com\nkops\ns3://state\naws\neu-west-1\n1,2,3\ncilium\n\nprivate\nstep pools\n\n\nadd\ngpu\n\ng5.xlarge\n0\n10\nteam=ml\n\nstep 8\n\n",
+			"machineType: g5.xlarge",
+		},
+		{
+			"hardened dual stack with an override",
+			`alt+3 enter G enter alt+5 1.35 enter alt+7 space enter space enter enter down enter
+			ctrl+n event-ttl enter ctrl+u 2h enter esc enter`,
+			"step 3\n\ndual\nstep 5\n1.35\nstep 7\nyes\ny\n\ncis\nset components.kube-apiserver.flags[event-ttl]=2h\n\n",
+			"event-ttl: 2h",
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			host := newHost(t, "")
+			model := tui.New(host, themes.All()[0], nil)
+			model.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+			if pressKeys(model, c.keys) {
+				t.Fatalf("the wizard did not end:\n%s", model.View())
+			}
+			byWizard := filesUnder(t, ".")
+			if saved, _ := os.ReadFile(host.saved); !strings.Contains(string(saved), c.holds) {
+				t.Errorf("the profile lacks %q:\n%s", c.holds, saved)
+			}
+
+			var said bytes.Buffer
+			if outcome, _ := runLineMode(t.Context(), streams{in: strings.NewReader(c.lines), out: &said}, newHost(t, ""), nil); outcome != tui.Written {
+				t.Fatalf("line mode wrote nothing:\n%s", &said)
+			}
+			if changes := cmp.Diff(byWizard, filesUnder(t, ".")); changes != "" {
+				t.Errorf("line mode differs from the wizard:\n%s", changes)
+			}
+		})
+	}
+}

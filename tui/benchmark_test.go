@@ -1,0 +1,38 @@
+package tui
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/kubewiz/kubewiz/defaults"
+)
+
+// BenchmarkKeystroke times a key from its arrival to the drawn screen at 200×50: resolve, compare and draw.
+func BenchmarkKeystroke(b *testing.B) {
+	for _, pools := range []int{10, 100} {
+		answers := defaults.Profile{Cloud: defaults.Cloud{Provider: defaults.AWS}}
+		for i := range pools {
+			answers.Pools = append(answers.Pools, defaults.Pool{
+				Name: fmt.Sprint("pool-", i), MachineType: "m6i.large", Labels: map[string]string{"team": fmt.Sprint("t", i)},
+				Kubelet: defaults.Overrides{Flags: map[string]defaults.FlagValue{"max-pods": {fmt.Sprint(20 + i)}}},
+			})
+		}
+		for _, c := range []struct{ name, lead, there, back string }{
+			{"type", "x", "y", "backspace"},
+			{"highlight", "alt+3 down", "down", "up"},
+			{"version", "alt+5 down", "down", "up"},
+			{"toggle", "alt+7", "space", "space"},
+			{"scroll", "ctrl+p v", "j", "k"},
+		} {
+			b.Run(fmt.Sprintf("pools=%d/%s", pools, c.name), func(b *testing.B) {
+				m := open(memoryHost{}, &answers, 200, 50)
+				press(m, c.lead)
+				b.ReportAllocs()
+				for there, back := keyNamed(c.there), keyNamed(c.back); b.Loop(); there, back = back, there {
+					m.Update(there)
+					m.View()
+				}
+			})
+		}
+	}
+}

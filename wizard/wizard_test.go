@@ -1,0 +1,209 @@
+package wizard
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+)
+
+// answered gives PATH=VALUE answers, each at its own question.
+func answered(t *testing.T, answers ...string) *Wizard {
+	t.Helper()
+	w := New(defaults.Profile{})
+	for _, answer := range answers {
+		path, value, _ := strings.Cut(answer, "=")
+		if !w.Jump(path) {
+			t.Fatalf("no question asks for %s", path)
+		}
+		if err := w.Apply(w.Answer(value)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return w
+}
+
+func refusalOf(t *testing.T, w *Wizard, path, value string) string {
+	t.Helper()
+	w.Jump(path)
+	options := w.Options("")
+	return options[slices.IndexFunc(options, func(o Option) bool { return o.Value == value })].Refused
+}
+
+func TestEveryQuestionNamesAField(t *testing.T) {
+	p := defaults.Profile{Pools: make([]defaults.Pool, 1)}
+	for prefix, specs := range map[string][]spec{"": clusterQuestions, "pools[#0].": poolQuestions} {
+		for _, s := range specs {
+			if _, found := fieldAt(&p, prefix+s.field); !found || s.kind == Choice && len(choices(prefix+s.field)) < 2 {
+				t.Errorf("%s%s is no field, or has no choices", prefix, s.field)
+			}
+		}
+	}
+}
+
+// Whatever an installer needs of a cloud is asked for without unfolding, and pinning changes no setting.
+func TestEveryErrorOfAFreshStartIsAsked(t *testing.T) {
+	for _, target := range defaults.Kubeadm.Choices() {
+		for _, provider := range defaults.Metal.Choices() {
+			w := answered(t, "target="+target, "cloud.provider="+provider)
+			var asked []Question
+			for w.Open(Cluster); w.Step() != Review; w.Move(1) {
+				q, _ := w.Current()
+				asked = append(asked, q)
+			}
+			for _, d := range w.Plan().Diagnostics {
+				if d.Severity == defaults.Error && (target != "kops" || !slices.ContainsFunc(asked, func(q Question) bool { return q.Concerns(d) })) {
+					t.Errorf("%s on %s: %v", target, provider, d)
+				}
+			}
+			pinned := defaults.Resolve(w.Profile())
+			if !reflect.DeepEqual(values(&pinned), values(w.Plan())) || pinned.HasErrors() != w.Plan().HasErrors() {
+				t.Errorf("%s on %s: the saved profile has another plan: %v", target, provider, pinned.Diagnostics)
+			}
+		}
+	}
+}
+
+func values(plan *defaults.Plan) map[string]string {
+	all := map[string]string{}
+	for _, c := range plan.Components {
+		for _, s := range c.Settings {
+			all[string(c.Name)+"@"+c.Pool+" "+s.Name()] = s.Value
+		}
+	}
+	return all
+}
+
+func TestProfileHoldsChoicesAndWhatWasShown(t *testing.T) {
+	w := answered(t, "kubernetesVersion=1.34", "networking.ipFamily=ipv4", "pools[workers].max=2")
+	want := defaults.Profile{
+		Name: "my-cluster", KubernetesVersion: release(34),
+		Networking: defaults.Networking{Plugin: defaults.Calico},
+		CIDRs:      defaults.CIDRs{Pods: []string{"10.244.0.0/16"}, Services: []string{"10.96.0.0/12"}},
+	}
+	if got := w.Profile(); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v\nwant %+v", got, want)
+	}
+}
+
+func TestNoAnswerTrapsTheUser(t *testing.T) {
+	w := answered(t, "cloud.provider=aws", "networking.plugin=aws-vpc")
+	if refusalOf(t, w, "networking.plugin", "azure-cni") == "" {
+		t.Error("azure-cni is offered on AWS")
+	}
+	if refusal := refusalOf(t, w, "cloud.provider", "gce"); refusal != "" {
+		t.Errorf("a later answer bars the cloud: %s", refusal)
+	}
+	_ = w.Apply(w.Answer("metal"))
+	if !w.Troubled(Networking) || w.Chosen("networking.plugin") != "aws-vpc" {
+		t.Error("the plugin should be kept, and flagged")
+	}
+
+	w = answered(t, "cloud.provider=aws")
+	if refusalOf(t, w, "cloud.controller", "in-tree") == "" {
+		t.Error("in-tree is offered on the newest version")
+	}
+	w = answered(t, "cloud.provider=aws", "kubernetesVersion=1.25")
+	if refusal := refusalOf(t, w, "cloud.controller", "in-tree"); refusal != "" {
+		t.Errorf("an old version does not allow in-tree: %s", refusal)
+	}
+}
+
+func TestAnAnswerThatNoLongerMattersStaysInReach(t *testing.T) {
+	w := answered(t, "cloud.provider=aws", "cloud.region=eu-west-1", "cloud.provider=metal")
+	if !slices.ContainsFunc(w.Questions(), func(q Question) bool { return q.Path == "cloud.region" }) {
+		t.Error("the region is hidden, and cannot be taken back")
+	}
+}
+
+func TestUndoReturnsToTheChange(t *testing.T) {
+	w := answered(t, "name=a", "cidrs.pods=10.1.0.0/16")
+	w.AddPool()
+	w.Open(Review)
+	if w.Undo(); len(w.Pools()) != 1 {
+		t.Errorf("pools after undo: %v", w.Pools())
+	}
+	w.Undo()
+	if q, _ := w.Current(); q.Path != "cidrs.pods" || q.Chosen {
+		t.Errorf("undo led to %+v", q)
+	}
+	if !w.Undo() || w.Undo() || w.Edited() {
+		t.Error("three undos should lead to the start, and no further")
+	}
+	if w.Redo(); w.Plan().Name != "a" {
+		t.Errorf("redo gave the name %s", w.Plan().Name)
+	}
+	if _ = w.Apply(w.Answer("b")); w.Redo() {
+		t.Error("a new change should end what can be redone")
+	}
+}
+
+func TestACopiedPoolSharesNothing(t *testing.T) {
+	w := answered(t, "pools[workers].labels=a=1, note=x,y")
+	w.CopyPool(0)
+	_ = w.Apply(Set("pools[workers-2].labels", "b=2"))
+	if got := w.Answers().Pools[0].Labels; !reflect.DeepEqual(got, map[string]string{"a": "1", "note": "x,y"}) {
+		t.Errorf("the first pool's labels are %v", got)
+	}
+	if w.RemovePool(0) != nil || w.RemovePool(0) == nil || w.Pools()[0].Name != "workers-2" {
+		t.Errorf("one pool should go and the last stay: %v", w.Pools())
+	}
+}
+
+func TestSearchPutsTheLikeliestFirst(t *testing.T) {
+	w := answered(t)
+	w.Open(Version)
+	for typed, want := range map[string]string{"1.35": release(35), "v1.35": release(35), "35": release(35), "1.35.1": "1.35.1", "1.99": "1.99"} {
+		if got := w.Options(typed)[0].Value; got != want {
+			t.Errorf("%s offers %s first, want %s", typed, got, want)
+		}
+	}
+}
+
+func TestOverridesTakeEffectAndResetLeavesNoTrace(t *testing.T) {
+	for _, c := range []struct {
+		Override
+		text, setting, want string
+	}{
+		{Override{defaults.Kubelet, "workers", catalog.FlagKind, "max-pods"}, "50", "kubelet@workers max-pods", "50"},
+		{Override{defaults.Kubelet, "control-plane", catalog.GateKind, "NodeSwap"}, "yes", "kubelet@control-plane feature-gates", "NodeSwap=true"},
+		{Override{defaults.Kubelet, "", catalog.FieldKind, "shutdownGracePeriod"}, "30s", "kubelet@workers shutdownGracePeriod", "30s"},
+		{Override{defaults.APIServer, "", catalog.PluginKind, "AlwaysPullImages"}, "true", "kube-apiserver@ enable-admission-plugins", "NodeRestriction,AlwaysPullImages"},
+		{Override{defaults.APIServer, "", catalog.PluginKind, "LimitRanger"}, "false", "kube-apiserver@ disable-admission-plugins", "LimitRanger"},
+		{Override{defaults.ControllerManager, "", catalog.ControllerKind, "ttl"}, "false", "kube-controller-manager@ controllers", "*,bootstrapsigner,tokencleaner,-ttl"},
+		// A list that leaves a default out replaces the defaults.
+		{Override{defaults.ControllerManager, "", catalog.FlagKind, "controllers"}, "*,tokencleaner", "kube-controller-manager@ controllers", "*,tokencleaner"},
+	} {
+		w := answered(t)
+		if err := w.Apply(w.Override(c.Override, c.text)); err != nil {
+			t.Fatal(err)
+		}
+		if got := values(w.Plan())[c.setting]; got != c.want {
+			t.Errorf("%v: got %q, want %q", c.Override, got, c.want)
+		}
+		_ = w.Apply(c.Reset())
+		answers := w.Answers()
+		if answers.Pools = slices.DeleteFunc(answers.Pools, func(p defaults.Pool) bool { return reflect.DeepEqual(p, defaults.Pool{Name: "workers"}) }); len(answers.Pools) == 0 {
+			answers.Pools = nil
+		}
+		if !reflect.DeepEqual(answers, defaults.Profile{}) {
+			t.Errorf("%v: reset left %+v", c.Override, answers)
+		}
+	}
+}
+
+func TestAnOverrideReplacesEverySpellingOfItself(t *testing.T) {
+	var opened defaults.Profile
+	opened.Components.Kubelet = defaults.Overrides{
+		Flags: map[string]defaults.FlagValue{"--max-pods": {"20"}}, Config: defaults.Tree{"maxPods": "30"}, Unset: []string{"maxPods"},
+	}
+	w := New(opened)
+	_ = w.Apply(w.Override(Override{defaults.Kubelet, "", catalog.FlagKind, "max-pods"}, "40"))
+	want := defaults.Overrides{Flags: map[string]defaults.FlagValue{"max-pods": {"40"}}}
+	if got := w.Answers().Components.Kubelet; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}

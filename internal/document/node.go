@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -73,7 +74,7 @@ func (n *Node) Name() string {
 	case n.parent == nil:
 		return ""
 	case n.key == nil:
-		return fmt.Sprintf("%s[%d]", n.parent.Name(), slices.Index(n.parent.children, n))
+		return fmt.Sprintf("%s[%d]", cmp.Or(n.parent.Name(), "item "), slices.Index(n.parent.children, n))
 	}
 	return strings.TrimPrefix(n.parent.Name()+"."+n.key.Value, ".")
 }

@@ -108,7 +108,8 @@ func (k kubeadm) node(kubelet *defaults.Component, patch tree) tree {
 	k.putArguments(body, "nodeRegistration.kubeletExtraArgs", arguments(kubelet, func(s *defaults.Setting) bool {
 		return !s.Implied && s.Flag != flagSocket && (s.Flag != flagTaints || kubelet.Pool == defaults.ControlPlanePool)
 	}))
-	if socket := kubelet.Setting(flagSocket); socket != nil && !socket.Implied {
+	// A named pipe is stated even where implied, as nothing else in the file says that the node runs Windows.
+	if socket := kubelet.Setting(flagSocket); socket != nil && (!socket.Implied || strings.HasPrefix(socket.Value, "npipe:")) {
 		put(body, "nodeRegistration.criSocket", socket.Value)
 	}
 	// On the control plane this field would take the place of kubeadm's own taint.

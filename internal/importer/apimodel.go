@@ -34,7 +34,10 @@ func readAPIModel(r *Reading, root *document.Node) {
 	}
 	r.setVersion(fold(orchestrator, "orchestratorRelease"))
 	r.setVersion(fold(orchestrator, "orchestratorVersion"))
-	r.assumeVersion(lastDefaultRelease)
+	if r.assumeVersion(lastDefaultRelease); r.VersionAssumed {
+		// Such a model may be of a release older than any that the catalog knows the names of.
+		r.tolerate("unknown-flag", "unknown-gate", "unknown-plugin")
+	}
 
 	p.Target, p.Cloud.Provider = defaults.Plain, defaults.Azure
 	p.Cloud.Region = r.text("cloud.region", fold(root, "location"))

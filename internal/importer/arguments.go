@@ -2,7 +2,6 @@ package importer
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -40,7 +39,7 @@ func (r *Reading) commandLine(component defaults.ComponentName, words []argument
 	for i := 0; i < len(words); i++ {
 		a := words[i]
 		if !strings.HasPrefix(a.value, "-") {
-			if placeholder.MatchString(a.value) {
+			if placeholder().MatchString(a.value) {
 				r.unchecked(a.node, a.value)
 			} else if a.value != "" {
 				r.report(defaults.Error, codeStrayArgument, a.node, fmt.Sprintf("%s takes only flags, and %q is none", component, a.value),
@@ -89,7 +88,7 @@ func flagMap(mapping *document.Node) []argument {
 // perNode lists the flags that rightly differ between like nodes.
 var perNode = []string{"advertise-address", "bind-address", "etcd-servers", "hostname-override", "node-ip", "provider-id"}
 
-var accumulating = regexp.MustCompile(`(?i)strings$|array|slice|map|stringTo|namedCertKey`)
+var accumulating = pattern(`(?i)strings$|array|slice|map|stringTo|namedCertKey`)
 
 // setArguments gives a component one command line's flags. Those of an earlier command line stand.
 func (r *Reading) setArguments(s scope, arguments []argument) {
@@ -113,7 +112,7 @@ func (r *Reading) setArguments(s scope, arguments []argument) {
 					"set "+flag.Field+" in the config file instead")
 			}
 			continue
-		case flag != nil && !accumulating.MatchString(flag.Type) && slices.ContainsFunc(arguments[i+1:], func(b argument) bool { return b.name == a.name }):
+		case flag != nil && !accumulating().MatchString(flag.Type) && slices.ContainsFunc(arguments[i+1:], func(b argument) bool { return b.name == a.name }):
 			r.report(defaults.Warning, codeRepeatedFlag, a.node, fmt.Sprintf("--%s is given again further on, and only the last counts", a.name), "remove one of them")
 			continue
 		case earlier[a.name] != nil && !slices.Contains(earlier[a.name], a.value):
@@ -126,7 +125,7 @@ func (r *Reading) setArguments(s scope, arguments []argument) {
 		case flag != nil && flag.Field != "" && a.name != gatesFlag:
 			remove(r.overrides(s).Config, strings.Split(flag.Field, "."))
 		}
-		if placeholder.MatchString(a.value) && a.name != "hostname-override" {
+		if placeholder().MatchString(a.value) && a.name != "hostname-override" {
 			r.unchecked(a.node, a.value)
 		}
 		values[a.name] = append(values[a.name], a.value)

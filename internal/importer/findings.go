@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,7 +20,7 @@ const (
 )
 
 var (
-	fileFlag = regexp.MustCompile(`(file|config|-path|-certificate|-certificate-authority|-key)$`)
+	fileFlag = pattern(`(file|config|-path|-certificate|-certificate-authority|-key)$`)
 	// inEveryImage is where the components' images keep the public certificate authorities.
 	inEveryImage = []string{"/etc/ssl/certs", "/dev", "/var/run/secrets"}
 )
@@ -30,7 +29,7 @@ var (
 func (r *Reading) checkMounts(component defaults.ComponentName, arguments []argument, mounted []string, severity defaults.Severity, fix string) {
 	mounted = append(slices.Clip(mounted), inEveryImage...)
 	for _, a := range arguments {
-		if !fileFlag.MatchString(a.name) || placeholder.MatchString(a.value) {
+		if !fileFlag().MatchString(a.name) || placeholder().MatchString(a.value) {
 			continue
 		}
 		for _, file := range items(a.value) {
@@ -47,7 +46,7 @@ func (r *Reading) checkMounts(component defaults.ComponentName, arguments []argu
 }
 
 func covers(mount, file string) bool {
-	return placeholder.MatchString(mount) || mount != "" && strings.HasPrefix(path.Clean(file)+"/", strings.TrimSuffix(path.Clean(mount), "/")+"/")
+	return placeholder().MatchString(mount) || mount != "" && strings.HasPrefix(path.Clean(file)+"/", strings.TrimSuffix(path.Clean(mount), "/")+"/")
 }
 
 // statedArguments lists the flags that the files give a component.
@@ -76,7 +75,7 @@ func (r *Reading) checkKubeadmLists() {
 		{defaults.ControllerManager, "controllers", "tokencleaner", "expired tokens are never removed"},
 	} {
 		a := find(r.statedArguments(lost.component), lost.flag)
-		if a == nil || placeholder.MatchString(a.value) {
+		if a == nil || placeholder().MatchString(a.value) {
 			continue
 		}
 		names := []string{lost.item}

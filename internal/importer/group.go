@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/document"
 )
 
@@ -88,8 +89,8 @@ func (p *part) slot() string {
 	if p.kind == joinConfig || p.kind == kubeadmPatch || p.kind == flagsFile || p.family() > kubeadmFamily {
 		return p.node.Path()
 	}
-	if p.kind == kubeletConfig {
-		return string(p.kind) + "/" + p.pool
+	if p.component == defaults.Kubelet || p.component == defaults.Proxy {
+		return string(p.kind) + "/" + string(p.component) + "/" + p.pool
 	}
 	return string(p.kind) + "/" + string(p.component)
 }
@@ -190,50 +191,55 @@ func group(parts []*part) []*Cluster {
 	return append(h.all, groupStrays(strays)...)
 }
 
-// groupStrays puts documents without a head together by folder, or by node or file where a folder holds several of a kind.
+// groupStrays puts documents without a head together as widely as they fit: all of them, or by folder, by node, by file.
 func groupStrays(strays []*part) []*Cluster {
 	type key struct {
-		site   string
 		family family
-		pool   string
-		file   *document.File
+		text   string
 	}
-	siteOf := func(p *part) key {
-		if p.family() == kubeadmFamily {
-			return key{site: p.site}
+	groups := [][]*part{strays}
+	for level, keyOf := range []func(*part) key{
+		func(p *part) key { return key{max(p.family(), kubeadmFamily), p.site} },
+		func(p *part) key { return key{text: p.pool} },
+		func(p *part) key { return key{text: p.node.Path()} },
+	} {
+		var finer [][]*part
+		for _, parts := range groups {
+			// Only the files of a node are spread over folders; an installer's are kept together.
+			spread := level == 0 && slices.ContainsFunc(parts, func(p *part) bool { return p.family() != nodeFamily })
+			if !spread && !crowded(parts) {
+				finer = append(finer, parts)
+				continue
+			}
+			index := map[key]int{}
+			for _, p := range parts {
+				if _, ok := index[keyOf(p)]; !ok {
+					index[keyOf(p)], finer = len(finer), append(finer, nil)
+				}
+				finer[index[keyOf(p)]] = append(finer[index[keyOf(p)]], p)
+			}
 		}
-		return key{site: p.site, family: p.family()}
-	}
-	slots, crowded := map[[2]string]*document.File{}, map[key]bool{}
-	everywhere, distinct := map[string]*document.File{}, true
-	for _, p := range strays {
-		if file, taken := slots[[2]string{p.site, p.slot()}]; taken && file != p.file {
-			crowded[siteOf(p)] = true
-		}
-		if file, taken := everywhere[p.slot()]; taken && file != p.file || p.family() != nodeFamily {
-			distinct = false
-		}
-		slots[[2]string{p.site, p.slot()}], everywhere[p.slot()] = p.file, p.file
+		groups = finer
 	}
 	var clusters []*Cluster
-	byKey := map[key]*Cluster{}
-	for _, p := range strays {
-		k := siteOf(p)
-		switch {
-		case distinct:
-			k = key{} // One of each component is one cluster, wherever its files lie.
-		case crowded[k] && p.pool != "":
-			k.pool = p.pool
-		case crowded[k]:
-			k.file = p.file
+	for _, parts := range groups {
+		if len(parts) > 0 {
+			clusters = append(clusters, &Cluster{parts: parts})
 		}
-		if byKey[k] == nil {
-			byKey[k] = &Cluster{}
-			clusters = append(clusters, byKey[k])
-		}
-		byKey[k].parts = append(byKey[k].parts, p)
 	}
 	return clusters
+}
+
+// crowded reports whether two files configure the same thing.
+func crowded(parts []*part) bool {
+	files := map[string]*document.File{}
+	for _, p := range parts {
+		if file := files[p.slot()]; file != nil && file != p.file {
+			return true
+		}
+		files[p.slot()] = p.file
+	}
+	return false
 }
 
 func (c *Cluster) family() family {

@@ -214,10 +214,10 @@ func (k *kopsReader) behindBalancer() bool {
 func (k *kopsReader) texts(field string, at *document.Node) []string {
 	k.mark(field, at)
 	return slices.DeleteFunc(at.Texts(), func(text string) bool {
-		if placeholder.MatchString(text) {
+		if placeholder().MatchString(text) {
 			k.unchecked(at, text)
 		}
-		return text == "" || placeholder.MatchString(text)
+		return text == "" || placeholder().MatchString(text)
 	})
 }
 

@@ -35,7 +35,7 @@ func newKubeadmReader(r *Reading) *kubeadmReader {
 	r.Profile.Target, r.Profile.Name = defaults.Kubeadm, "kubernetes"
 	r.tolerate("cidr-host-bits")
 	r.ignore("target-version", "cannot-express")
-	for _, component := range programs {
+	for _, component := range components {
 		r.describe(scope{component: component}, defaults.ViaFlag, defaults.ViaFile)
 	}
 	return &kubeadmReader{

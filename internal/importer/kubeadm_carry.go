@@ -52,7 +52,7 @@ func (k *kubeadmReader) carry(root *document.Node, keys ...string) {
 		}
 	}
 	root.Walk(func(n *document.Node) bool {
-		if n.IsMap() && len(n.Entries()) == 0 || placeholder.MatchString(n.Peek()) && n.Key() == "name" {
+		if n.IsMap() && len(n.Entries()) == 0 || placeholder().MatchString(n.Peek()) && n.Key() == "name" {
 			n.Skip()
 		}
 		return true

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -89,7 +88,7 @@ func (in *Input) read(stdin io.Reader) (err error) {
 }
 
 // configurationName matches the end of the paths that are read from a folder.
-var configurationName = regexp.MustCompile(`(?i)\.(ya?ml|json|env|conf|manifest)$|(default|sysconfig)/kubelet$|kube[\w-]+\.(service|flags)$|kubelet-flags\.ps1$`)
+var configurationName = pattern(`(?i)\.(ya?ml|json|env|conf|manifest)$|(default|sysconfig)/kubelet$|kube[\w-]+\.(service|flags)$|kubelet-flags\.ps1$`)
 
 func filesBelow(folder string) ([]string, error) {
 	var files []string
@@ -104,7 +103,7 @@ func filesBelow(folder string) ([]string, error) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case configurationName.MatchString(filepath.ToSlash(path)):
+		case configurationName().MatchString(filepath.ToSlash(path)):
 			if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() {
 				files = append(files, path)
 			}

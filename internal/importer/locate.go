@@ -15,12 +15,13 @@ func (r *Reading) locate() {
 		severity, lowered := r.severities[d.Code]
 		places := r.placesOf(d.Field)
 		switch {
-		case lowered && severity == "", placeholder.MatchString(d.Message):
+		case lowered && severity == "", placeholder().MatchString(d.Message):
 			continue
 		case d.Severity != defaults.Error && (places == nil || strings.HasSuffix(d.Field, ".unset")):
 			continue
-		case lowered && d.Severity == defaults.Error:
-			d.Severity = severity
+		case d.Severity != defaults.Error:
+		case lowered, r.VersionAssumed && slices.Contains(ofOneVersion, d.Code), isLenient(d):
+			d.Severity = defaults.Warning
 		}
 		if places == nil {
 			places = []*document.Node{r.origin}
@@ -30,6 +31,18 @@ func (r *Reading) locate() {
 			r.Diagnostics = append(r.Diagnostics, d)
 		}
 	}
+}
+
+// ofOneVersion lists the errors that another version might not give.
+var ofOneVersion = []defaults.Code{
+	"removed-flag", "removed-field", "removed-gate", "removed-controller", "removed-plugin", "too-new", "locked-gate", "gate-needs-gate",
+	"config-api-version", "cloud-controller-misfit", "version-skew",
+}
+
+// isLenient reports whether a fault is one that the kubelet and kube-proxy only log: a field that they do not have.
+func isLenient(d defaults.Diagnostic) bool {
+	return slices.Contains([]defaults.Code{"unknown-field", "removed-field", "too-new"}, d.Code) &&
+		strings.Contains(d.Field, ".config[") && !strings.Contains(d.Field, string(defaults.Scheduler)) && !strings.Contains(d.Field, gatesField)
 }
 
 // placesOf returns the marks of a field, or of the nearest one around it that has any.

@@ -64,7 +64,7 @@ func (r *Reading) stated(field string, component defaults.ComponentName, flag st
 		if known := r.catalog(component).Flag(flag); text == "" && known != nil && known.Field != "" {
 			text, path = strings.Join(textsOf(r.overrides(s).Config[known.Field]), ","), ".config["+known.Field+"]"
 		}
-		if text != "" && !placeholder.MatchString(text) {
+		if text != "" && !placeholder().MatchString(text) {
 			for _, at := range r.places[s.path()+path] {
 				r.mark(field, at)
 			}

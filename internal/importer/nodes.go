@@ -29,9 +29,16 @@ func readNodes(r *Reading, c *Cluster) {
 	r.inferNetwork()
 
 	var missing []string
-	for _, component := range programs {
-		if !slices.ContainsFunc(c.parts, func(p *part) bool { return p.component == component }) {
-			r.Absent = append(r.Absent, component)
+	for _, component := range components {
+		if slices.ContainsFunc(c.parts, func(p *part) bool { return p.component == component }) {
+			continue
+		}
+		r.Absent = append(r.Absent, component)
+		if component == defaults.Proxy && r.pods[defaults.APIServer] {
+			// If it runs, it is a DaemonSet, beside which a static pod would do harm.
+			r.Profile.Networking.KubeProxy = new(false)
+			r.makeUp("networking.kubeProxy", "the files hold no kube-proxy, so the profile writes none", "")
+		} else {
 			missing = append(missing, string(component))
 		}
 	}
@@ -40,8 +47,8 @@ func readNodes(r *Reading, c *Cluster) {
 	}
 }
 
-// programs are the components that Kubernetes itself ships.
-var programs = []defaults.ComponentName{defaults.APIServer, defaults.ControllerManager, defaults.Scheduler, defaults.Kubelet, defaults.Proxy}
+// components are those that Kubernetes itself ships.
+var components = []defaults.ComponentName{defaults.APIServer, defaults.ControllerManager, defaults.Scheduler, defaults.Kubelet, defaults.Proxy}
 
 // scopeOf is whose settings a file on a node holds. The folder above a node's root names a kubelet's pool.
 func (r *Reading) scopeOf(p *part) scope {
@@ -151,7 +158,7 @@ func componentContainer(root *document.Node) (*document.Node, defaults.Component
 
 // programOf returns the component that a word of a command starts, if any.
 func programOf(word string) defaults.ComponentName {
-	if name := defaults.ComponentName(path.Base(word)); !strings.HasPrefix(word, "-") && slices.Contains(programs, name) {
+	if name := defaults.ComponentName(path.Base(word)); !strings.HasPrefix(word, "-") && slices.Contains(components, name) {
 		return name
 	}
 	return ""
@@ -160,7 +167,9 @@ func programOf(word string) defaults.ComponentName {
 // versionFromPods reads the version from the images, unless the installer's configuration has given it.
 func (r *Reading) versionFromPods(c *Cluster) {
 	pods := c.of(componentPod)
-	slices.SortStableFunc(pods, func(a, b *part) int { return slices.Index(programs, a.component) - slices.Index(programs, b.component) })
+	slices.SortStableFunc(pods, func(a, b *part) int {
+		return slices.Index(components, a.component) - slices.Index(components, b.component)
+	})
 	for _, p := range pods {
 		container, _ := componentContainer(p.node)
 		image := container.Get("image")
@@ -174,7 +183,7 @@ func (r *Reading) versionFromPods(c *Cluster) {
 		if r.places["kubernetesVersion"] == nil {
 			r.mark("kubernetesVersion", image)
 			r.Profile.KubernetesVersion = cmp.Or(r.version, version.String())
-			if registry := path.Dir(name); registry != "." && registry != "registry.k8s.io" && !placeholder.MatchString(registry) {
+			if registry := path.Dir(name); registry != "." && registry != "registry.k8s.io" && !placeholder().MatchString(registry) {
 				r.Profile.Registry = registry
 			}
 		}

@@ -3,7 +3,6 @@ package importer
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -172,7 +171,7 @@ func (r *Reading) setField(s scope, known *catalog.Component, keys []string, at,
 		return
 	}
 	at.Walk(func(inner *document.Node) bool {
-		if placeholder.MatchString(inner.Peek()) {
+		if placeholder().MatchString(inner.Peek()) {
 			r.unchecked(inner, inner.Peek())
 		}
 		r.mark(s.path()+".config["+path+strings.TrimPrefix(inner.Name(), at.Name())+"]", inner)
@@ -231,11 +230,11 @@ func items(text string) []string {
 	return list
 }
 
-var notInName = regexp.MustCompile(`[^a-z0-9.]+`)
+var notInName = pattern(`[^a-z0-9.]+`)
 
 // dnsName makes text fit the name of a cluster or a pool.
 func dnsName(text, otherwise string) string {
-	text = strings.Trim(notInName.ReplaceAllString(strings.ToLower(placeholder.ReplaceAllString(text, "")), "-"), "-.")
+	text = strings.Trim(notInName().ReplaceAllString(strings.ToLower(placeholder().ReplaceAllString(text, "")), "-"), "-.")
 	if text == "" {
 		return otherwise
 	}

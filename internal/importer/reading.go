@@ -2,7 +2,6 @@ package importer
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -49,6 +48,7 @@ type Reading struct {
 	// afterwards holds the checks that need the plan.
 	afterwards []func()
 	poolIndex  map[string]int
+	secrets    []*document.Node
 	// configs holds each config document that was read, and pods the components whose pod was.
 	configs map[scope]*document.Node
 	pods    map[defaults.ComponentName]bool
@@ -79,6 +79,7 @@ func (c *Cluster) Read(version string) *Reading {
 		configs: map[scope]*document.Node{}, pods: map[defaults.ComponentName]bool{},
 	}
 	r.tolerate(allowedByInstallers...)
+	r.ignore("unpinned-version")
 	switch c.family() {
 	case kopsFamily:
 		var documents []*document.Node
@@ -120,12 +121,12 @@ func (r *Reading) mark(field string, at *document.Node) {
 }
 
 // placeholder matches what clusterctl, cloud-init, Helm and the like replace before a program sees it.
-var placeholder = regexp.MustCompile(`\$\{[^}]*\}|\{\{.*?\}\}|\$\(\w+\)`)
+var placeholder = pattern(`\$\{[^}]*\}|\{\{.*?\}\}|\$\(\w+\)`)
 
 // text reads a scalar for a profile field, and marks it. A placeholder is noted, and reads as empty.
 func (r *Reading) text(field string, at *document.Node) string {
 	text := at.Text()
-	if placeholder.MatchString(text) {
+	if placeholder().MatchString(text) {
 		r.unchecked(at, text)
 		return ""
 	}
@@ -136,7 +137,7 @@ func (r *Reading) text(field string, at *document.Node) string {
 }
 
 func (r *Reading) unchecked(at *document.Node, text string) {
-	r.report(defaults.Note, codePlaceholder, at, placeholder.FindString(text)+" is filled in later, so this value was not checked",
+	r.report(defaults.Note, codePlaceholder, at, placeholder().FindString(text)+" is filled in later, so this value was not checked",
 		"check the rendered file too")
 }
 
@@ -210,18 +211,17 @@ func (r *Reading) minor() int {
 
 // pool returns the pool of that name, adding it if need be. The pointer is good until the next one is added.
 func (r *Reading) pool(name string) *defaults.Pool {
-	for i := len(r.poolIndex); i < len(r.Profile.Pools); i++ {
-		r.poolIndex[r.Profile.Pools[i].Name] = i
+	if !r.hasPool(name) {
+		r.poolIndex[name] = len(r.Profile.Pools)
+		r.Profile.Pools = append(r.Profile.Pools, defaults.Pool{Name: name})
 	}
-	i, ok := r.poolIndex[name]
-	if !ok {
-		i = len(r.Profile.Pools)
-		r.Profile.Pools, r.poolIndex[name] = append(r.Profile.Pools, defaults.Pool{Name: name}), i
-	}
-	return &r.Profile.Pools[i]
+	return &r.Profile.Pools[r.poolIndex[name]]
 }
 
 func (r *Reading) hasPool(name string) bool {
+	for i := len(r.poolIndex); i < len(r.Profile.Pools); i++ {
+		r.poolIndex[r.Profile.Pools[i].Name] = i
+	}
 	_, ok := r.poolIndex[name]
 	return ok
 }

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/document"
@@ -94,22 +95,27 @@ type contents struct {
 }
 
 var (
-	profileHeader = regexp.MustCompile(`\A(?:#.*\n|\n)*apiVersion: kubewiz/`)
-	flagsLine     = regexp.MustCompile(`(?m)^[ \t]*(?:(?:export |Environment="?)?(?:KUBE\w+|DAEMON_ARGS)=|ExecStart=\S*kube|\$KubeletArgs|--[a-z])`)
-	flagsProgram  = regexp.MustCompile(`(?mi)^(?:export |Environment="?|ExecStart=\S*/)?(kube[-_](?:apiserver|controller[-_]manager|scheduler|proxy))`)
-	yamlLine      = regexp.MustCompile(`(?m)^[ \t-]*(?:"?[\w.-]+"?:(?:\s|$)|[{\[]\s*(?:["{]|$))`)
-	patchName     = regexp.MustCompile(`^(kubeletconfiguration|kube-apiserver|kube-controller-manager|kube-scheduler)[^+]*(\+(?:strategic|merge|json))?\.(?:yaml|json)$`)
-	nodeLayout    = regexp.MustCompile(`^(.*?)([^/]*)(/(?:etc/(?:kubernetes|default|sysconfig|systemd)|var/lib/kube[\w-]+)/.*|/k/(?:kubelet|config)[^/]*)$`)
+	profileHeader = pattern(`\A(?:#.*\n|\n)*apiVersion: kubewiz/`)
+	flagsLine     = pattern(`(?m)^[ \t]*(?:(?:export |Environment="?)?(?:KUBE\w+|DAEMON_ARGS)=|ExecStart=\S*kube|\$KubeletArgs|--[a-z])`)
+	flagsProgram  = pattern(`(?mi)^(?:export |Environment="?|ExecStart=\S*/)?(kube[-_](?:apiserver|controller[-_]manager|scheduler|proxy))`)
+	yamlLine      = pattern(`(?m)^[ \t-]*(?:"?[\w.-]+"?:(?:\s|$)|[{\[]\s*(?:["{]|$))`)
+	patchName     = pattern(`^(kubeletconfiguration|kube-apiserver|kube-controller-manager|kube-scheduler)[^+]*(\+(?:strategic|merge|json))?\.(?:yaml|json)$`)
+	nodeLayout    = pattern(`^(.*?)([^/]*)(/(?:etc/(?:kubernetes|default|sysconfig|systemd)|var/lib/kube[\w-]+)/.*|/k/(?:kubelet|config)[^/]*)$`)
 )
+
+// pattern compiles on first use, so that other commands do not pay for it at start-up.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
 
 func recognise(in Input) contents {
 	var c contents
-	if profileHeader.Match(in.Data) {
+	if profileHeader().Match(in.Data) {
 		return contents{isProfile: true}
 	}
 	text, err := yamlfile.Text(in.Path, in.Data)
 	parse := document.Parse
-	isFlags := flagsLine.Match(text) && !yamlLine.Match(text)
+	isFlags := flagsLine().Match(text) && !yamlLine().Match(text)
 	if isFlags {
 		parse = document.ParseFlags
 	}
@@ -136,7 +142,7 @@ func recognise(in Input) contents {
 
 // flagsOwner is the component that a file of flags names in its variable or its command, else the kubelet.
 func flagsOwner(text []byte) defaults.ComponentName {
-	if match := flagsProgram.FindSubmatch(text); match != nil {
+	if match := flagsProgram().FindSubmatch(text); match != nil {
 		return defaults.ComponentName(strings.ReplaceAll(strings.ToLower(string(match[1])), "_", "-"))
 	}
 	return defaults.Kubelet
@@ -161,7 +167,7 @@ func (c *contents) unreadable(err error) {
 
 func (c *contents) add(k kind, node *document.Node) *part {
 	p := &part{kind: k, node: node, file: c.file, site: filepath.ToSlash(filepath.Dir(node.Path()))}
-	if match := nodeLayout.FindStringSubmatch("/" + filepath.ToSlash(node.Path())); match != nil {
+	if match := nodeLayout().FindStringSubmatch("/" + filepath.ToSlash(node.Path())); match != nil {
 		p.site, p.pool, p.pathOnNode = filepath.ToSlash(filepath.Clean(strings.TrimPrefix(match[1], "/"))), strings.Trim(match[2], "."), match[3]
 	}
 	c.parts = append(c.parts, p)
@@ -218,7 +224,7 @@ func mismatch(k kind, apiGroup string) string {
 
 // patchTarget tells a patch as kubeadm does, by its file's name. A whole pod or config file of that name is none.
 func patchTarget(root *document.Node) (defaults.ComponentName, bool) {
-	match := patchName.FindStringSubmatch(filepath.Base(root.Path()))
+	match := patchName().FindStringSubmatch(filepath.Base(root.Path()))
 	if match == nil || root.Parent() != nil {
 		return "", false
 	}
@@ -229,12 +235,12 @@ func patchTarget(root *document.Node) (defaults.ComponentName, bool) {
 	return defaults.ComponentName(match[1]), match[2] != "" || inPatches
 }
 
-var embeddedHeader = regexp.MustCompile(`apiVersion"?:\s*["']?(kubeadm|kube(let|proxy|scheduler)\.config)\.k8s\.io/`)
+var embeddedHeader = pattern(`apiVersion"?:\s*["']?(kubeadm|kube(let|proxy|scheduler)\.config)\.k8s\.io/`)
 
 func (c *contents) configMap(root *document.Node) {
 	held := false
 	for _, entry := range root.Get("data").Entries() {
-		if embeddedHeader.MatchString(entry.Peek()) {
+		if embeddedHeader().MatchString(entry.Peek()) {
 			held = true
 			documents, err := entry.Embedded()
 			c.unreadable(err)
@@ -282,8 +288,12 @@ func (c *contents) finish(in Input) {
 	}
 	nothingRead := len(c.parts)+len(c.diagnostics) == 0
 	switch {
-	case nothingRead && !in.found && len(kinds) == 0:
-		c.diagnostics = append(c.diagnostics, unknownFormat(in.Path, 1, "the file is empty"))
+	case nothingRead && len(kinds) == 0:
+		empty := unknownFormat(in.Path, 1, "the file is empty")
+		if in.found {
+			empty.Severity = defaults.Warning
+		}
+		c.diagnostics = append(c.diagnostics, empty)
 	case nothingRead && !in.found:
 		c.diagnostics = append(c.diagnostics, unknownFormat(in.Path, c.skipped[0].Line(), "nothing here configures a component; the file holds "+strings.Join(kinds, ", ")))
 	case len(kinds) > 0:

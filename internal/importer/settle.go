@@ -13,7 +13,7 @@ var replacedWhole = []string{gatesFlag, "enable-admission-plugins", "controllers
 // settle makes the profile say what the files really do. A list that they give replaces its default,
 // and a default that they lack is unset, unless the installer arrives at it by itself.
 func (r *Reading) settle() {
-	for _, component := range programs {
+	for _, component := range components {
 		for _, s := range r.scopes(component) {
 			r.replaceLists(s)
 		}
@@ -44,6 +44,9 @@ func (r *Reading) settle() {
 }
 
 func (r *Reading) states(s scope, setting *defaults.Setting) bool {
+	if s.pool != "" && s != controlPlaneKubelet && !r.hasPool(s.pool) {
+		return false
+	}
 	o := r.overrides(s)
 	return o.Flags[setting.Flag] != nil || setting.Field != "" && lookup(o.Config, strings.Split(setting.Field, ".")) != nil
 }

@@ -29,6 +29,8 @@ const (
 type repairer struct {
 	*Route
 	done []Finding
+	// edits wait until all settings have been read, since two may share one value through an anchor.
+	edits []func()
 }
 
 // Repair edits the subject's documents in memory, for its files to rewrite, and returns what it did.
@@ -40,6 +42,9 @@ func (r *Route) Repair() []Finding {
 	e := &repairer{Route: r}
 	for _, s := range r.arrival.Stated {
 		e.setting(s)
+	}
+	for _, edit := range e.edits {
+		edit()
 	}
 	e.formats()
 	e.version()
@@ -75,24 +80,24 @@ func (e *repairer) setting(s importer.Stated) {
 	if s.Component == importer.Kubeadm {
 		if span := importer.KubeadmGates[s.Name]; span.Removed > 0 && span.Removed <= minor {
 			e.record(defaults.Warning, s.Value, s.Name, fmt.Sprintf("removed the gate %s, which kubeadm lacks from 1.%d", s.Name, span.Removed), "")
-			s.Value.Prune()
+			e.prune(s.Value)
 		}
 		return
 	}
 	if removed := removedIn(s.Component, s.Kind, s.Name, minor); removed > 0 {
 		e.recordRemoval(s.Entry[0], s.Component, s.Kind, s.Name, removed)
-		prune(s.Entry)
+		e.prune(s.Entry...)
 		return
 	}
 	switch s.Name {
 	case gatesFlag, "featureGates":
-		removeItems(s, func(at *document.Node, item string) bool { return e.gate(at, s.Component, item, minor) })
+		e.removeItems(s, func(at *document.Node, item string) bool { return e.gate(at, s.Component, item, minor) })
 	case enabledPlugins, disabledPlugins, controllersFlag:
 		kind := catalog.PluginKind
 		if s.Name == controllersFlag {
 			kind = catalog.ControllerKind
 		}
-		removeItems(s, func(at *document.Node, item string) bool {
+		e.removeItems(s, func(at *document.Node, item string) bool {
 			name := strings.TrimPrefix(item, "-")
 			removed := removedIn(s.Component, kind, name, minor)
 			// Dropping a plugin that guards the cluster is for a person to decide.
@@ -135,11 +140,11 @@ func (e *repairer) gate(at *document.Node, component defaults.ComponentName, ite
 }
 
 // removeItems takes items out of a setting in whichever form it has, and the setting too if none is left.
-func removeItems(s importer.Stated, unwanted func(at *document.Node, item string) bool) {
+func (e *repairer) removeItems(s importer.Stated, unwanted func(at *document.Node, item string) bool) {
 	if s.Value.IsMap() || s.Value.IsList() {
 		for _, member := range members(s.Value) {
 			if item := strings.TrimPrefix(member.Key()+"="+member.Peek(), "="); !strings.Contains(item, ",") && unwanted(member, item) {
-				member.Prune()
+				e.prune(member)
 			}
 		}
 		return
@@ -149,9 +154,9 @@ func removeItems(s importer.Stated, unwanted func(at *document.Node, item string
 	switch kept := slices.DeleteFunc(slices.Clone(all), func(item string) bool { return unwanted(s.Entry[0], item) }); {
 	case len(kept) == len(all):
 	case len(kept) == 0:
-		prune(s.Entry)
+		e.prune(s.Entry...)
 	default:
-		s.Value.SetText(prefix + strings.Join(kept, ","))
+		e.edits = append(e.edits, func() { s.Value.SetText(prefix + strings.Join(kept, ",")) })
 	}
 }
 
@@ -164,9 +169,9 @@ func members(n *document.Node) []*document.Node {
 	return n.Items()
 }
 
-func prune(nodes []*document.Node) {
+func (e *repairer) prune(nodes ...*document.Node) {
 	for _, node := range nodes {
-		node.Prune()
+		e.edits = append(e.edits, node.Prune)
 	}
 }
 

@@ -1,0 +1,67 @@
+package importer
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/kubewiz/kubewiz/defaults"
+)
+
+func inputsOf(files []txtar.File) []Input {
+	var inputs []Input
+	for _, file := range files {
+		inputs = append(inputs, Input{Path: file.Name, Data: file.Data})
+	}
+	return inputs
+}
+
+// onlyCluster loads inputs that must be one cluster's.
+func onlyCluster(t *testing.T, inputs []Input) *Cluster {
+	t.Helper()
+	set := Load(inputs)
+	if len(set.Clusters) != 1 || HasErrors(set.Diagnostics) {
+		t.Fatalf("got %d clusters, and %v", len(set.Clusters), set.Diagnostics)
+	}
+	return set.Clusters[0]
+}
+
+// sharedInputs reads files of the reference data beside the checkout, and skips the test without them.
+func sharedInputs(t *testing.T, pattern string) []Input {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join("../../../shared/data", pattern))
+	if len(paths) == 0 {
+		t.Skip("skipped: no reference data in ../shared")
+	}
+	inputs, err := Collect(paths, os.Stdin)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return inputs
+}
+
+// settingLines lists all that a plan's components are started with, one setting a line.
+func settingLines(plan *defaults.Plan) []string {
+	var lines []string
+	for _, c := range plan.Components {
+		lines = append(lines, fmt.Sprintf("%s@%s image %s, config %s", c.Name, c.Pool, c.Image, c.ConfigAPIVersion))
+		for _, s := range c.Settings {
+			lines = append(lines, fmt.Sprintf("%s@%s %s=%s", c.Name, c.Pool, s.Name(), s.Value))
+		}
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+func diagnosticLines(diagnostics []defaults.Diagnostic) string {
+	var text strings.Builder
+	for _, d := range diagnostics {
+		fmt.Fprintf(&text, "%s:%d: %s: %s [%s]\n", d.File, d.Line, d.Severity, d.Message, d.Code)
+	}
+	return text.String()
+}

@@ -3,6 +3,8 @@ package defaults
 import (
 	"slices"
 	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 // The flags whose items merge with the defaults.
@@ -115,6 +117,5 @@ func defaultEviction(version Version, os OS) string {
 	if os == Windows {
 		return "imagefs.available<15%,memory.available<500Mi,nodefs.available<10%"
 	}
-	return "imagefs.available<15%," + when(version.Minor >= 30, "imagefs.inodesFree<5%,") +
-		"memory.available<100Mi,nodefs.available<10%,nodefs.inodesFree<5%"
+	return catalog.For(string(Kubelet), max(version.Minor, catalog.Oldest)).Field("evictionHard").Default
 }

@@ -52,6 +52,13 @@ func infer(ctx context.Context, src *source, configs map[string]*config, all tab
 				continue
 			case shared:
 				f.details = agreed(f, twin)
+			case about.kind == catalog.ControllerKind && before.namesControllers() != after.namesControllers():
+				facts = append(facts, renamedController(f, own, having, before)...)
+				continue
+			case about.kind == catalog.FlagKind && src.Minor > 25 && settledFlags[about.name] != 0:
+				if isBefore := having.Minor < src.Minor; isBefore != (src.Minor < settledFlags[about.name]) {
+					continue
+				}
 			case !having.has(about) || other.has(about):
 				f.details = details(f.details, "unsure")
 			case !own.has(about):
@@ -63,6 +70,40 @@ func infer(ctx context.Context, src *source, configs map[string]*config, all tab
 	src.fail(before.err)
 	src.fail(after.err)
 	return facts, src.err
+}
+
+// settledFlags came or went between 1.25 and 1.29 in ways that no search for their names can tell.
+// Each has the minor in which it did, read from the code that registers it.
+var settledFlags = map[string]int{
+	"add-dir-header": 26, "alsologtostderr": 26, "log-backtrace-at": 26, "log-dir": 26, "log-file": 26, "log-file-max-size": 26,
+	"logtostderr": 26, "one-output": 26, "skip-headers": 26, "skip-log-headers": 26, "stderrthreshold": 26,
+	"container-runtime": 27, "log-json-info-buffer-size": 28, "log-json-split-stream": 28, "logging-format": 28,
+}
+
+// namesControllers reports whether a release has the long names, with the short ones as their aliases.
+func (s *source) namesControllers() bool {
+	return s.locate("kubernetes/cmd/kube-controller-manager/names") != ""
+}
+
+// renamedController takes a controller from the neighbour that names them as this minor does.
+// Before the renaming, one that only the later neighbour has goes by its alias, if it has one.
+func renamedController(f fact, own *mentions, having, before neighbour) []fact {
+	if own.namesControllers() != having.namesControllers() {
+		if own.namesControllers() {
+			return nil
+		}
+		_, off := f.detail("off")
+		if alias, renamed := f.detail("aliases"); renamed {
+			f.name, f.details = alias, mark("off", off)
+		}
+		if _, known := before.facts[subject{f.table, f.kind, f.name}]; known {
+			return nil
+		}
+	}
+	if !own.has(subject{f.table, f.kind, f.name}) {
+		return nil
+	}
+	return []fact{f}
 }
 
 // inferDefault stands in for asking the scheduler.

@@ -107,8 +107,6 @@ func ascending[T any](list []T, nameOf func(T) string) bool {
 // BenchmarkOneVersion is what the catalog costs a command.
 func BenchmarkOneVersion(b *testing.B) {
 	for b.Loop() {
-		for _, name := range components {
-			load(name, Newest())
-		}
+		load(Newest())
 	}
 }

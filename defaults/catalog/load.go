@@ -12,56 +12,58 @@ const apiKind Kind = "api"
 
 var components = []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "kube-proxy"}
 
-type key struct {
-	component string
-	minor     int
-}
-
 var described = struct {
 	sync.Mutex
-	components map[key]*Component
-}{components: map[key]*Component{}}
+	minors map[int][]Component
+}{minors: map[int][]Component{}}
 
 // For describes a component of a minor. A minor past the newest gets the newest's description.
 // It returns nil below Oldest, and for a component that the catalog lacks.
 func For(component string, minor int) *Component {
-	if minor < Oldest || !slices.Contains(components, component) {
+	i := slices.Index(components, component)
+	if minor < Oldest || i < 0 {
 		return nil
 	}
-	k := key{component, min(minor, Newest())}
+	minor = min(minor, Newest())
 	described.Lock()
 	defer described.Unlock()
-	if described.components[k] == nil {
-		described.components[k] = load(k.component, k.minor)
+	if described.minors[minor] == nil {
+		described.minors[minor] = load(minor)
 	}
-	return described.components[k]
+	return &described.minors[minor][i]
 }
 
-// rowsOf yields a component's own rows, then those of the gates that it knows.
-func rowsOf(component string, yield func(row)) {
-	for r := range rows(component) {
-		yield(r)
-	}
+// load describes all components of a minor at once, since they share the long table of gates.
+func load(minor int) []Component {
+	var gates Component
+	lacking := map[string][]string{}
 	for r := range rows("gates") {
-		if !strings.Contains(r.details, component) { // only the detail "lacking" names components
-			yield(r)
-		}
-	}
-}
-
-func load(component string, minor int) *Component {
-	c := &Component{Name: component, Minor: minor}
-	rowsOf(component, func(r row) {
 		if r.covers(minor) {
-			c.add(r)
-		}
-	})
-	for _, flag := range c.Flags {
-		if field := c.Field(flag.Field); field != nil {
-			field.Flag = flag.Name
+			gates.add(r)
+			for _, component := range r.list("lacking") {
+				lacking[component] = append(lacking[component], r.name)
+			}
 		}
 	}
-	return c
+	all := make([]Component, len(components))
+	for i, name := range components {
+		c := &all[i]
+		*c = Component{Name: name, Minor: minor, Gates: gates.Gates}
+		if unknown := lacking[name]; unknown != nil {
+			c.Gates = slices.DeleteFunc(slices.Clone(c.Gates), func(g Gate) bool { return slices.Contains(unknown, g.Name) })
+		}
+		for r := range rows(name) {
+			if r.covers(minor) {
+				c.add(r)
+			}
+		}
+		for _, flag := range c.Flags {
+			if field := c.Field(flag.Field); field != nil {
+				field.Flag = flag.Name
+			}
+		}
+	}
+	return all
 }
 
 func (c *Component) add(r row) {
@@ -139,13 +141,18 @@ func loadHistory(component string) map[entry]Span {
 		}
 		spans[e] = span
 	}
-	rowsOf(component, func(r row) {
-		for first, last := range r.runs {
-			widen(entry{r.kind, r.name}, first, last)
-			for _, alias := range r.list("aliases") {
-				widen(entry{r.kind, alias}, first, last)
+	for _, table := range []string{component, "gates"} {
+		for r := range rows(table) {
+			if slices.Contains(r.list("lacking"), component) {
+				continue
+			}
+			for first, last := range r.runs {
+				widen(entry{r.kind, r.name}, first, last)
+				for _, alias := range r.list("aliases") {
+					widen(entry{r.kind, alias}, first, last)
+				}
 			}
 		}
-	})
+	}
 	return spans
 }

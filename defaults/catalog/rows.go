@@ -25,10 +25,11 @@ func rows(table string) iter.Seq[row] {
 	return func(yield func(row) bool) {
 		data, _ := tables.ReadFile("data/" + table + ".tsv")
 		for line := range strings.Lines(string(data)) {
-			kind, rest, _ := strings.Cut(strings.TrimRight(line, "\r\n"), "\t")
+			kind, rest, _ := strings.Cut(strings.TrimSpace(line), "\t")
 			r := row{kind: Kind(kind)}
 			r.name, rest, _ = strings.Cut(rest, "\t")
-			r.minors, r.details, _ = strings.Cut(rest, "\t")
+			r.minors, _, _ = strings.Cut(rest, "\t")
+			r.details = rest[len(r.minors):]
 			if !yield(r) {
 				return
 			}
@@ -62,13 +63,20 @@ func (r row) covers(minor int) bool {
 	return false
 }
 
+// detail returns a pair's value, and whether the pair or mark is there. Each detail follows a tab.
 func (r row) detail(key string) (string, bool) {
-	for detail := range strings.SplitSeq(r.details, "\t") {
-		if k, value, _ := strings.Cut(detail, "="); k == key {
-			return value, true
+	for rest := r.details; ; {
+		at := strings.Index(rest, key)
+		if at < 0 {
+			return "", false
+		}
+		starts := at > 0 && rest[at-1] == '\t'
+		rest = rest[at+len(key):]
+		if starts && (rest == "" || rest[0] == '\t' || rest[0] == '=') {
+			value, _, _ := strings.Cut(rest, "\t")
+			return strings.TrimPrefix(value, "="), true
 		}
 	}
-	return "", false
 }
 
 func (r row) get(key string) string {

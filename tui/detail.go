@@ -133,7 +133,7 @@ func sourceWords(source defaults.Source) string {
 	case defaults.FromFeature:
 		return "From a feature"
 	case defaults.FromUser:
-		return "Set by you"
+		return "Yours"
 	case defaults.Enforced:
 		return "Enforced"
 	}

@@ -141,6 +141,11 @@ func (m *Model) typeIn(msg tea.KeyMsg) {
 		input, changed = &m.menu.input, m.searchMenu
 	}
 	was := input.Value()
+	if p := m.prompt; p != nil && p.whole {
+		if p.whole = false; msg.Type == tea.KeyRunes {
+			input.Reset()
+		}
+	}
 	if *input, _ = input.Update(msg); input.Value() != was {
 		changed()
 	}

@@ -52,7 +52,7 @@ func (m *Model) askOverride(o wizard.Override, value string) {
 	m.pane.focused, m.pane.yaml = true, false
 	m.pane.flags = m.pane.flags || m.wizard.Step() == wizard.Review
 	pool := o.Pool
-	p := &prompt{input: newInput(value), about: summary(o, m.wizard.Plan().Version.Minor)}
+	p := &prompt{input: newInput(value), whole: !strings.Contains(value, ","), about: summary(o, m.wizard.Plan().Version.Minor)}
 	label := func() {
 		p.label = string(o.Component) + " " + o.Name
 		if o.Component == defaults.Kubelet {
@@ -164,7 +164,7 @@ func (m *Model) jump(path string) {
 	switch {
 	case isOverride && m.wizard.Chosen(path) != "":
 		m.askOverride(o, "")
-		m.prompt.input = newInput(m.wizard.Chosen(path))
+		m.prompt.input, m.prompt.whole = newInput(m.wizard.Chosen(path)), false
 		m.prompt.typed()
 	case !isOverride && m.wizard.Jump(path):
 		m.sync()

@@ -107,7 +107,7 @@ func (m *Model) rebuild(v view) {
 	places := make(map[string]int, len(p.sheets))
 	moved := v.before != was.before || v.after != was.after
 	for i, s := range p.sheets {
-		places[s.title], s.follow = i, moved && !p.focused
+		places[s.title], s.follow = i, moved && !p.focused && v.against == ""
 	}
 	first, at := 0, 0
 	for i, s := range old {

@@ -63,7 +63,10 @@ func (m *Model) scroll(s *sheet, focused bool, room int) {
 	changed := slices.IndexFunc(s.rows, func(r row) bool { return r.Change != preview.Same })
 	switch {
 	case focused && len(s.rows) > 0:
-		s.top = clamp(s.top, reach(s.cursor), s.cursor)
+		s.top = min(max(s.top, reach(min(s.cursor+2, len(s.rows)-1))), s.cursor)
+		if s.top == s.cursor && s.top > reach(s.cursor) {
+			s.top--
+		}
 	case s.follow && changed >= 0:
 		last := changed
 		for i, r := range s.rows {
@@ -184,9 +187,10 @@ func (m *Model) rowText(s *sheet, r *row) []line {
 		return append(name.wrap(s.width, 2), append(line{gap(min(column, s.width-value.width()))}, value...))
 	}
 	// An old and a new value share the lines that are left.
-	lines := name.wrap(s.width, 2)
+	lines, indent := name.wrap(s.width, 2), line{gap(2)}
 	for _, part := range value {
-		lines = append(lines, atMost(line{gap(2), part}.wrap(s.width, 2), valueLines/len(value), s.width)...)
+		lines = append(lines, atMost(append(indent, part).wrap(s.width, 2), valueLines/len(value), s.width)...)
+		indent = nil
 	}
 	return lines
 }
@@ -216,7 +220,7 @@ func (m *Model) nameAndValue(r *row) (name, value line) {
 	case r.unset && r.Value == "":
 		value = line{m.ink.yours.say("(unset)")}
 	case r.Change == preview.Altered && r.Kind != preview.ListRow:
-		value = line{m.ink.muted.say(quoted(r.Old) + " → "), valueTone.say(quoted(r.Value))}
+		value = line{m.ink.muted.say(quoted(r.Old) + " "), valueTone.say("→ " + quoted(r.Value))}
 	case r.Value != "" || r.Kind == preview.ValueRow && r.Setting != nil:
 		value = line{valueTone.say(quoted(r.Value))}
 	}

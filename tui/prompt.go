@@ -13,7 +13,9 @@ import (
 type prompt struct {
 	label, about string
 	input        textinput.Model
-	verdict      line
+	// whole is true while the offered value is selected, so that typing replaces it.
+	whole   bool
+	verdict line
 	// typed follows each change of the text. accept says whether the prompt is done.
 	typed  func()
 	accept func() bool
@@ -81,8 +83,11 @@ func (m *Model) widen(string) {
 func (m *Model) promptLines(width int) []line {
 	p := m.prompt
 	label := line{m.ink.accent.say(p.label + " › ")}.clip(width * 2 / 3)
-	field := m.aroundCursor(append(label, m.inputLine(&p.input, "")...).wrap(width, 2), m.detailHeight()-1)
-	lines := field
+	field := m.inputLine(&p.input, "")
+	if p.whole {
+		field = field.in(m.ink.cursor)
+	}
+	lines := m.aroundCursor(append(label, field...).wrap(width, 2), m.detailHeight()-1)
 	if p.verdict != nil {
 		lines = append(lines, p.verdict.wrap(width, 2)...)
 	}

@@ -108,7 +108,7 @@ var notes = map[string]map[string]string{
 		"aws-vpc": "pods on VPC addresses", "gce-alias": "pods on alias ranges", "azure-cni": "pods on VNet addresses",
 		"cni": "bring your own", "external": "set up by others",
 	},
-	"networking.ipFamily": {"ipv4": "IPv4 only", "ipv6": "IPv6 only", "dual": "both: dual stack"},
+	"networking.ipFamily": {"ipv4": "IPv4 only", "ipv6": "IPv6 only", "dual": "IPv4 and IPv6"},
 	"networking.topology": {"public": "on the internet", "private": "behind NAT"},
 	"access.dns":          {"none": "by address alone", "public": "your public zone", "private": "an internal zone"},
 	"access.loadBalancer": {"public": "from the internet", "internal": "from the network"},

@@ -36,7 +36,7 @@ func lineCommands() []lineCommand {
 		{"changes", "", "List what the last change did", plain(func(l *lineMode) { l.sayDifference(l.Before(), l.Plan()) })},
 		{"show", "[TEXT]", "Print the preview, or its lines that hold the text", (*lineMode).show},
 		{"map", "", "Print the address map and its gauges", plain(func(l *lineMode) { l.say(preview.AddressText(l.Plan().Addresses, 78)) })},
-		{"cis", "", "Print the report on the CIS controls", plain(func(l *lineMode) { l.say(controlsText(defaults.CISControls(l.Plan()))) })},
+		{"report", "", "Print the report on the CIS controls", plain(func(l *lineMode) { l.say(controlsText(defaults.CISControls(l.Plan()))) })},
 		{"yaml", "", "Print the files to be written", (*lineMode).yaml},
 		{"compare", "WHAT", "List the differences from another version, cloud, plugin, target or saved profile", (*lineMode).compare},
 		{"set", "PATH=VALUE", "Set any field or flag, as --set does; with no value, take it out", (*lineMode).set},
@@ -157,20 +157,18 @@ func (l *lineMode) whyAsked() {
 	}
 }
 
+// show ignores case and hyphens, so that max-pods finds maxPods.
 func (l *lineMode) show(filter string) error {
-	var heading, text string
-	for line := range strings.Lines(preview.Text(l.Plan())) {
-		switch {
-		case filter != "" && !strings.HasPrefix(line, " "):
-			heading = line
-		case strings.Contains(strings.ToLower(heading+line), strings.ToLower(filter)):
-			if !strings.Contains(text, heading) {
-				text += heading
-			}
-			text += line
+	bare := func(text string) string { return strings.ToLower(strings.ReplaceAll(text, "-", "")) }
+	var shown strings.Builder
+	for panel := range strings.SplitSeq(preview.Text(l.Plan()), "\n\n") {
+		heading, rows, _ := strings.Cut(panel, "\n")
+		kept := slices.DeleteFunc(strings.Split(rows, "\n"), func(row string) bool { return !strings.Contains(bare(heading+row), bare(filter)) })
+		if len(kept) > 0 {
+			shown.WriteString(heading + "\n" + strings.Join(kept, "\n") + "\n")
 		}
 	}
-	l.say(cmp.Or(text, "Nothing holds "+filter+"."))
+	l.say(cmp.Or(shown.String(), "Nothing holds "+filter+"."))
 	return nil
 }
 

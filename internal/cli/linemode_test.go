@@ -3,9 +3,11 @@ package cli
 import (
 	"bytes"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/tui"
 )
 
@@ -41,7 +43,7 @@ func TestLineModeDialogue(t *testing.T) {
 		{"show max-pods", "kubelet (workers)"},
 		{"reset kubelet@workers max-pods", "- max-pods: 50"},
 		{"unset kube-controller-manager v", "- v: 2"},
-		{"cis", "This is no statement of compliance"},
+		{"report", "This is no statement of compliance"},
 		{"step pools", "Control-plane nodes"},
 		{"", "API endpoint"},
 		{"", "1. workers, 2 × linux"},
@@ -85,5 +87,15 @@ func TestManualListsTheWordsOfLineMode(t *testing.T) {
 		}
 	} else if listed != table {
 		t.Errorf("%s is behind line mode's words: run go test ./internal/cli -update", manual)
+	}
+}
+
+func TestNoWordHidesAnOption(t *testing.T) {
+	for _, field := range profile.Fields() {
+		for _, c := range lineCommands() {
+			if slices.Contains(field.Choices(), c.word) {
+				t.Errorf("%s is a word of line mode, and an option of %s", c.word, field.Path)
+			}
+		}
 	}
 }

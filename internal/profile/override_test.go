@@ -12,21 +12,22 @@ func TestSetEqualsTheSameInAFile(t *testing.T) {
 	const base = "pools: [{name: gpu, labels: {a: b}}]\ncomponents: {kubelet: {flags: {--v: 1}}}\n"
 	const pools, components = "pools: [{name: gpu, labels: {a: b}}]\n", "components: {kubelet: {flags: {--v: 1}}}\n"
 	for assignment, want := range map[string]string{
-		"kubernetesVersion=1.30":                  base + "kubernetesVersion: '1.30'",
-		"name=[a]: $(b)=c":                        base + "name: '[a]: $(b)=c'",
-		"cloud.zones=a,b":                         base + "cloud: {zones: [a, b]}",
-		"cloud.zones=[a, b]":                      base + "cloud: {zones: [a, b]}",
-		"cloud={provider: aws}":                   base + "cloud: {provider: aws}",
-		"pools[gpu].labels[example.com/X]=":       components + "pools: [{name: gpu, labels: {a: b, example.com/X: ''}}]",
-		"pools[0].labels[a]=null":                 components + "pools: [{name: gpu}]",
-		"pools[gpu]=null":                         components,
-		"pools[new].min=0":                        components + "pools: [{name: gpu, labels: {a: b}}, {name: new, min: 0}]",
-		"components.kubelet.flags[v]=a=b,c":       pools + "components: {kubelet: {flags: {--v: 'a=b,c'}}}",
-		"components.kubelet.flags.v=[1, 2]":       pools + "components: {kubelet: {flags: {--v: [1, 2]}}}",
-		"components.kubelet.flags[v]=[::]":        pools + "components: {kubelet: {flags: {--v: '[::]'}}}",
-		"passthrough.kops[spec.a][b.c]=1":         base + "passthrough: {kops: {spec: {a: {b.c: 1}}}}",
-		`passthrough.kops.spec="1"`:               base + "passthrough: {kops: {spec: '1'}}",
-		"controlPlane.kubelet.featureGates[A]=on": base + "controlPlane: {kubelet: {featureGates: {A: true}}}",
+		"kubernetesVersion=1.30":                                         base + "kubernetesVersion: '1.30'",
+		"name=[a]: $(b)=c":                                               base + "name: '[a]: $(b)=c'",
+		"cloud.zones=a,b":                                                base + "cloud: {zones: [a, b]}",
+		"cloud.zones=[a, b]":                                             base + "cloud: {zones: [a, b]}",
+		"cloud={provider: aws}":                                          base + "cloud: {provider: aws}",
+		"pools[gpu].labels[example.com/X]=":                              components + "pools: [{name: gpu, labels: {a: b, example.com/X: ''}}]",
+		"pools[0].labels[a]=null":                                        components + "pools: [{name: gpu}]",
+		"pools[gpu]=null":                                                components,
+		"pools[new].min=0":                                               components + "pools: [{name: gpu, labels: {a: b}}, {name: new, min: 0}]",
+		"components.kubelet.flags[v]=a=b,c":                              pools + "components: {kubelet: {flags: {--v: 'a=b,c'}}}",
+		"components.kubelet.flags.v=[1, 2]":                              pools + "components: {kubelet: {flags: {--v: [1, 2]}}}",
+		"components.kubelet.flags[v]=[::]":                               pools + "components: {kubelet: {flags: {--v: '[::]'}}}",
+		"passthrough.kops[spec.a][b.c]=1":                                base + "passthrough: {kops: {spec: {a: {b.c: 1}}}}",
+		`passthrough.kops.spec="1"`:                                      base + "passthrough: {kops: {spec: '1'}}",
+		"controlPlane.kubelet.featureGates[A]=on":                        base + "controlPlane: {kubelet: {featureGates: {A: true}}}",
+		"controlPlane.kubelet.config[evictionHard.memory.available]=1Gi": base + "controlPlane: {kubelet: {config: {evictionHard: {memory.available: 1Gi}}}}",
 	} {
 		document := mustParse(t, base)
 		if _, err := document.Override(nil, []string{assignment}); err != nil {

@@ -52,7 +52,7 @@ func (b *bench) replay() {
 		},
 		func(int) []string { return asRoot("true") })
 	times[2] -= times[3]
-	for i, measure := range []string{"`replay` of three pools into a new folder", "The same, replacing and syncing every file"} {
+	for i, measure := range []string{"`replay` of three pools into a new folder", "The same, replacing every file"} {
 		ratio := float64(times[2]) / float64(times[i])
 		b.report(measure, fmt.Sprintf("%s; kubeadm writes its static pods in %s: %.1f times as fast", milliseconds(times[i]), milliseconds(times[2]), ratio),
 			"4 times", ratio >= 4)

@@ -95,7 +95,7 @@ func stagedName(file string) string {
 	return path.Join(path.Dir(file), "."+strings.TrimPrefix(path.Base(file), ".")+".kubewiz-new")
 }
 
-// stage syncs only a file that replaces another: a power cut costs a new one nothing that a replay cannot make again.
+// stage does not sync: that would take longer than all the rest, and a replay makes again whatever a power cut costs.
 func stage(root *os.Root, change Change) error {
 	create := func() (*os.File, error) {
 		return root.OpenFile(stagedName(change.Path), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
@@ -113,7 +113,7 @@ func stage(root *os.Root, change Change) error {
 	if err != nil {
 		return err
 	}
-	return fill(file, change.New, change.mode, change.Action == Update)
+	return fill(file, change.New, change.mode, false)
 }
 
 // fill writes and closes a new file. A mode of 0 leaves it as it was created.

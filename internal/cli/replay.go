@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -89,14 +88,18 @@ func runReplay(s streams, o replayOptions) error {
 
 // printFiles prints one file as it is, and several as one stream, with each one's path in a comment.
 func printFiles(w io.Writer, files []defaults.File) error {
-	var text bytes.Buffer
+	var stream strings.Builder
 	for _, file := range files {
 		if len(files) > 1 {
-			text.WriteString("---\n# File: " + file.Path + "\n")
+			stream.WriteString("---\n# File: " + file.Path + "\n")
 		}
-		text.Write(file.Content)
+		stream.Write(file.Content)
 	}
-	_, err := text.WriteTo(w)
+	text := stream.String()
+	if isTerminal(w) {
+		text = safeLines(text) // A flags file has no escapes, so it holds a value's control codes as they are.
+	}
+	_, err := io.WriteString(w, text)
 	return err
 }
 

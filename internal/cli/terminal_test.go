@@ -12,12 +12,13 @@ import (
 	"github.com/creack/pty"
 )
 
-// A command that asks a silent terminal a question waits five seconds, so none may ask.
+// A command that asks a silent terminal a question waits five seconds, so none may ask. Nor may a profile's text.
 func TestNoCommandQueriesTheTerminal(t *testing.T) {
 	const example = "../../examples/homelab.yaml"
 	for _, args := range [][]string{
 		{"--help"}, {"version"}, {"profiles"}, {"schema"}, {"completion", "bash"}, {"__complete", "show", ""},
 		{"show", example}, {"replay", example, "-o", t.TempDir()},
+		{"replay", example, "-o", "-", "--set", "target=plain", "--set", "components.kubelet.flags[root-dir]=/\x1b[2J"},
 		{"check", example}, {"diff", example, example}, {"upgrade", example, "--to", "1.37"},
 	} {
 		cmd := exec.Command("kubewiz", args...)

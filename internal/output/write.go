@@ -160,11 +160,17 @@ func removeAndPrune(root *os.Root, file string) error {
 		return err
 	}
 	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
-		if info, err := root.Lstat(dir); err == nil && info.IsDir() {
-			_ = root.Remove(dir) // It fails for a folder that is not empty.
+		if !removeIfEmpty(root, dir) {
+			break
 		}
 	}
 	return nil
+}
+
+// removeIfEmpty reports whether the folder is gone. It leaves a link to a folder alone.
+func removeIfEmpty(root *os.Root, dir string) bool {
+	info, err := root.Lstat(dir)
+	return errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() && root.Remove(dir) == nil
 }
 
 // discardStaged clears away what this write or a killed one staged, as far as it can.

@@ -169,3 +169,17 @@ func fillRandomly(random *rand.Rand, value reflect.Value) {
 		value.SetString(text())
 	}
 }
+
+func TestTheFrozenProfileUsesEveryField(t *testing.T) {
+	used := map[string]bool{}
+	for key := range mustParse(t, readFile(t, "testdata/v1.yaml")).origins {
+		used[strings.NewReplacer("pools.gpu.", "pools[].", "subnets.a.", "subnets[].", "groups.control-plane-a.", "groups[].").Replace(key)] = true
+	}
+	for _, field := range Fields() {
+		// Every component has the same four fields, which the pool's kubelet shows.
+		repeated := ComponentOf(field.Path) != "" && field.Type.Kind() != reflect.Struct && !strings.HasPrefix(field.Path, "pools")
+		if !used[field.Path] && !repeated {
+			t.Errorf("add %s to testdata/v1.yaml", field.Path)
+		}
+	}
+}

@@ -21,6 +21,7 @@ func BenchmarkKeystroke(b *testing.B) {
 			{"type", "x", "y", "backspace"},
 			{"highlight", "alt+3 down", "down", "up"},
 			{"version", "alt+5 down", "down", "up"},
+			{"answer", "alt+3 down enter alt+3", "ctrl+z", "ctrl+y"},
 			{"toggle", "alt+7", "space", "space"},
 			{"scroll", "ctrl+p v", "j", "k"},
 		} {

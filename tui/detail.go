@@ -120,7 +120,7 @@ func (m *Model) rowDetail(r *row) []line {
 	if s.Input != "" && s.Source != defaults.FromUser {
 		more = append(more, m.ink.accent.say("i"), m.ink.muted.say(fmt.Sprintf(" goes to %s.  ", s.Input)))
 	}
-	more = append(more, m.ink.accent.say("x"), m.ink.muted.say(" unsets.  "), m.ink.accent.say("a"), m.ink.muted.say(" adds another."))
+	more = append(more, m.ink.accent.say("x"), m.ink.muted.say(" unsets.  "), m.ink.accent.say("a"), m.ink.muted.say(" adds."))
 	return []line{what.clip(m.width - 2), why, more.clip(m.width - 2)}
 }
 

@@ -191,7 +191,7 @@ func (m *Model) footer() []key.Binding {
 }
 
 func keyName(name string) string {
-	if sign, found := map[string]string{"down": "↑↓", "right": "→", "]": "[ ]", "ctrl+right": "ctrl+←→", "f1": "F1"}[name]; found {
+	if sign, found := map[string]string{"down": "↑↓", "right": "→", "]": "[/]", "ctrl+right": "ctrl+←→", "f1": "F1"}[name]; found {
 		return sign
 	}
 	return name
@@ -247,7 +247,7 @@ func (m *Model) retreat(string) {
 	case in == inMenu || in == inFinder:
 		m.closeMenu()
 	case in == inPane && m.pane.filter != "":
-		m.pane.filter = ""
+		m.clearSearch()
 	case in == inPane && m.pane.zoomed:
 		m.zoom("")
 	case in == inPane:

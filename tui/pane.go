@@ -145,7 +145,8 @@ func (m *Model) followChanges() {
 	}
 	to := slices.IndexFunc(p.sheets, component)
 	if to < 0 {
-		to = slices.IndexFunc(p.sheets, func(s *sheet) bool { return s.changes > 0 })
+		// A pool's own panel says more than the cluster's line about it.
+		to = slices.IndexFunc(p.sheets, func(s *sheet) bool { return s.changes > 0 && (p.view.lead == "" || s.title != "cluster") })
 	}
 	if to >= 0 {
 		p.first, p.at = to, to
@@ -200,9 +201,11 @@ func (m *Model) selectRow(o wizard.Override) {
 		stay := o.Pool == "" && here != nil && here.Component != nil && here.Component.Name == o.Component
 		if c := s.panel.Component; c.Name == o.Component && (c.Pool == o.Pool || o.Pool == "") && (!stay || i == m.pane.at) {
 			m.pane.at = i
-			s.cursor = max(0, slices.IndexFunc(m.current().rows, func(r row) bool {
+			if at := slices.IndexFunc(m.current().rows, func(r row) bool {
 				return r.Setting != nil && (r.Name == o.Name || r.Name == "-"+o.Name || r.Setting.Field == o.Name)
-			}))
+			}); at >= 0 {
+				s.cursor = at
+			}
 			return
 		}
 	}
@@ -227,7 +230,13 @@ func (m *Model) turnPanel(key string) {
 		by = -1
 	}
 	if p.focused {
+		from := m.selected()
 		p.at = (p.at + by + len(p.sheets)) % len(p.sheets)
+		// From pool to pool, the cursor stays on its setting.
+		s := m.current()
+		if i := slices.IndexFunc(s.rows, func(r row) bool { return from != nil && r.Setting != nil && r.Name == from.Name }); i >= 0 {
+			s.cursor = i
+		}
 		return
 	}
 	stops := len(p.sheets) - m.columns() + 1
@@ -265,6 +274,11 @@ func (m *Model) showAll(string) {
 		m.pane.all = false
 	}
 	m.pane.all = !m.pane.all
+	m.keepRow()
+}
+
+func (m *Model) clearSearch() {
+	m.pane.filter = ""
 	m.keepRow()
 }
 

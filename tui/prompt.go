@@ -56,7 +56,7 @@ func (m *Model) askSearch(string) {
 	p := &prompt{label: "Search", input: newInput(m.pane.filter), about: "Names and values, in every panel. v takes in the values that nothing sets."}
 	p.typed = func() { m.pane.filter = p.input.Value() }
 	p.accept = func() bool { return true }
-	p.cancel = func() { m.pane.filter = "" }
+	p.cancel = m.clearSearch
 	m.prompt = p
 }
 

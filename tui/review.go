@@ -170,7 +170,8 @@ func (m *Model) fileName(file string, width int) line {
 		return line{m.ink.muted.say(folder), m.ink.plain.say(name)}
 	}
 	name := m.ink.plain.say(path.Join(parts[len(parts)-2:]...))
-	return append(line{m.ink.muted.say(parts[0] + "/…")}.clip(max(width-name.width-1, 1)), m.ink.muted.say("/"), name)
+	pool := line{m.ink.muted.say(parts[0] + "/…")}.clip(max(width-name.width-1, width/3))
+	return append(pool, m.ink.muted.say("/"), name)
 }
 
 func (m *Model) reviewDetail() []line {

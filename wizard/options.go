@@ -1,6 +1,7 @@
 package wizard
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -60,13 +61,20 @@ func (w *Wizard) Options(typed string) []Option {
 	return options
 }
 
-// sortedPlace puts a chosen version beside its minor, and anything else first.
+// sortedPlace puts a chosen version in its order, and anything else first.
 func sortedPlace(q Question, values []string, value string) int {
 	version, err := defaults.ParseVersion(value)
 	if q.field != versionField || err != nil {
 		return 0
 	}
-	return max(0, slices.Index(values, release(version.Minor)))
+	older := slices.IndexFunc(values, func(listed string) bool {
+		other, _ := defaults.ParseVersion(listed)
+		return cmp.Or(cmp.Compare(other.Minor, version.Minor), cmp.Compare(other.Patch, version.Patch)) < 0
+	})
+	if older < 0 {
+		return len(values)
+	}
+	return older
 }
 
 func choices(address string) []string {

@@ -103,9 +103,9 @@ var notes = map[string]map[string]string{
 	},
 	"cloud.controller": {"external": "the cloud's own controller", "in-tree": "built into older versions", "none": "treat it as bare machines"},
 	"networking.plugin": {
-		"calico": "routed, with policy", "cilium": "eBPF, with policy", "cilium-eni": "Cilium on VPC addresses", "flannel": "a simple overlay",
+		"calico": "routed, with policy", "cilium": "eBPF, with policy", "cilium-eni": "Cilium on VPC IPs", "flannel": "a simple overlay",
 		"kindnet": "small, on plain routes", "kube-router": "BGP and IPVS", "kubenet": "the cloud routes pods", "kopeio": "an older overlay",
-		"aws-vpc": "pods on VPC addresses", "gce-alias": "pods on alias ranges", "azure-cni": "pods on VNet addresses",
+		"aws-vpc": "pods on VPC IPs", "gce-alias": "pods on alias ranges", "azure-cni": "pods on VNet IPs",
 		"cni": "bring your own", "external": "set up by others",
 	},
 	"networking.ipFamily": {"ipv4": "IPv4 only", "ipv6": "IPv6 only", "dual": "IPv4 and IPv6"},

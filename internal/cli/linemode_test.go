@@ -21,7 +21,7 @@ func TestLineModeDialogue(t *testing.T) {
 		{"", "  2. kops, kops create -f"},
 		{"9", "give a number from 1 to 3"},
 		{"KUBEADM", "Step 2 of 8: Cloud"},
-		{"", "aws-vpc, pods on VPC addresses. Unavailable: "},
+		{"", "aws-vpc, pods on VPC IPs. Unavailable: "},
 		{"aws-vpc", "Error: aws-vpc is unavailable: "},
 		{"kubenet", "Network policy"},
 		{"why configure-cloud-routes", "kubenet"},

@@ -155,6 +155,10 @@ func (h *wizardHost) Destination(p defaults.Profile) (string, defaults.File, err
 }
 
 func (h *wizardHost) Write(p defaults.Profile, dir string, overwrite bool) ([]string, error) {
+	// The folder may have been typed in the wizard, where no shell reads a tilde.
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(dir+"/", "~/") {
+		dir = filepath.Join(home, dir[1:])
+	}
 	plan := defaults.Resolve(p)
 	files, err := export.Render(&plan)
 	if err != nil {

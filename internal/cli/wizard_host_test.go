@@ -76,3 +76,12 @@ func TestExistingConfigurationIsNeverSavedOver(t *testing.T) {
 		t.Error("the pod range was not carried over")
 	}
 }
+
+func TestATypedTildeIsTheHomeFolder(t *testing.T) {
+	host := newHost(t, "")
+	host.dir = "~/clusters"
+	writeEdited(t, host, "name", "lab")
+	if home, _ := os.UserHomeDir(); host.dir != filepath.Join(home, "clusters") {
+		t.Errorf("written to %s", host.dir)
+	}
+}

@@ -22,7 +22,7 @@ import (
 func newHost(t *testing.T, opened string) *wizardHost {
 	t.Helper()
 	home := t.TempDir()
-	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
+	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CONFIG_HOME", "AppData"} {
 		t.Setenv(name, home)
 	}
 	t.Chdir(home)

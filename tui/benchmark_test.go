@@ -35,5 +35,14 @@ func BenchmarkKeystroke(b *testing.B) {
 				}
 			})
 		}
+		// The dearest key: the first to reach the plugins, each of which is resolved to see if it fits.
+		b.Run(fmt.Sprintf("pools=%d/arrive", pools), func(b *testing.B) {
+			for b.Loop() {
+				b.StopTimer()
+				m := open(memoryHost{}, &answers, 200, 50)
+				b.StartTimer()
+				press(m, "alt+3")
+			}
+		})
 	}
 }

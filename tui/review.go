@@ -200,7 +200,7 @@ func (m *Model) fileSheets(plan *defaults.Plan) []*sheet {
 	}
 	sheets := make([]*sheet, len(files))
 	for i, file := range files {
-		sheets[i] = &sheet{title: file.Path, build: func(s *sheet, width int) []row {
+		sheets[i] = &sheet{title: file.Path, build: func(*sheet, int) []row {
 			var rows []row
 			for text := range strings.Lines(string(file.Content)) {
 				rows = append(rows, row{text: m.yamlLine(strings.TrimSuffix(text, "\n")), about: fmt.Sprintf("%s, line %d", file.Path, len(rows)+1)})

@@ -18,12 +18,6 @@ type Option struct {
 	Refused string
 }
 
-// judgement names something that the engine was asked about a question.
-type judgement struct {
-	address, option string
-	isDefault       bool
-}
-
 // Options lists what the question in hand offers. For a Search, typed text narrows the list and joins it.
 // Values that were chosen are always among them.
 func (w *Wizard) Options(typed string) []Option {
@@ -47,7 +41,7 @@ func (w *Wizard) Options(typed string) []Option {
 	}
 	offered := values
 	values = narrowed(q, values, strings.TrimSpace(typed))
-	standard := w.Default()
+	standard, judge := w.Default(), w.judgeOf(q)
 	options := make([]Option, len(values))
 	for i, value := range values {
 		options[i] = Option{Value: value, Note: note(w.plan, q.field, value), Default: value == standard}
@@ -55,7 +49,7 @@ func (w *Wizard) Options(typed string) []Option {
 			options[i].Note = "as typed"
 		}
 		if q.Kind == Choice && value != q.Value {
-			options[i].Refused = w.refused(q, value)
+			options[i].Refused = judge.refusal(value)
 		}
 	}
 	return options
@@ -114,55 +108,6 @@ func narrowed(q Question, values []string, typed string) []string {
 		return slices.Concat([]string{typed}, starting)
 	}
 	return slices.Concat(starting, holding, []string{typed})
-}
-
-// Default is the value that the question in hand has when it is not answered.
-func (w *Wizard) Default() string {
-	q, _ := w.Current()
-	if !q.Chosen {
-		return q.Value
-	}
-	key := judgement{address: q.address, isDefault: true}
-	if _, known := w.judged[key]; !known {
-		w.judged[key] = q.shown(w.probe(q, "", false))
-	}
-	return w.judged[key]
-}
-
-// refused says why an option cannot be chosen. Answers to later questions can allow an option, but never
-// bar one: they are flagged in their turn, so that no answer locks the user out of an earlier choice.
-func (w *Wizard) refused(q Question, option string) string {
-	key := judgement{address: q.address, option: option}
-	reason, known := w.judged[key]
-	if !known {
-		if reason = refusal(w.probe(q, option, true), q); reason != "" && refusal(w.probe(q, option, false), q) == "" {
-			reason = ""
-		}
-		w.judged[key] = reason
-	}
-	return reason
-}
-
-// probe resolves with one answer changed and no pool but the open one, which keeps it quick.
-func (w *Wizard) probe(q Question, value string, earlierOnly bool) *defaults.Plan {
-	p, address := w.answers, q.address
-	p.Pools = nil
-	if w.pool != noPool {
-		p.Pools, address = w.pools()[w.pool:w.pool+1], "pools[#0]."+q.field
-	}
-	p = p.Clone()
-	if earlierOnly && w.pool == noPool {
-		p.Components, p.CIDRs.Subnets, p.ControlPlane.Groups = defaults.Components{}, nil, nil
-		at := slices.IndexFunc(clusterQuestions, func(s spec) bool { return s.field == q.field })
-		for _, later := range clusterQuestions[at:] {
-			field, _ := fieldAt(&p, later.field)
-			field.SetZero()
-		}
-	}
-	if err := Set(address, value)(&p); err != nil {
-		return w.plan
-	}
-	return resolve(p)
 }
 
 // Alternative is another value for one of the answers that shape a cluster most.

@@ -87,7 +87,7 @@ func (w *Wizard) ask() (shown, folded []Question) {
 		q := w.question(s)
 		matters := s.when == nil || s.when(&w.plan.Effective)
 		switch {
-		case matters && (!s.advanced || w.unfolded), q.Chosen, s.field == w.field, refusal(w.plan, q) != "":
+		case matters && (!s.advanced || w.unfolded), q.Chosen, s.field == w.field, firstError(w.plan, q) != "":
 			shown = append(shown, q)
 		case matters:
 			folded = append(folded, q)
@@ -162,8 +162,8 @@ func (q Question) Has(option string) bool {
 	return q.Value == option || q.Kind == Several && slices.Contains(splitList(q.Value), option)
 }
 
-// refusal is the message of a plan's first error on the question, or nothing.
-func refusal(plan *defaults.Plan, q Question) string {
+// firstError is the message of a plan's first error on the question, or nothing.
+func firstError(plan *defaults.Plan, q Question) string {
 	for _, d := range plan.Diagnostics {
 		if d.Severity == defaults.Error && q.Concerns(d) {
 			return d.Message

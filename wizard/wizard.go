@@ -21,8 +21,8 @@ type Wizard struct {
 	visited [Review + 1]bool
 	// unfolded is true while the step's advanced questions are shown.
 	unfolded bool
-	// judged caches what the engine said of options, until the answers change.
-	judged map[judgement]string
+	// judges are kept by their questions' paths.
+	judges map[string]*judge
 }
 
 // state is what undo brings back. Its answers are never changed in place.
@@ -43,7 +43,7 @@ const noPool = -1
 
 // New starts at the first question, on a copy of the answers. The zero profile is a fresh start.
 func New(answers defaults.Profile) *Wizard {
-	w := &Wizard{opened: answers.Clone()}
+	w := &Wizard{opened: answers.Clone(), judges: map[string]*judge{}}
 	w.take(w.opened)
 	w.before = w.plan
 	w.Open(Cluster)
@@ -102,7 +102,6 @@ func resolve(answers defaults.Profile) *defaults.Plan {
 
 func (w *Wizard) take(answers defaults.Profile) {
 	w.answers, w.before, w.plan = answers, w.plan, resolve(answers)
-	w.judged = map[judgement]string{}
 }
 
 // edited applies an edit to a copy. The default pool is there for it to change, and stays only if it did.

@@ -1,0 +1,84 @@
+package wizard
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/kubewiz/kubewiz/defaults"
+)
+
+// judge asks the engine about the options of one question, each only once while the other answers stand.
+// To be quick, it knows of no pool but the open one.
+type judge struct {
+	question Question
+	// others holds every answer but the question's, and earlier those that come before it.
+	others, earlier defaults.Profile
+	refusals        map[string]string
+	unanswered      *defaults.Plan
+}
+
+func (w *Wizard) judgeOf(q Question) *judge {
+	others := w.answers
+	others.Pools = nil
+	if w.pool != noPool {
+		others.Pools, q.address = w.pools()[w.pool:w.pool+1], "pools[#0]."+q.field
+	}
+	others = without(others, q.address)
+	if known := w.judges[q.Path]; known != nil && reflect.DeepEqual(known.others, others) {
+		return known
+	}
+	j := &judge{question: q, others: others, earlier: others, refusals: map[string]string{}}
+	if w.pool == noPool {
+		later := []string{"components", "cidrs.subnets", "controlPlane.groups"}
+		for _, s := range clusterQuestions[slices.IndexFunc(clusterQuestions, func(s spec) bool { return s.field == q.field }):] {
+			later = append(later, s.field)
+		}
+		j.earlier = without(others, later...)
+	}
+	w.judges[q.Path] = j
+	return j
+}
+
+func without(p defaults.Profile, paths ...string) defaults.Profile {
+	p = p.Clone()
+	for _, path := range paths {
+		field, _ := fieldAt(&p, path)
+		field.SetZero()
+	}
+	return p
+}
+
+// refusal says why an option cannot be chosen. Answers to later questions can allow an option, but never
+// bar one: they are flagged in their turn, so that no answer locks the user out of an earlier choice.
+func (j *judge) refusal(option string) string {
+	reason, known := j.refusals[option]
+	if !known {
+		reason = j.try(j.earlier, option)
+		if reason != "" && !reflect.DeepEqual(j.earlier, j.others) && j.try(j.others, option) == "" {
+			reason = ""
+		}
+		j.refusals[option] = reason
+	}
+	return reason
+}
+
+func (j *judge) try(answers defaults.Profile, option string) string {
+	answers = answers.Clone()
+	if err := Set(j.question.address, option)(&answers); err != nil {
+		return err.Error()
+	}
+	return firstError(resolve(answers), j.question)
+}
+
+// Default is the value that the question in hand has when it is not answered.
+func (w *Wizard) Default() string {
+	q, _ := w.Current()
+	if !q.Chosen {
+		return q.Value
+	}
+	j := w.judgeOf(q)
+	if j.unanswered == nil {
+		j.unanswered = resolve(j.others)
+	}
+	return q.shown(j.unanswered)
+}

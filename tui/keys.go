@@ -121,6 +121,7 @@ func bindings() []group {
 		}},
 		{"Lists and dialogs", []binding{
 			{in: inMenu | inFinder, keys: "enter", short: "choose", does: "Choose", do: (*Model).choose},
+			{in: inPager, keys: "enter", short: "close", does: "Close a page", do: (*Model).retreat},
 			{in: inPrompt, keys: "enter", short: "accept", does: "Accept", do: (*Model).acceptPrompt},
 			{in: inPrompt, keys: "tab", short: "this pool or all", does: "Switch between this pool and every pool", when: (*Model).canWiden, do: (*Model).widen},
 			{in: inList, keys: "down up j k", label: "↓ ↑ j k", short: "move", does: "Move", do: (*Model).move},

@@ -66,7 +66,14 @@ func (m *Model) askOverride(o wizard.Override, value string) {
 		}
 	}
 	label()
-	m.askEdit(p, func(text string) wizard.Edit { return m.wizard.Override(o, text) }, func() { m.selectRow(o) })
+	m.askEdit(p, editing{
+		edit: func(text string) wizard.Edit { return m.wizard.Override(o, text) },
+		concerns: func(d defaults.Diagnostic) bool {
+			at, _ := wizard.OverrideAt(d.Field)
+			return at == o
+		},
+		show: func() { m.selectRow(o) },
+	})
 }
 
 // resetRow takes away the pool's override or, if it has none, the cluster's.
@@ -144,7 +151,7 @@ func (m *Model) explainRow(string) {
 		m.object(err.Error())
 		return
 	}
-	m.openText("Why", text)
+	m.ShowText("Why", text)
 }
 
 func (m *Model) gotoInput(string) {
@@ -158,20 +165,21 @@ func (m *Model) gotoInput(string) {
 	}
 }
 
-// jump goes to where a path can be changed: its question, its row, or a field of its own.
+// jump goes to the question that sets a path or, if none does, gives the path a field of its own.
 func (m *Model) jump(path string) {
-	o, isOverride := wizard.OverrideAt(path)
-	switch {
-	case isOverride && m.wizard.Chosen(path) != "":
-		m.askOverride(o, "")
-		m.prompt.input, m.prompt.whole = newInput(m.wizard.Chosen(path)), false
-		m.prompt.typed()
-	case !isOverride && m.wizard.Jump(path):
-		m.sync()
+	asked := m.wizard.Jump(path)
+	if m.sync(); asked {
 		m.leavePane("")
-	default:
-		m.sync()
-		p := &prompt{label: path, input: newInput(m.wizard.Chosen(path)), about: "Leave it empty to take it out of the profile."}
-		m.askEdit(p, func(text string) wizard.Edit { return wizard.Set(path, text) }, func() {})
+		return
 	}
+	p := &prompt{label: path, input: newInput(m.wizard.Chosen(path)), about: "Leave it empty to take it out of the profile."}
+	m.askEdit(p, editing{
+		edit:     func(text string) wizard.Edit { return wizard.Set(path, text) },
+		concerns: func(d defaults.Diagnostic) bool { return d.Field == path },
+		show: func() {
+			if o, isOverride := wizard.OverrideAt(path); isOverride {
+				m.selectRow(o)
+			}
+		},
+	})
 }

@@ -18,8 +18,9 @@ type pager struct {
 // textWidth keeps prose readable on a wide terminal.
 const textWidth = 110
 
-// openText keeps each line's indent, and a table's last column, when it wraps.
-func (m *Model) openText(title, text string) {
+// ShowText opens a page over the wizard, which esc closes. The text's first line is its heading.
+// Where a line wraps, it keeps its indent or its last column.
+func (m *Model) ShowText(title, text string) {
 	m.pager = &pager{title: title, lines: func(width int) []line {
 		var lines []line
 		for paragraph := range strings.Lines(text) {

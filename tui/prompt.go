@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"slices"
-
 	"github.com/charmbracelet/bubbles/textinput"
 
 	"github.com/kubewiz/kubewiz/defaults"
@@ -23,28 +21,33 @@ type prompt struct {
 	cancel, widen func()
 }
 
-// askEdit previews and checks an edit as it is typed. Show brings its row into view.
-func (m *Model) askEdit(p *prompt, edit func(text string) wizard.Edit, show func()) {
+// editing is what a prompt changes: how, which diagnostics are its own, and how to bring its row into view.
+type editing struct {
+	edit     func(text string) wizard.Edit
+	concerns func(defaults.Diagnostic) bool
+	show     func()
+}
+
+// askEdit previews and checks an edit as it is typed.
+func (m *Model) askEdit(p *prompt, e editing) {
 	p.typed = func() {
-		tried, err := m.wizard.Try(edit(p.input.Value()))
+		tried, err := m.wizard.Try(e.edit(p.input.Value()))
 		if err != nil {
 			p.verdict = line{m.ink.bad.say("✗ " + err.Error())}
 			m.holdLook()
 			return
 		}
 		m.look, p.verdict = look{before: m.wizard.Plan(), after: tried}, line{m.ink.good.say("✓ no new problem")}
-		if broken := wizard.Breaks(m.wizard.Plan(), tried); len(broken) > 0 {
-			p.verdict = append(m.diagnosticLine(broken[0]), m.ink.plain.say(" "+broken[0].Fix))
-		} else if slices.ContainsFunc(tried.Diagnostics, func(d defaults.Diagnostic) bool { return d.Severity == defaults.Error }) {
-			p.verdict = append(p.verdict, m.ink.muted.say(", but earlier errors remain"))
+		if broken := append(wizard.Problems(tried, e.concerns), wizard.Breaks(m.wizard.Plan(), tried)...); len(broken) > 0 {
+			p.verdict = append(m.diagnosticLine(broken[0]), m.ink.plain.say("  "+broken[0].Fix))
 		}
-		show()
+		e.show()
 	}
 	p.accept = func() bool {
-		if !m.apply(edit(p.input.Value())) {
+		if !m.apply(e.edit(p.input.Value())) {
 			return false
 		}
-		show()
+		e.show()
 		return true
 	}
 	p.cancel = m.sync

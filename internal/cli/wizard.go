@@ -111,9 +111,13 @@ func runWizard(ctx context.Context, s streams, o wizardOptions) error {
 	var outcome tui.Outcome
 	var state *wizard.Wizard
 	if o.accessible || !slices.Contains([]string{"", "0", "false"}, os.Getenv("ACCESSIBLE")) || os.Getenv("TERM") == "dumb" {
+		fmt.Fprint(s.err, host.importText())
 		outcome, state = runLineMode(ctx, s, host, opened)
 	} else {
 		model := tui.New(host, chooseTheme(o.theme), opened)
+		if notes := host.importText(); notes != "" {
+			model.ShowText("Imported", notes)
+		}
 		_, err = tea.NewProgram(model, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithAltScreen(), tea.WithInput(s.in), tea.WithOutput(s.out)).Run()
 		outcome, state = model.Finish()
 	}

@@ -61,6 +61,17 @@ func (h *wizardHost) open(s streams) (*defaults.Profile, error) {
 	return &h.document.Profile, nil
 }
 
+// importText tells, before anything is written, what an import found and left out. It is empty if there is nothing.
+func (h *wizardHost) importText() string {
+	if len(h.importNotes) == 0 {
+		return ""
+	}
+	var text strings.Builder
+	text.WriteString("These files were read into a profile, and stay as they are. Take note of this:\n\n")
+	printDiagnostics(&text, h.importNotes)
+	return text.String()
+}
+
 func (h *wizardHost) remember(path string) {
 	content, _ := os.ReadFile(path) // If it cannot be read now, overwriting it is confirmed later.
 	h.known = map[string][]byte{filepath.Clean(path): content}
@@ -225,7 +236,6 @@ func (h *wizardHost) RememberTheme(name string) error {
 
 // finish prints, into the scrollback, what was written or how to go on.
 func (h *wizardHost) finish(s streams, outcome tui.Outcome, state *wizard.Wizard) error {
-	printDiagnostics(s.err, h.importNotes)
 	switch {
 	case outcome == tui.Written:
 		return h.reportWritten(s)

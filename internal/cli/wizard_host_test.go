@@ -68,6 +68,9 @@ func TestExistingConfigurationIsNeverSavedOver(t *testing.T) {
 	const existing = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\nclusterName: old\nkubernetesVersion: v1.34.1\nnetworking: {podSubnet: 10.200.0.0/16}\n"
 	path := writeTemporary(t, "kubeadm.yaml", existing)
 	host := newHost(t, path)
+	if notes := host.importText(); !strings.Contains(notes, "do not name the network plugin") {
+		t.Errorf("the import's guess is not told: %q", notes)
+	}
 	writeEdited(t, host, "features.audit", "true")
 	if now, _ := os.ReadFile(path); string(now) != existing || filepath.Base(host.saved) != "old.yaml" {
 		t.Errorf("saved as %s, and the input is now:\n%s", host.saved, now)

@@ -19,8 +19,8 @@ var clusterQuestions = []spec{
 	{step: Cluster, field: "registry", advanced: true, title: "Image registry", absent: "the project's", help: "Where the components' images come from, if you mirror them."},
 
 	{step: Cloud, field: "cloud.provider", kind: Choice, title: "Cloud", help: "Where the machines run."},
-	{step: Cloud, field: "cloud.region", kind: Search, offers: regions, when: inCloud, title: "Region", help: "Type to search. A region that is not listed is taken with a warning."},
-	{step: Cloud, field: "cloud.zones", kind: Several, offers: zones, when: inCloud, title: "Zones", help: "Tick each zone that the cluster spans. With three, and three control-plane nodes, it survives the loss of one."},
+	{step: Cloud, field: "cloud.region", kind: Search, offers: regions, when: inCloud, title: "Region", help: "Pick one, or type any other: lists age, so that is only a warning."},
+	{step: Cloud, field: "cloud.zones", kind: Several, offers: zones, when: inCloud, title: "Zones", help: "All the zones that the cluster spans. With three, and three control-plane nodes, it survives the loss of one."},
 	{step: Cloud, field: "cloud.project", when: kopsOn(defaults.GCE), title: "Project", help: "The Google Cloud project that holds the cluster."},
 	{step: Cloud, field: "cloud.azure.subscriptionID", when: kopsOn(defaults.Azure), title: "Subscription ID", help: "The subscription that pays for the cluster. No credential is asked for."},
 	{step: Cloud, field: "cloud.azure.tenantID", when: kopsOn(defaults.Azure), title: "Tenant ID", help: "The subscription's directory."},
@@ -54,7 +54,7 @@ var clusterQuestions = []spec{
 	{step: CIDRs, field: "cidrs.nodeMaskIPv6", advanced: true, when: lacksFamily(defaults.IPv4), title: "IPv6 node mask", help: "The prefix length of each node's slice of the IPv6 pod range."},
 	{step: CIDRs, field: "cidrs.clusterDNS", advanced: true, title: "DNS address", help: "The name server that pods are given."},
 
-	{step: Version, field: versionField, kind: Search, offers: releases, title: "Kubernetes", help: "Highlight a version to see what it adds, drops and breaks, or type any patch release."},
+	{step: Version, field: versionField, kind: Search, offers: releases, title: "Kubernetes", help: "Pick a version, or type any patch release. Comparing one with yours shows what it adds, drops and breaks."},
 
 	{step: Pools, field: "controlPlane.count", when: runsControlPlane, title: "Control-plane nodes", help: "One is enough to start. Three survive the loss of one."},
 	{step: Pools, field: "controlPlane.endpoint", when: offKops, title: "API endpoint", help: "The stable host, or host:port, of a load balancer in front of the control plane. Several nodes need it, now or later."},
@@ -89,8 +89,8 @@ var poolQuestions = []spec{
 	{step: Pools, field: "taints", title: "Taints", help: "To keep other pods away: nvidia.com/gpu=present:NoSchedule"},
 	{step: Pools, field: "role", kind: Choice, advanced: true, title: "Role", help: "What the nodes are for."},
 	{step: Pools, field: versionField, kind: Search, offers: releases, advanced: true, title: "Version", absent: "the cluster's", help: "The kubelet's version, which may lag the control plane's."},
-	{step: Pools, field: "subnets", kind: Several, offers: subnets, advanced: true, when: inCloud, title: "Subnets", absent: "all", help: "Tick the subnets that its nodes live in, all of one type."},
-	{step: Pools, field: "zones", kind: Several, offers: clusterZones, advanced: true, when: inCloud, title: "Zones", absent: "its subnets'", help: "Tick zones besides those of its subnets."},
+	{step: Pools, field: "subnets", kind: Several, offers: subnets, advanced: true, when: inCloud, title: "Subnets", absent: "all", help: "The subnets that its nodes live in, all of one type."},
+	{step: Pools, field: "zones", kind: Several, offers: clusterZones, advanced: true, when: inCloud, title: "Zones", absent: "its subnets'", help: "Zones besides those of its subnets."},
 	{step: Pools, field: "tags", advanced: true, when: inCloud, title: "Tags", help: "Cloud tags of the pool's machines: Team=ml"},
 }
 

@@ -67,7 +67,7 @@ func (h *wizardHost) importText() string {
 		return ""
 	}
 	var text strings.Builder
-	text.WriteString("These files were read into a profile, and stay as they are. Take note of this:\n\n")
+	text.WriteString("The files were read into a profile, and stay as they are.\n\n")
 	printDiagnostics(&text, h.importNotes)
 	return text.String()
 }

@@ -66,6 +66,8 @@ type facts struct {
 	sharedKubelet *Component
 	// files are the companion files that features have asked for.
 	files []File
+	// absences holds what was said of each name that a version lacks, as many pools may repeat one.
+	absences map[absentName]Diagnostic
 }
 
 func deriveFacts(given *Profile) *facts {

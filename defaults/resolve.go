@@ -47,7 +47,7 @@ func Resolve(profile Profile) Plan {
 			plan.Components = append(plan.Components, build(f, Kubelet, &f.nodePools[i]))
 		}
 	}
-	checkCluster(f, plan.Components)
+	checkVersions(f)
 	checkCapacity(f, plan.Components)
 
 	plan.Facts = f.shared

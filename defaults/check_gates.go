@@ -1,0 +1,144 @@
+package defaults
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+)
+
+const (
+	// codeLockedGate: A feature gate can no longer be changed from its default.
+	codeLockedGate Code = "locked-gate"
+	// codeGateNeedsGate: A feature gate is on while one that it depends on is off.
+	codeGateNeedsGate Code = "gate-needs-gate"
+)
+
+const (
+	flagEmulatedVersion = "emulated-version"
+	// firstEmulated is the oldest minor that a later one can behave as.
+	firstEmulated = 31
+	// kubePrefix may start a gate's name in the programs that take an emulated version.
+	kubePrefix = "kube:"
+)
+
+// gateChoice is the value given to a gate. Its input is empty for a default.
+type gateChoice struct {
+	on    bool
+	input string
+}
+
+// gateSet is the state of a component's gates.
+type gateSet struct {
+	// spec is that of the emulated version, if there is one.
+	spec   *catalog.Component
+	chosen map[string]gateChoice
+}
+
+// state says whether a gate is on, and which input made it so. An unknown gate is off.
+func (g gateSet) state(name string) gateChoice {
+	if choice, ok := g.chosen[name]; ok {
+		return choice
+	}
+	gate := g.spec.Gate(name)
+	if gate == nil {
+		return gateChoice{}
+	}
+	if all, ok := g.chosen["AllAlpha"]; ok && gate.Stage == "alpha" {
+		return all
+	}
+	if all, ok := g.chosen["AllBeta"]; ok && gate.Stage == "beta" {
+		return all
+	}
+	return gateChoice{on: gate.Default}
+}
+
+func checkGates(f *facts, c *component) gateSet {
+	gates := gateSet{spec: emulatedSpec(c), chosen: map[string]gateChoice{}}
+	var prefixed, bare string
+	checkItems(c, flagGates, func(item, input string) bool {
+		name, text, _ := strings.Cut(item, "=")
+		name = strings.TrimSpace(name)
+		if rest, ok := strings.CutPrefix(name, kubePrefix); ok && c.spec.Flag(flagEmulatedVersion) != nil {
+			name, prefixed = rest, input
+		} else {
+			bare = name
+		}
+		on, err := strconv.ParseBool(strings.TrimSpace(text))
+		if err != nil {
+			c.fail(codeInvalidValue, input, fmt.Sprintf("the gate %s is %q, which is neither true nor false", name, text), "write "+name+"=true or "+name+"=false")
+			return false
+		}
+		drop := checkGate(f, c, gates.spec, name, gateChoice{on, input})
+		if !drop {
+			gates.chosen[name] = gateChoice{on, input}
+		}
+		return drop
+	})
+	if prefixed != "" && bare != "" {
+		c.fail(codeInvalidValue, prefixed, fmt.Sprintf("%s refuses gates with %s beside %s, which has none", c.Name, kubePrefix, bare), "leave the prefix out")
+	}
+	if len(gates.chosen) > 0 {
+		checkGateNeeds(c, gates)
+	}
+	return gates
+}
+
+func checkGate(f *facts, c *component, behaviour *catalog.Component, name string, choice gateChoice) (drop bool) {
+	if name == "AllAlpha" || name == "AllBeta" {
+		return false
+	}
+	if c.spec.Gate(name) == nil {
+		return reportAbsent(f, c.spec, gateNames, name, choice.input)
+	}
+	gate := behaviour.Gate(name)
+	switch {
+	case gate == nil:
+		return reportAbsent(f, behaviour, gateNames, name, choice.input)
+	case gate.Locked && gate.Default != choice.on:
+		message := fmt.Sprintf("%s 1.%d locks the gate %s to %t", c.Name, behaviour.Minor, name, gate.Default)
+		if choice.input == "" {
+			c.note(codeDefaultDropped, fieldVersion, message+", so that default is left out", "")
+			return true
+		}
+		c.fail(codeLockedGate, choice.input, message, "remove it")
+	case choice.input == "":
+	case gate.Stage == "deprecated":
+		warnDeprecated(c, gateNames, name, "is deprecated", choice.input)
+	case gate.Stage == "ga" && gate.Locked:
+		warnDeprecated(c, gateNames, name, "is always on", choice.input)
+	}
+	return false
+}
+
+func checkGateNeeds(c *component, gates gateSet) {
+	for i := range c.spec.Gates {
+		gate := &c.spec.Gates[i]
+		for _, name := range gate.Needs {
+			own, needed := gates.state(gate.Name), gates.state(name)
+			if input := cmp.Or(own.input, needed.input); own.on && !needed.on && input != "" && gates.spec.Gate(name) != nil {
+				c.fail(codeGateNeedsGate, input, fmt.Sprintf("the gate %s of %s is on, and needs %s, which is off", gate.Name, c.Name, name),
+					fmt.Sprintf("set %s=true or %s=false", name, gate.Name))
+			}
+		}
+	}
+}
+
+// emulatedSpec describes the minor that the component is told to behave as, which is mostly its own.
+func emulatedSpec(c *component) *catalog.Component {
+	s := c.Setting(flagEmulatedVersion)
+	if s == nil || s.Value == "" || c.spec.Flag(flagEmulatedVersion) == nil {
+		return c.spec
+	}
+	text := strings.TrimPrefix(s.Value, "kube=")
+	version, err := ParseVersion(text)
+	oldest := max(firstEmulated, c.Version.Minor-3)
+	if err != nil || strings.Count(text, ".") != 1 || version.Minor < oldest || version.Minor > c.Version.Minor {
+		c.fail(codeInvalidValue, s.Input, fmt.Sprintf("%s 1.%d cannot take %q as its %s", c.Name, c.Version.Minor, s.Value, flagEmulatedVersion),
+			fmt.Sprintf("give a minor from 1.%d to 1.%d, without a patch", oldest, c.Version.Minor))
+		return c.spec
+	}
+	return catalog.For(string(c.Name), version.Minor)
+}

@@ -1,0 +1,283 @@
+package defaults
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+)
+
+const (
+	// codeRemovedFlag: The component had this flag in an earlier version.
+	codeRemovedFlag Code = "removed-flag"
+	// codeRemovedField: The component's config file had this field in an earlier version.
+	codeRemovedField Code = "removed-field"
+	// codeRemovedGate: The component had this feature gate in an earlier version.
+	codeRemovedGate Code = "removed-gate"
+	// codeRemovedController: The controller manager had this controller in an earlier version.
+	codeRemovedController Code = "removed-controller"
+	// codeRemovedPlugin: The API server had this admission plugin in an earlier version.
+	codeRemovedPlugin Code = "removed-plugin"
+	// codeUnknownFlag: No version of the component has this flag.
+	codeUnknownFlag Code = "unknown-flag"
+	// codeUnknownField: No version of the component's config file has this field.
+	codeUnknownField Code = "unknown-field"
+	// codeUnknownGate: No version of the component has this feature gate.
+	codeUnknownGate Code = "unknown-gate"
+	// codeUnknownController: No version of the controller manager has this controller.
+	codeUnknownController Code = "unknown-controller"
+	// codeUnknownPlugin: No version of the API server has this admission plugin.
+	codeUnknownPlugin Code = "unknown-plugin"
+	// codeTooNew: A flag, field, gate, controller or admission plugin comes with a later version.
+	codeTooNew Code = "too-new"
+	// codeDefaultDropped: A default is left out because the version lacks it.
+	codeDefaultDropped Code = "default-dropped"
+	// codeDeprecated: A flag or gate still works, but is due to be removed.
+	codeDeprecated Code = "deprecated"
+	// codeWindowsOnly: A flag that only the Windows kubelet has is given to a Linux pool.
+	codeWindowsOnly Code = "windows-only"
+)
+
+// A nameKind is one of the catalog's lists, as messages speak of it.
+type nameKind struct {
+	kind             catalog.Kind
+	noun             string
+	removed, unknown Code
+}
+
+var (
+	flagNames       = nameKind{catalog.FlagKind, "flag", codeRemovedFlag, codeUnknownFlag}
+	fieldNames      = nameKind{catalog.FieldKind, "config field", codeRemovedField, codeUnknownField}
+	gateNames       = nameKind{catalog.GateKind, "gate", codeRemovedGate, codeUnknownGate}
+	controllerNames = nameKind{catalog.ControllerKind, "controller", codeRemovedController, codeUnknownController}
+	pluginNames     = nameKind{catalog.PluginKind, "admission plugin", codeRemovedPlugin, codeUnknownPlugin}
+)
+
+func (k nameKind) listedIn(spec *catalog.Component) []string {
+	switch k.kind {
+	case catalog.FlagKind:
+		return mapItems(spec.Flags, func(flag catalog.Flag) string { return flag.Name })
+	case catalog.FieldKind:
+		return mapItems(spec.Fields, func(field catalog.Field) string { return field.Path })
+	case catalog.GateKind:
+		return mapItems(spec.Gates, func(gate catalog.Gate) string { return gate.Name })
+	case catalog.PluginKind:
+		return mapItems(spec.Plugins, func(plugin catalog.Plugin) string { return plugin.Name })
+	}
+	var names []string
+	for _, controller := range spec.Controllers {
+		names = append(append(names, controller.Name), controller.Aliases...)
+	}
+	return names
+}
+
+// windowsKubeletFlags are missing from the catalog, which comes from Linux programs.
+var windowsKubeletFlags = []string{"windows-priorityclass", "windows-service"}
+
+// checkNames makes sure that the version has each setting's flag or field.
+func checkNames(f *facts, c *component) {
+	c.Settings = slices.DeleteFunc(c.Settings, func(s Setting) bool {
+		input := when(s.Source == FromUser, s.Input)
+		switch flag := c.spec.Flag(s.Flag); {
+		case flag != nil:
+			checkKnownFlag(c, flag, input)
+			return false
+		case s.Flag == "":
+			return c.spec.Field(s.Field) == nil && absentField(f, c, s.Field, input)
+		case c.Name == Kubelet && slices.Contains(windowsKubeletFlags, s.Flag):
+			checkWindowsFlag(c, s)
+			return false
+		}
+		return reportAbsent(f, c.spec, flagNames, s.Flag, input)
+	})
+}
+
+func checkKnownFlag(c *component, flag *catalog.Flag, input string) {
+	switch {
+	case input == "":
+	case flag.Unsure:
+		warnUnsure(c, flagNames, flag.Name, input)
+	case flag.Deprecated:
+		warnDeprecated(c, flagNames, flag.Name, "is deprecated", input)
+	}
+}
+
+// absentField is reportAbsent for a field. The catalog describes the preferred API version, and an older one may have more.
+func absentField(f *facts, c *component, path, input string) (drop bool) {
+	_, everKnown := catalog.History(c.spec.Name, catalog.FieldKind, path)
+	if everKnown && input != "" && c.ConfigAPIVersion != "" && c.ConfigAPIVersion != firstOr(c.spec.ConfigAPIVersions) {
+		c.warn(codeNotChecked, input, fmt.Sprintf("%s is not checked in %s", path, c.ConfigAPIVersion), "move to "+firstOr(c.spec.ConfigAPIVersions))
+		return false
+	}
+	return reportAbsent(f, c.spec, fieldNames, path, input)
+}
+
+func checkWindowsFlag(c *component, s Setting) {
+	switch {
+	case c.pool.OS == Windows:
+		c.warn(codeNotChecked, s.Input, s.Flag+" is not checked, as only the Windows kubelet has it", "compare it with kubelet.exe --help")
+	case c.Pool != "":
+		c.fail(codeWindowsOnly, s.Input, "the Linux kubelet has no flag "+s.Flag, "set it for the Windows pools alone")
+	}
+}
+
+func warnUnsure(c *component, k nameKind, name, input string) {
+	c.warn(codeNotChecked, input, fmt.Sprintf("the %s %s is not checked: %s 1.%d may lack it", k.noun, name, c.Name, c.spec.Minor),
+		"look for it in "+string(c.Name)+" --help")
+}
+
+func warnDeprecated(c *component, k nameKind, name, state, input string) {
+	message := fmt.Sprintf("the %s %s of %s %s", k.noun, name, c.Name, state)
+	if span, _ := catalog.History(c.spec.Name, k.kind, name); span.Removed != 0 {
+		message += fmt.Sprintf(", and is gone in 1.%d", span.Removed)
+	}
+	c.warn(codeDeprecated, input, message, cmp.Or(removalAdvice(c.spec, k, name), "remove it before a later version does"))
+}
+
+// removalAdvice gives the catalog's advice in the form of a fix.
+func removalAdvice(spec *catalog.Component, k nameKind, name string) string {
+	advice := strings.TrimSuffix(catalog.Advice(spec.Name, k.kind, name), ".")
+	if len(advice) > 1 && advice[1] >= 'a' {
+		return strings.ToLower(advice[:1]) + advice[1:]
+	}
+	return advice
+}
+
+// absentName is a name that one version of a component lacks.
+type absentName struct {
+	spec *catalog.Component
+	nameKind
+	name string
+}
+
+// reportAbsent reports a name that the version lacks. Without an input it is a default, which the caller is to drop.
+func reportAbsent(f *facts, spec *catalog.Component, k nameKind, name, input string) (drop bool) {
+	if input == "" {
+		f.note(codeDefaultDropped, fieldVersion, fmt.Sprintf("%s 1.%d has no %s %s, so that default is left out", spec.Name, spec.Minor, k.noun, name), "")
+		return true
+	}
+	absent := absentName{spec, k, name}
+	d, known := f.absences[absent]
+	if !known {
+		d = absent.explain(len(f.absences) < maxSpellingSearches)
+		if f.absences == nil {
+			f.absences = map[absentName]Diagnostic{}
+		}
+		f.absences[absent] = d
+	}
+	d.Field = input
+	f.add(d)
+	return false
+}
+
+// maxSpellingSearches keeps a profile that is full of unknown names quick to check.
+const maxSpellingSearches = 50
+
+func (a absentName) explain(searchSpelling bool) Diagnostic {
+	program, minor := a.spec.Name, a.spec.Minor
+	span, everKnown := catalog.History(program, a.kind, a.name)
+	d := Diagnostic{Severity: Error, Code: a.unknown, Message: fmt.Sprintf("%s 1.%d has no %s %q", program, minor, a.noun, a.name)}
+	switch {
+	case everKnown && minor < span.Added:
+		d.Code, d.Fix = codeTooNew, fmt.Sprintf("remove it, or use 1.%d or later", span.Added)
+		d.Message = fmt.Sprintf("%s has the %s %s only from 1.%d", program, a.noun, a.name, span.Added)
+	case everKnown && span.Removed != 0 && span.Removed <= minor:
+		d.Code, d.Fix = a.removed, cmp.Or(removalAdvice(a.spec, a.nameKind, a.name), "remove it")
+		d.Message = fmt.Sprintf("the %s %s was removed from %s in 1.%d", a.noun, a.name, program, span.Removed)
+	case searchSpelling:
+		d.Fix = a.likelyMeaning()
+	}
+	d.Fix = cmp.Or(d.Fix, "remove it, or mend its spelling")
+	return d
+}
+
+// likelyMeaning is a fix for a name that no version has, or nothing.
+func (a absentName) likelyMeaning() string {
+	switch {
+	case a.nameKind == flagNames && a.spec.Field(a.name) != nil:
+		return "it is a config field: give it under config"
+	case a.nameKind == fieldNames && a.spec.Flag(a.name) != nil:
+		return "it is a flag: give it under flags"
+	}
+	if near := nearestSpelling(a.name, a.listedIn(a.spec)); near != "" {
+		return "did you mean " + near + "?"
+	}
+	if a.nameKind == flagNames {
+		for _, other := range []ComponentName{APIServer, ControllerManager, Scheduler, Kubelet, Proxy} {
+			if catalog.For(string(other), a.spec.Minor).Flag(a.name) != nil {
+				return "it is a flag of " + string(other) + ": move it there, or remove it"
+			}
+		}
+	}
+	return ""
+}
+
+// nearestSpelling returns the name that a word most likely misspells, or nothing.
+func nearestSpelling(word string, names []string) string {
+	word = strings.ToLower(word)
+	nearest, least := "", min(len(word)/4+2, 4)
+	for _, name := range names {
+		if max(len(name)-len(word), len(word)-len(name)) >= least {
+			continue
+		}
+		if distance := levenshtein.ComputeDistance(word, strings.ToLower(name)); distance < least {
+			nearest, least = name, distance
+		}
+	}
+	return nearest
+}
+
+// checkItems runs a check on each item of a list, and drops those for which it returns true.
+// The input that it passes is empty for a default.
+func checkItems(c *component, flag string, check func(item, input string) (drop bool)) {
+	s := c.Setting(flag)
+	if s == nil {
+		return
+	}
+	items := splitList(s.Value)
+	count := len(items)
+	// A list that replaced its defaults, and did not merge with them, is all the user's.
+	merged := slices.ContainsFunc(items, func(item string) bool { return c.inputOf(flag, item) != "" })
+	whole := when(s.Source == FromUser && !merged, s.Input)
+	items = slices.DeleteFunc(items, func(item string) bool { return check(item, cmp.Or(c.inputOf(flag, item), whole)) })
+	switch {
+	case len(items) == count:
+	case len(items) == 0:
+		c.remove(flag)
+	default:
+		s.Value = strings.Join(items, ",")
+	}
+}
+
+func checkPlugins(f *facts, c *component) {
+	if c.Name != APIServer {
+		return
+	}
+	for _, flag := range []string{flagEnabledPlugins, flagDisabledPlugins, "admission-control"} {
+		checkItems(c, flag, func(name, input string) bool {
+			plugin := c.spec.Plugin(name)
+			if plugin != nil && plugin.Unsure && input != "" {
+				warnUnsure(c, pluginNames, name, input)
+			}
+			return plugin == nil && reportAbsent(f, c.spec, pluginNames, name, input)
+		})
+	}
+}
+
+func checkControllers(f *facts, c *component) {
+	if c.Name != ControllerManager {
+		return
+	}
+	checkItems(c, flagControllers, func(item, input string) bool {
+		name := strings.TrimPrefix(item, "-")
+		controller := c.spec.Controller(name)
+		if controller != nil && controller.Unsure && input != "" {
+			warnUnsure(c, controllerNames, name, input)
+		}
+		return controller == nil && item != "*" && reportAbsent(f, c.spec, controllerNames, name, input)
+	})
+}

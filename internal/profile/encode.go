@@ -88,7 +88,7 @@ func render(root *yaml.Node, asJSON bool) ([]byte, error) {
 		return append(text, '\n'), err
 	}
 	text, err := yamlfile.Encode(root)
-	return blankMarks.ReplaceAll(text, []byte("\n\n")), err
+	return bytes.TrimLeft(blankMarks.ReplaceAll(text, []byte("\n\n")), "\n"), err
 }
 
 func profileNode(p defaults.Profile) *yaml.Node { return valueNode(reflect.ValueOf(p)) }

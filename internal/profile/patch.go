@@ -159,7 +159,7 @@ func copyNode(node *yaml.Node, expand bool) *yaml.Node {
 // The YAML library drops blank lines but keeps comments, so a blank line travels through it as one.
 const blankMark = "#kubewiz:blank"
 
-var blankMarks = regexp.MustCompile(`\n+( *` + blankMark + `\n+)+`)
+var blankMarks = regexp.MustCompile(`(\A|\n+)( *` + blankMark + `\n+)+`)
 
 func keepBlankLines(node *yaml.Node, lines []string) {
 	if node.Style&yaml.FlowStyle != 0 {

@@ -196,5 +196,7 @@ func FuzzParse(f *testing.F) {
 		checkRoundTrip(t, new(Document), p)
 		p.Name, p.Cloud.Tags, p.Networking.Plugin = "edited", map[string]string{"a": "b"}, ""
 		checkRoundTrip(t, document, p)
+		p.APIVersion, p.Name, p.CIDRs.Pods, p.Pools = "", "", nil, p.Pools[min(1, len(p.Pools)):]
+		checkRoundTrip(t, document, p)
 	})
 }

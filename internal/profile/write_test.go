@@ -48,6 +48,9 @@ func checkRoundTrip(t *testing.T, document *Document, p defaults.Profile) string
 	if diff := cmp.Diff(p, mustParse(t, string(text)).Profile, cmpopts.EquateEmpty()); diff != "" {
 		t.Fatalf("written as\n%s\n%s", text, diff)
 	}
+	if strings.Count(string(text), blankMark) > strings.Count(string(document.source), blankMark) {
+		t.Fatalf("the mark of a blank line is left in\n%s", text)
+	}
 	return string(text)
 }
 
@@ -81,6 +84,19 @@ func TestAnEditUnderAnAnchorStaysThere(t *testing.T) {
 	p.Pools[0].Max = new(4)
 	if text := checkRoundTrip(t, document, p); !strings.Contains(text, "4 # why\n  # Its twin.\n  - name: b # second") {
 		t.Errorf("comments were lost:\n%s", text)
+	}
+}
+
+func TestCommentsOutliveTheirNeighbours(t *testing.T) {
+	for text, want := range map[string]string{
+		"name: a\n\n# why\ntarget: plain\n":       "# why\ntarget: plain\n",
+		"# top\n---\nname: a\ntarget: plain\n":    "# top\ntarget: plain\n",
+		"target: plain\n# about\nname: a\n":       "target: plain\n# about\n",
+		"target: plain\nname: a\n\n# last\n---\n": "target: plain\n\n# last\n",
+	} {
+		if got := checkRoundTrip(t, mustParse(t, text), defaults.Profile{Target: defaults.Plain}); got != want {
+			t.Errorf("%q became %q, want %q", text, got, want)
+		}
 	}
 }
 

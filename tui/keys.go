@@ -99,7 +99,7 @@ func bindings() []group {
 			{in: inReview, keys: "enter", short: "go to it", does: "With errors: go to the highlighted one", when: (*Model).blocked, do: (*Model).gotoProblem},
 			{in: inReview, keys: "enter", short: "write", does: "Write the files and save the profile", do: (*Model).write},
 			{in: inReview, keys: "o", short: "folder", does: "Change the output folder", do: (*Model).askFolder},
-			{in: inReview, keys: "i", short: "go to it", does: "Go to the question behind the highlighted warning", when: (*Model).onProblem, do: (*Model).gotoProblem},
+			{in: inReview, keys: "i", short: "go to it", does: "Go to the question behind the highlighted warning", when: (*Model).onWarning, do: (*Model).gotoProblem},
 		}},
 		{"Preview", []binding{
 			{in: inForm, keys: "p ctrl+p", short: "preview", does: "Move into the preview", do: (*Model).enterPane},

@@ -62,6 +62,8 @@ func (m *Model) highlightedProblem() *defaults.Diagnostic {
 
 func (m *Model) onProblem() bool { return m.highlightedProblem() != nil }
 
+func (m *Model) onWarning() bool { return m.onProblem() && !m.blocked() }
+
 func (m *Model) moveInReview(by int) {
 	r := m.reviewed()
 	if r.cursor = clamp(r.cursor+by, 0, len(r.files)+len(r.problems)-1); !m.onProblem() && m.showsFiles() {

@@ -173,6 +173,7 @@ func TestFlagsFiles(t *testing.T) {
 			"[Service]\nEnvironment=\"A=--a=1\"\nEnvironmentFile=-/etc/x\nExecStart=/bin/kubelet $A\n"},
 		{"k.service", "Description=the node's agent\nExecStartPre=/bin/mkdir -p /x\nExecStart=/bin/kubelet \\\n  --a=\"1\" \\\n  --b=2\nRestart=always\n", "--a=1|--b=2",
 			"Description=the node's agent\nExecStartPre=/bin/mkdir -p /x\nExecStart=/bin/kubelet \\\n  --a=\"1\"\nRestart=always\n"},
+		{"flags.env", "KUBELET_ARGS=\"max-pods=9 --b=2\"\n", "max-pods=9|--b=2", "KUBELET_ARGS=\"max-pods=9\"\n"},
 		{"flags", "--b=2\n--a\n", "--b=2|--a", "--a\n"},
 		{"f.ps1", "$KubeletArgs = @(\n  '--a=c:\\it''s'\n  '--b=2'\n)\n", `--a=c:\it's|--b=2`, "$KubeletArgs = @(\n  '--a=c:\\it''s'\n)\n"},
 	} {

@@ -97,6 +97,11 @@ func (n *Node) IsText() bool {
 	return !isBool
 }
 
+// IsQuoted reports whether the value is a scalar in quotes.
+func (n *Node) IsQuoted() bool {
+	return n != nil && n.raw.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0
+}
+
 func (n *Node) members() []*Node {
 	if n.children != nil {
 		return n.children

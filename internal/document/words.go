@@ -1,9 +1,11 @@
 package document
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -11,8 +13,12 @@ import (
 	"github.com/kubewiz/kubewiz/internal/yamlfile"
 )
 
-// codeOpenQuote: A file of flags has a quote that is never closed.
-const codeOpenQuote defaults.Code = "open-quote"
+// codeFlagsSyntax: A file of flags is not text, or has a quote that is never closed.
+const codeFlagsSyntax defaults.Code = "flags-syntax"
+
+func flagsError(path string, line int, message, fix string) error {
+	return &yamlfile.Error{Diagnostic: defaults.Diagnostic{Severity: defaults.Error, Code: codeFlagsSyntax, File: path, Line: line, Message: message, Fix: fix}}
+}
 
 // word is an argument in a file of flags, and the text that it was read from.
 type word struct {
@@ -41,6 +47,9 @@ func ParseFlags(path string, data []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if bad := bytes.IndexFunc(text, func(r rune) bool { return r == utf8.RuneError || r == 0 }); bad >= 0 {
+		return nil, flagsError(path, 1+bytes.Count(text[:bad], []byte("\n")), "this is not UTF-8 text", "save the file as UTF-8 text")
+	}
 	var lineStarts []int
 	chars := make([]char, 0, len(text))
 	offset, passed, continued := 0, false, false
@@ -61,12 +70,9 @@ func ParseFlags(path string, data []byte) (*File, error) {
 	if strings.HasSuffix(path, ".ps1") {
 		chars = fromPowerShell(chars)
 	}
-	arguments, open := arguments(chars, 0)
+	arguments, open := arguments(chars, 0, false)
 	if open != nil {
-		return nil, &yamlfile.Error{Diagnostic: defaults.Diagnostic{
-			Severity: defaults.Error, Code: codeOpenQuote, File: path, Line: lineOf(open.start),
-			Message: "a quote is not closed", Fix: "close it, or put a backslash before it",
-		}}
+		return nil, flagsError(path, lineOf(open.start), "a quote is not closed", "close it, or put a backslash before it")
 	}
 	list := &yaml.Node{Kind: yaml.SequenceNode, Line: 1}
 	file := &File{Path: path, data: data, words: []word{}}
@@ -99,8 +105,9 @@ func fromPowerShell(chars []char) []char {
 const maxAssignments = 2
 
 // arguments returns the flags among the words, each with the word that follows it if that may be its value.
-// The value of a variable is split again, as systemd and the shell do.
-func arguments(chars []char, depth int) (flags []token, open *char) {
+// The value of a variable is split again, as systemd and the shell do, and in one that is named
+// for its arguments every word counts.
+func arguments(chars []char, depth int, onlyArguments bool) (flags []token, open *char) {
 	words, open := split(chars)
 	wantsValue := false
 	for _, w := range words {
@@ -113,11 +120,11 @@ func arguments(chars []char, depth int) (flags []token, open *char) {
 			flags = append(flags, w)
 			wantsValue = !strings.Contains(text, "=")
 			continue
-		case name != "" && depth < maxAssignments && (!wantsValue || name[0] < 'a'):
+		case name != "" && depth < maxAssignments && !onlyArguments && (!wantsValue || name[0] < 'a'):
 			var inner []token
-			inner, open = arguments(w.chars[len(name):], depth+1)
+			inner, open = arguments(w.chars[len(name):], depth+1, strings.HasSuffix(name, "_ARGS="))
 			flags = append(flags, inner...)
-		case wantsValue && !strings.HasPrefix(text, "$") && !strings.HasPrefix(text, "["):
+		case (wantsValue || onlyArguments) && !strings.HasPrefix(text, "$") && !strings.HasPrefix(text, "["):
 			flags = append(flags, w)
 		}
 		wantsValue = false

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
@@ -153,6 +154,9 @@ func (r *Reading) modelMaster(properties *document.Node) {
 func (r *Reading) modelPool(at *document.Node) {
 	name := r.newPool(fold(at, "name").Text(), at)
 	pool, field := r.pool(name), "pools["+name+"]"
+	if stated := fold(at, "name").Peek(); stated != name {
+		r.report(defaults.Warning, codeMadeUp, at, fmt.Sprintf("%q cannot name a pool, so this one is called %s", stated, name), "give each pool a lower-case name of its own")
+	}
 	pool.Min, pool.Max = fold(at, "count").Int(), fold(at, "count").Int()
 	r.mark(field+".max", fold(at, "count"))
 	pool.MachineType = r.text(field+".machineType", fold(at, "vmSize"))

@@ -126,7 +126,7 @@ func (r *Reading) setArguments(s scope, arguments []argument) {
 			remove(r.overrides(s).Config, strings.Split(flag.Field, "."))
 		}
 		if placeholder().MatchString(a.value) && a.name != "hostname-override" {
-			r.unchecked(a.node, a.value)
+			r.unchecked(a.place(), a.value)
 		}
 		values[a.name] = append(values[a.name], a.value)
 		if earlier[a.name] != nil {

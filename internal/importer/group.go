@@ -71,14 +71,14 @@ func (p *part) joins(head *part) bool {
 
 // clusterName is the name or endpoint by which a document refers to its cluster, if it does.
 func (p *part) clusterName() string {
-	switch {
-	case p.kind == kopsCluster:
+	switch p.kind {
+	case kopsCluster:
 		return p.node.Get("metadata", "name").Peek()
-	case p.kind == kopsGroup:
+	case kopsGroup:
 		return p.node.Get("metadata", "labels", "kops.k8s.io/cluster").Peek()
-	case p.kind == clusterConfig:
+	case clusterConfig:
 		return p.node.Get("controlPlaneEndpoint").Peek()
-	case p.kind == joinConfig:
+	case joinConfig:
 		return p.node.Get("discovery", "bootstrapToken", "apiServerEndpoint").Peek()
 	}
 	return ""

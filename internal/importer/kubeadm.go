@@ -93,7 +93,7 @@ func (k *kubeadmReader) joinPool(p *part) string {
 	name := stem(p.node.Path())
 	if _, rest, ok := strings.Cut(name, "join"); ok {
 		name = strings.TrimSuffix(rest, "config")
-	} else if p.node.Path() == Stdin || len(p.file.Documents) > 1 {
+	} else if p.node.Path() == stdinName || len(p.file.Documents) > 1 {
 		name = p.pool
 	}
 	if name = dnsName(name, "workers"); k.hasPool(name) && k.places["pools["+name+"]"] == nil {

@@ -18,8 +18,6 @@ const (
 	codeKubeadmAPI defaults.Code = "kubeadm-api"
 	// codeKubeadmField: A kubeadm document has a field that kubeadm does not know and ignores.
 	codeKubeadmField defaults.Code = "kubeadm-field"
-	// codeKubeadmShape: A value in a kubeadm document has a form that kubeadm cannot decode.
-	codeKubeadmShape defaults.Code = "kubeadm-shape"
 	// codeKubeadmGate: This version of kubeadm does not have one of the gates under ClusterConfiguration.featureGates.
 	codeKubeadmGate defaults.Code = "kubeadm-gate"
 )
@@ -57,32 +55,37 @@ var KubeadmGates = map[string]catalog.Span{
 }
 
 // kubeadmFields lists the keys of each of kubeadm's types. After a key comes its type, if that has
-// keys of its own, and after + or - the v1beta version that brought or dropped it.
+// keys of its own or is easily mistyped, and after + or - the v1beta version that brought or dropped it.
 var kubeadmFields = map[string]string{
-	string(clusterConfig): `apiVersion kind metadata etcd:etcd proxy:proxy+4 networking:networking kubernetesVersion controlPlaneEndpoint
-		apiServer:apiServer controllerManager:component scheduler:component dns:dns certificatesDir imageRepository featureGates
+	string(clusterConfig): `apiVersion kind metadata etcd:etcd proxy:proxy+4 networking:networking kubernetesVersion:string controlPlaneEndpoint
+		apiServer:apiServer controllerManager:component scheduler:component dns:dns certificatesDir imageRepository featureGates:bools
 		clusterName useHyperKubeImage-3 encryptionAlgorithm+4 certificateValidityPeriod+4 caCertificateValidityPeriod+4`,
 	string(initConfig): `apiVersion kind metadata bootstrapTokens dryRun+4 nodeRegistration:node localAPIEndpoint:endpoint certificateKey
-		skipPhases+3 patches:patches+3 timeouts:timeouts+4`,
+		skipPhases:strings+3 patches:patches+3 timeouts:timeouts+4`,
 	string(joinConfig): `apiVersion kind metadata dryRun+4 nodeRegistration:node caCertPath discovery:discovery controlPlane:joiner
-		skipPhases+3 patches:patches+3 timeouts:timeouts+4`,
-	"apiServer":  "extraArgs:args extraVolumes:volume extraEnvs+4 certSANs timeoutForControlPlane-4",
+		skipPhases:strings+3 patches:patches+3 timeouts:timeouts+4`,
+	"apiServer":  "extraArgs:args extraVolumes:volume extraEnvs+4 certSANs:strings timeoutForControlPlane-4",
 	"component":  "extraArgs:args extraVolumes:volume extraEnvs+4",
-	"volume":     "name hostPath mountPath readOnly pathType",
+	"volume":     "name hostPath mountPath readOnly:bool pathType",
 	"etcd":       "local:localEtcd external:otherEtcd",
-	"localEtcd":  "imageRepository imageTag dataDir extraArgs:args extraEnvs+4 serverCertSANs peerCertSANs",
-	"otherEtcd":  "endpoints httpEndpoints+4 caFile certFile keyFile",
+	"localEtcd":  "imageRepository imageTag:string dataDir extraArgs:args extraEnvs+4 serverCertSANs:strings peerCertSANs:strings",
+	"otherEtcd":  "endpoints:strings httpEndpoints+4 caFile certFile keyFile",
 	"proxy":      "disabled",
 	"networking": "serviceSubnet podSubnet dnsDomain",
-	"dns":        "imageRepository imageTag type-3 disabled+4",
-	"node":       "name criSocket taints:taint kubeletExtraArgs:args ignorePreflightErrors imagePullPolicy+3 imagePullSerial+4",
-	"taint":      "key value effect timeAdded",
-	"endpoint":   "advertiseAddress bindPort",
+	"dns":        "imageRepository imageTag:string type-3 disabled+4",
+	"node":       "name criSocket taints:taint kubeletExtraArgs:args ignorePreflightErrors:strings imagePullPolicy+3 imagePullSerial+4",
+	"taint":      "key value:string effect timeAdded",
+	"endpoint":   "advertiseAddress bindPort:int",
 	"patches":    "directory",
 	"timeouts":   "controlPlaneComponentHealthCheck kubeletHealthCheck kubernetesAPICall etcdAPICall tlsBootstrap discovery upgradeManifests",
 	"discovery":  "bootstrapToken file tlsBootstrapToken timeout-4",
 	"joiner":     "localAPIEndpoint:endpoint certificateKey",
 	"argument":   "name value",
+}
+
+var kubeadmShapes = map[string]catalog.FieldType{
+	"string": catalog.String, "strings": catalog.Strings, "int": catalog.Int, "bool": catalog.Bool, "bools": catalog.BoolMap,
+	"volume": catalog.Objects, "taint": catalog.Objects,
 }
 
 // checkDocument judges a document's API version and its fields.
@@ -117,6 +120,12 @@ func (k *kubeadmReader) checkFields(typeName string, node *document.Node, api st
 		if !k.embedded {
 			k.checkArgs(node, api)
 		}
+		return
+	}
+	if shape, ok := kubeadmShapes[typeName]; ok && !k.embedded {
+		k.checkDecodes(node, shape)
+	}
+	if kubeadmFields[typeName] == "" {
 		return
 	}
 	types, elsewhere := map[string]string{}, map[string]bool{}
@@ -172,9 +181,9 @@ func (k *kubeadmReader) checkArgs(args *document.Node, api string) {
 	var values []*document.Node
 	switch wantsList := api >= "v1beta4"; {
 	case wantsList && args.IsMap():
-		k.report(defaults.Error, codeKubeadmShape, args, args.Name()+" is a list from v1beta4 on", "write each flag as an item with a name and a value")
+		k.report(defaults.Error, codeUndecodable, args, args.Name()+" is a list from v1beta4 on", "write each flag as an item with a name and a value")
 	case !wantsList && args.IsList():
-		k.report(defaults.Error, codeKubeadmShape, args, args.Name()+" is a mapping in "+api, "write each flag as name: value")
+		k.report(defaults.Error, codeUndecodable, args, args.Name()+" is a mapping in "+api, "write each flag as name: value")
 	case wantsList:
 		k.checkFields("argument", args, api)
 		for _, item := range args.Items() {
@@ -184,10 +193,7 @@ func (k *kubeadmReader) checkArgs(args *document.Node, api string) {
 		values = args.Entries()
 	}
 	for _, value := range values {
-		if value.Peek() != "" && !value.IsText() {
-			k.report(defaults.Error, codeKubeadmShape, value, "kubeadm takes only text as a flag's value, and reads "+value.Peek()+" as a number or a boolean",
-				fmt.Sprintf("write it in quotes: %q", value.Peek()))
-		}
+		k.checkDecodes(value, catalog.String)
 	}
 }
 

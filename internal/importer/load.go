@@ -20,8 +20,8 @@ import (
 	"github.com/kubewiz/kubewiz/internal/yamlfile"
 )
 
-// Stdin is the name that diagnostics give to standard input.
-const Stdin = "<stdin>"
+// stdinName is the name that diagnostics give to standard input.
+const stdinName = "<stdin>"
 
 // Input is a file's name and content.
 type Input struct {
@@ -75,7 +75,7 @@ func Collect(paths []string, stdin io.Reader) ([]Input, error) {
 
 func (in *Input) read(stdin io.Reader) (err error) {
 	if in.Path == "-" {
-		in.Path = Stdin
+		in.Path = stdinName
 		in.Data, err = yamlfile.ReadAll(stdin)
 		return err
 	}

@@ -15,7 +15,7 @@ func (r *Reading) locate() {
 		severity, lowered := r.severities[d.Code]
 		places := r.placesOf(d.Field)
 		switch {
-		case lowered && severity == "", placeholder().MatchString(d.Message):
+		case lowered && severity == "", slices.ContainsFunc(places, r.isTemplate) && !slices.Contains(ofNames, d.Code):
 			continue
 		case d.Severity != defaults.Error && (places == nil || strings.HasSuffix(d.Field, ".unset")):
 			continue
@@ -38,6 +38,11 @@ var ofOneVersion = []defaults.Code{
 	"removed-flag", "removed-field", "removed-gate", "removed-controller", "removed-plugin", "too-new", "locked-gate", "gate-needs-gate",
 	"config-api-version", "cloud-controller-misfit", "version-skew",
 }
+
+// ofNames lists the diagnostics that hold whatever a template makes of the value.
+var ofNames = []defaults.Code{"removed-flag", "removed-field", "unknown-flag", "unknown-field", "too-new", "deprecated"}
+
+func (r *Reading) isTemplate(at *document.Node) bool { return r.templates[at] }
 
 // isLenient reports whether a fault is one that the kubelet and kube-proxy only log: a field that they do not have.
 func isLenient(d defaults.Diagnostic) bool {

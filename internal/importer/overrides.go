@@ -158,6 +158,9 @@ func (r *Reading) setField(s scope, known *catalog.Component, keys []string, at,
 		return
 	}
 	r.state(s, catalog.FieldKind, path, at, entry)
+	if field != nil {
+		r.checkDecodes(at, field.Type)
+	}
 	if path == gatesField && at.IsMap() {
 		for _, gate := range at.Entries() {
 			if on := gate.Bool(); on != nil {
@@ -173,6 +176,7 @@ func (r *Reading) setField(s scope, known *catalog.Component, keys []string, at,
 	at.Walk(func(inner *document.Node) bool {
 		if placeholder().MatchString(inner.Peek()) {
 			r.unchecked(inner, inner.Peek())
+			r.templates[at] = true
 		}
 		r.mark(s.path()+".config["+path+strings.TrimPrefix(inner.Name(), at.Name())+"]", inner)
 		return inner.IsMap()

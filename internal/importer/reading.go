@@ -49,6 +49,8 @@ type Reading struct {
 	afterwards []func()
 	poolIndex  map[string]int
 	secrets    []*document.Node
+	// templates holds the places that have a placeholder in them.
+	templates map[*document.Node]bool
 	// configs holds each config document that was read, and pods the components whose pod was.
 	configs map[scope]*document.Node
 	pods    map[defaults.ComponentName]bool
@@ -76,10 +78,10 @@ func (c *Cluster) Read(version string) *Reading {
 		version: version, origin: c.parts[0].node,
 		places: map[string][]*document.Node{}, described: map[scope][]defaults.Via{},
 		severities: map[defaults.Code]defaults.Severity{}, poolIndex: map[string]int{},
-		configs: map[scope]*document.Node{}, pods: map[defaults.ComponentName]bool{},
+		configs: map[scope]*document.Node{}, pods: map[defaults.ComponentName]bool{}, templates: map[*document.Node]bool{},
 	}
 	r.tolerate(allowedByInstallers...)
-	r.ignore("unpinned-version")
+	r.ignore("unpinned-version", "default-dropped")
 	switch c.family() {
 	case kopsFamily:
 		var documents []*document.Node
@@ -97,6 +99,9 @@ func (c *Cluster) Read(version string) *Reading {
 		readNodes(r, c)
 	}
 	r.assumeVersion(catalog.Newest())
+	if r.minor() < catalog.Oldest {
+		r.tolerate("no-config-file") // They had config files, which kubewiz cannot judge.
+	}
 	r.settle()
 	r.Plan = defaults.Resolve(r.Profile)
 	r.locate()
@@ -137,6 +142,7 @@ func (r *Reading) text(field string, at *document.Node) string {
 }
 
 func (r *Reading) unchecked(at *document.Node, text string) {
+	r.templates[at] = true
 	r.report(defaults.Note, codePlaceholder, at, placeholder().FindString(text)+" is filled in later, so this value was not checked",
 		"check the rendered file too")
 }

@@ -34,7 +34,8 @@ func changedDefaults(before, after *importer.Reading) []defaults.Diagnostic {
 			continue
 		}
 		for _, name := range sharedNames(old, now) {
-			if a, b := was.Effective(name), is.Effective(name); a != b && !setByUser(is, name) {
+			// A zero duration stands for one that the program works out later.
+			if a, b := was.Effective(name), is.Effective(name); a != b && a != "0s" && b != "0s" && !setByUser(is, name) {
 				note(fmt.Sprintf("the default of %s's %s changes from %q to %q", is.Name, name, a, b), "set it yourself to keep the old value")
 			}
 		}

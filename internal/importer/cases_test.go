@@ -1,0 +1,149 @@
+package importer
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/profile"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected output")
+
+const wantedPrefix = "want/"
+
+// readCase returns an archive of testdata/cases without its expected output, and that output.
+func readCase(t testing.TB, path string) (archive *txtar.Archive, wanted []txtar.File) {
+	t.Helper()
+	archive, err := txtar.ParseFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if i := slices.IndexFunc(archive.Files, func(f txtar.File) bool { return strings.HasPrefix(f.Name, wantedPrefix) }); i >= 0 {
+		archive.Files, wanted = archive.Files[:i:i], archive.Files[i:]
+	}
+	return archive, wanted
+}
+
+func casePaths(t testing.TB) []string {
+	t.Helper()
+	paths, err := filepath.Glob("testdata/cases/*.txtar")
+	if len(paths) == 0 {
+		t.Fatal("no cases", err)
+	}
+	return paths
+}
+
+// TestCases pins what each set of files gives: diagnostics, omissions and the profile.
+func TestCases(t *testing.T) {
+	for _, path := range casePaths(t) {
+		t.Run(stem(path), func(t *testing.T) {
+			archive, wanted := readCase(t, path)
+			set := Load(inputsOf(archive.Files))
+			if len(set.Clusters) != 1 {
+				t.Fatalf("got %d clusters", len(set.Clusters))
+			}
+			reading := set.Clusters[0].Read("")
+			text, err := profile.Encode(reading.Smallest())
+			if err != nil {
+				t.Fatal(err)
+			}
+			if strings.Contains(string(text), "hunter22") || strings.Contains(string(text), "0123456789abcdef") {
+				t.Errorf("a secret is in the profile:\n%s", text)
+			}
+			imported := profile.Parse("imported.yaml", text).Resolve()
+			if diff := cmp.Diff(settingLines(&reading.Plan), settingLines(&imported)); diff != "" {
+				t.Errorf("the printed profile changes settings:\n%s", diff)
+			}
+			got := []txtar.File{
+				{Name: wantedPrefix + "diagnostics", Data: []byte(diagnosticLines(slices.Concat(set.Diagnostics, reading.Diagnostics)))},
+				{Name: wantedPrefix + "omissions", Data: []byte(diagnosticLines(reading.Omissions))},
+				{Name: wantedPrefix + "profile", Data: text},
+			}
+			if *update {
+				archive.Files = append(archive.Files, got...)
+				if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			} else if diff := cmp.Diff(string(txtar.Format(&txtar.Archive{Files: wanted})), string(txtar.Format(&txtar.Archive{Files: got}))); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+func TestGrouping(t *testing.T) {
+	const (
+		cluster = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n"
+		join    = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: JoinConfiguration\n"
+		kubelet = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"
+		api     = "kind: Pod\nspec: {containers: [{command: [kube-apiserver]}]}\n"
+		kops    = "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\n"
+		group   = "apiVersion: kops.k8s.io/v1alpha2\nkind: InstanceGroup\n"
+	)
+	for name, c := range map[string]struct {
+		files []string
+		want  string
+	}{
+		"by folder":             {[]string{"a/c", cluster, "b/c", cluster, "b/pools/j", join, "a/j", join}, "a/c a/j|b/c b/pools/j"},
+		"one head takes all":    {[]string{"a/c", cluster, "b/j", join, "c/k", kubelet}, "a/c b/j c/k"},
+		"by endpoint":           {[]string{"c", cluster + "controlPlaneEndpoint: x", "d", cluster, "j", join + "discovery: {bootstrapToken: {apiServerEndpoint: x}}"}, "c j|d"},
+		"in doubt, apart":       {[]string{"c", cluster, "d", cluster, "j", join}, "c|d|j"},
+		"two of a kind":         {[]string{"k1", kubelet, "k2", kubelet}, "k1|k2"},
+		"one of each":           {[]string{"a/p", api, "b/k", kubelet}, "a/p b/k"},
+		"two nodes' roots":      {[]string{"a/etc/kubernetes/p", api, "a/var/lib/kubelet/k", kubelet, "b/etc/kubernetes/p", api}, "a/etc/kubernetes/p a/var/lib/kubelet/k|b/etc/kubernetes/p"},
+		"two in one root":       {[]string{"a/etc/kubernetes/p", api, "a/etc/kubernetes/q", api}, "a/etc/kubernetes/p|a/etc/kubernetes/q"},
+		"by label":              {[]string{"a", kops + "metadata: {name: a}", "b", kops + "metadata: {name: b}", "g", group + "metadata: {labels: {kops.k8s.io/cluster: b}}"}, "a|b g"},
+		"installers stay apart": {[]string{"a", kops, "k", kubelet, "g", group}, "a g|k"},
+	} {
+		var inputs []Input
+		for pair := range slices.Chunk(c.files, 2) {
+			inputs = append(inputs, Input{Path: pair[0], Data: []byte(pair[1])})
+		}
+		var groups []string
+		for _, cluster := range Load(inputs).Clusters {
+			var paths []string
+			for _, file := range cluster.Files() {
+				paths = append(paths, file.Path)
+			}
+			groups = append(groups, strings.Join(paths, " "))
+		}
+		if got := strings.Join(groups, "|"); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestEveryReferenceAPIModelImports(t *testing.T) {
+	for _, in := range sharedInputs(t, "aks-engine/*.json") {
+		reading := onlyCluster(t, []Input{in}).Read("")
+		p := reading.Smallest()
+		if HasErrors(reading.Diagnostics) || p.Cloud.Provider != defaults.Azure || len(p.Pools) == 0 {
+			t.Errorf("%s gives %d pools on %s, and\n%s", in.Path, len(p.Pools), p.Cloud.Provider, diagnosticLines(reading.Diagnostics))
+		}
+	}
+}
+
+// FuzzImport holds that any input is either understood or reported, and that a profile can be printed for it.
+func FuzzImport(f *testing.F) {
+	for _, path := range casePaths(f) {
+		archive, _ := readCase(f, path)
+		for _, file := range archive.Files {
+			f.Add(file.Name, file.Data)
+		}
+	}
+	f.Fuzz(func(t *testing.T, name string, data []byte) {
+		for _, reading := range checkPlaces(t, []Input{{Path: name, Data: data}}) {
+			if _, err := profile.Encode(reading.Smallest()); err != nil {
+				t.Fatal(err)
+			}
+		}
+	})
+}

@@ -1,0 +1,208 @@
+package upgrade
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/importer"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected output")
+
+const wantedPrefix = "want/"
+
+func subjectOf(t testing.TB, inputs []importer.Input) Subject {
+	t.Helper()
+	set := importer.Load(inputs)
+	if len(set.Profiles)+len(set.Clusters) != 1 || importer.HasErrors(set.Diagnostics) {
+		t.Fatalf("got %+v", set)
+	}
+	if len(set.Clusters) == 1 {
+		return set.Clusters[0]
+	}
+	subject, err := Profile(set.Profiles[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	return subject
+}
+
+// upgraded returns the route to a version, what was repaired, and the files after that.
+func upgraded(t testing.TB, inputs []importer.Input, version string) (*Route, []Finding, []importer.Input) {
+	t.Helper()
+	to, err := defaults.ParseVersion(version)
+	if err != nil {
+		t.Fatal(err)
+	}
+	subject := subjectOf(t, inputs)
+	route := Survey(subject, "", to, false)
+	repairs := route.Repair()
+	var files []importer.Input
+	for _, file := range subject.Files() {
+		content, err := file.Rewrite()
+		if err != nil {
+			t.Fatal(err)
+		}
+		files = append(files, importer.Input{Path: file.Path, Data: content})
+	}
+	return route, repairs, files
+}
+
+func lines(findings []Finding, severities ...defaults.Severity) []byte {
+	var text []byte
+	for _, f := range findings {
+		if slices.Contains(severities, f.Severity) {
+			text = fmt.Appendf(text, "%s:%d: %s: %s\n", f.File, f.Line, f.Severity, f.Message)
+		}
+	}
+	return text
+}
+
+// readCase returns an archive, whose first line is the version to go to, apart from its expected output.
+func readCase(t testing.TB, path string) (archive *txtar.Archive, inputs []importer.Input, wanted []txtar.File) {
+	t.Helper()
+	archive, err := txtar.ParseFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range archive.Files {
+		if strings.HasPrefix(file.Name, wantedPrefix) {
+			wanted = append(wanted, file)
+		} else {
+			inputs = append(inputs, importer.Input{Path: file.Name, Data: file.Data})
+		}
+	}
+	archive.Files = archive.Files[:len(inputs)]
+	return archive, inputs, wanted
+}
+
+func casePaths(t testing.TB) []string {
+	t.Helper()
+	paths, err := filepath.Glob("testdata/*.txtar")
+	if len(paths) == 0 {
+		t.Fatal("no cases", err)
+	}
+	return paths
+}
+
+// TestCases pins the errors on the way, the repairs, the files after them and the errors that are left.
+func TestCases(t *testing.T) {
+	for _, path := range casePaths(t) {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			archive, inputs, wanted := readCase(t, path)
+			version, _, _ := strings.Cut(string(archive.Comment), "\n")
+			route, repairs, files := upgraded(t, inputs, version)
+			left, again, _ := upgraded(t, files, version)
+			if len(again) > 0 {
+				t.Errorf("a second run repairs %v", again)
+			}
+			got := []txtar.File{
+				{Name: wantedPrefix + "breaks", Data: lines(route.Breaks, defaults.Error)},
+				{Name: wantedPrefix + "repairs", Data: lines(repairs, defaults.Warning, defaults.Note)},
+				{Name: wantedPrefix + "left", Data: lines(left.Breaks, defaults.Error)},
+			}
+			for _, file := range files {
+				got = append(got, txtar.File{Name: wantedPrefix + file.Path, Data: file.Data})
+			}
+			if *update {
+				archive.Files = append(archive.Files, got...)
+				if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			} else if diff := cmp.Diff(string(txtar.Format(&txtar.Archive{Files: wanted})), string(txtar.Format(&txtar.Archive{Files: got}))); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+func TestDefaultsThatChangeAreListedUnlessSet(t *testing.T) {
+	const config = "apiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\nkubernetesVersion: v1.25.3\n"
+	const pinned = "---\napiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nkubeAPIQPS: 5\n"
+	for text, want := range map[string]bool{config: true, config + pinned: false} {
+		route, _, _ := upgraded(t, []importer.Input{{Path: "kubeadm.yaml", Data: []byte(text)}}, "1.29.4")
+		if got := strings.Contains(string(lines(route.Changes, defaults.Note)), `kube-api-qps changes from "5" to "50"`); got != want {
+			t.Errorf("%q: listed is %t in\n%s", text, got, lines(route.Changes, defaults.Note))
+		}
+	}
+}
+
+// referenceCluster is the cluster beside the checkout that breaks in a new way on each minor from 1.30 to 1.34.
+func referenceCluster(t *testing.T) []importer.Input {
+	t.Helper()
+	const folder = "../../../shared/data/kubeadm"
+	if _, err := os.Stat(folder); err != nil {
+		t.Skip("skipped: no reference data in ../shared")
+	}
+	inputs, err := importer.Collect([]string{folder}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return inputs
+}
+
+func TestOneRunNamesEveryFaultOfTheReferenceCluster(t *testing.T) {
+	route, _, files := upgraded(t, referenceCluster(t), "1.34.3")
+	faults := map[string]string{
+		"1.30": "node-role.kubernetes.io/gpu", "1.31": "keep-terminated-pod-volumes", "1.32": "ValidatingAdmissionPolicy",
+		"1.33": "cloud-provider", "1.34": "DevicePluginCDIDevices",
+	}
+	for _, f := range route.Breaks {
+		if f.Severity != defaults.Error {
+			continue
+		}
+		if name, ok := faults[f.Minor]; !ok || !strings.Contains(f.Message, name) {
+			t.Errorf("a false error: %+v", f)
+		}
+		delete(faults, f.Minor)
+	}
+	if len(faults) > 0 {
+		t.Errorf("not named: %v", faults)
+	}
+	left, _, _ := upgraded(t, files, "1.34.3")
+	if got := string(lines(left.Breaks, defaults.Error)); strings.Count(got, "\n") != 1 || !strings.Contains(got, "node-role.kubernetes.io/gpu") {
+		t.Errorf("only the label is for a person, but this is left:\n%s", got)
+	}
+}
+
+// FuzzUpgrade holds that what an upgrade writes can be read again.
+func FuzzUpgrade(f *testing.F) {
+	for _, path := range casePaths(f) {
+		_, inputs, _ := readCase(f, path)
+		for _, in := range inputs {
+			f.Add(in.Data)
+		}
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		inputs := []importer.Input{{Path: "f", Data: data}}
+		set := importer.Load(inputs)
+		if len(set.Profiles)+len(set.Clusters) != 1 || importer.HasErrors(set.Diagnostics) {
+			return
+		}
+		if len(set.Profiles) == 1 {
+			if _, err := Profile(inputs[0]); err != nil {
+				return
+			}
+		}
+		subject := subjectOf(t, inputs)
+		Survey(subject, "1.33.4", defaults.Version{Minor: 34, Patch: 3}, false).Repair()
+		content, err := subject.Files()[0].Rewrite()
+		if err != nil {
+			return // Refusing a layout loses nothing.
+		}
+		for _, d := range importer.Load([]importer.Input{{Path: "f", Data: content}}).Diagnostics {
+			if d.Code == "syntax" || d.Code == "duplicate-key" || d.Code == "flags-syntax" {
+				t.Fatalf("%v in\n%s", d, content)
+			}
+		}
+	})
+}

@@ -1,7 +1,9 @@
 package defaults
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
@@ -23,10 +25,39 @@ func checkComponent(f *facts, c *component) {
 		return
 	}
 	checkNames(f, c)
-	checkValues(f, c)
-	checkGates(f, c)
+	gates := checkGates(f, c)
 	checkPlugins(f, c)
 	checkControllers(f, c)
+	if c.Name != Kubelet || f.firstOfItsKind(c.pool) {
+		checkValues(f, c)
+		checkRelations(relations{c, f, gates})
+	}
+}
+
+// kubeletKind is all that tells the user's values apart in pools that have none of their own.
+type kubeletKind struct {
+	minor int
+	os    OS
+}
+
+// firstOfItsKind reports whether a pool's kubelet has values of the user's that no earlier pool has had judged.
+// The shared kubelet is passed over: it runs nowhere, and each pool may mend what it lacks.
+func (f *facts) firstOfItsKind(pool *nodePool) bool {
+	if !pool.Kubelet.empty() {
+		return true
+	}
+	kind := kubeletKind{pool.version.Minor, pool.OS}
+	if pool.Name == "" || f.Components.Kubelet.empty() || slices.Contains(f.judgedKubelets, kind) {
+		return false
+	}
+	f.judgedKubelets = append(f.judgedKubelets, kind)
+	return true
+}
+
+// checkCluster holds the components against each other.
+func checkCluster(f *facts, components []Component) {
+	checkVersions(f)
+	checkHeartbeats(f, components)
 }
 
 // checkVersions holds each pool's version against the control plane's, and all against the catalog.
@@ -74,4 +105,35 @@ func checkSkew(f *facts, pool nodePool, field string) {
 		return
 	}
 	f.add(d)
+}
+
+// checkHeartbeats finds kubelets that renew their lease too seldom for the controller manager's patience.
+func checkHeartbeats(f *facts, components []Component) {
+	const grace, lease = "node-monitor-grace-period", "nodeLeaseDurationSeconds"
+	manager := (&Plan{Components: components}).Component(ControllerManager, "")
+	if manager == nil {
+		return
+	}
+	patience, known := numberOf(manager.Effective(grace))
+	for i := range components {
+		kubelet := &components[i]
+		input := cmp.Or(manager.userInput(grace), kubelet.userInput(lease))
+		if kubelet.Name != Kubelet || input == "" || !known {
+			continue
+		}
+		// A kubelet renews after a quarter of its lease.
+		if seconds, ok := numberOf(kubelet.Effective(lease)); ok && patience <= seconds/4 {
+			f.warn(codeValuesCross, input,
+				fmt.Sprintf("kubelets report every %gs, but %s is %s: healthy nodes will turn NotReady", seconds/4, grace, manager.Effective(grace)),
+				"raise "+grace+" to several reports, or lower the kubelet's "+lease)
+		}
+	}
+}
+
+// userInput is the profile field in which the user gave that setting, or empty.
+func (c *Component) userInput(name string) string {
+	if s := c.Setting(name); s != nil && s.Source == FromUser {
+		return s.Input
+	}
+	return ""
 }

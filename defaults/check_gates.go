@@ -37,6 +37,9 @@ type gateSet struct {
 	chosen map[string]gateChoice
 }
 
+// off reports whether the version has the gate, and it is off.
+func (g gateSet) off(name string) bool { return g.spec.Gate(name) != nil && !g.state(name).on }
+
 // state says whether a gate is on, and which input made it so. An unknown gate is off.
 func (g gateSet) state(name string) gateChoice {
 	if choice, ok := g.chosen[name]; ok {
@@ -128,17 +131,18 @@ func checkGateNeeds(c *component, gates gateSet) {
 
 // emulatedSpec describes the minor that the component is told to behave as, which is mostly its own.
 func emulatedSpec(c *component) *catalog.Component {
-	s := c.Setting(flagEmulatedVersion)
-	if s == nil || s.Value == "" || c.spec.Flag(flagEmulatedVersion) == nil {
-		return c.spec
+	if minor, ok := c.earlierMinor(c.Effective(flagEmulatedVersion)); ok {
+		return catalog.For(string(c.Name), minor)
 	}
-	text := strings.TrimPrefix(s.Value, "kube=")
-	version, err := ParseVersion(text)
-	oldest := max(firstEmulated, c.Version.Minor-3)
-	if err != nil || strings.Count(text, ".") != 1 || version.Minor < oldest || version.Minor > c.Version.Minor {
-		c.fail(codeInvalidValue, s.Input, fmt.Sprintf("%s 1.%d cannot take %q as its %s", c.Name, c.Version.Minor, s.Value, flagEmulatedVersion),
-			fmt.Sprintf("give a minor from 1.%d to 1.%d, without a patch", oldest, c.Version.Minor))
-		return c.spec
-	}
-	return catalog.For(string(c.Name), version.Minor)
+	return c.spec
+}
+
+// oldestEmulated is the oldest minor that the component can behave as.
+func (c *component) oldestEmulated() int { return max(firstEmulated, c.Version.Minor-3) }
+
+// earlierMinor reads 1.33 or kube=1.33; false unless the component can behave as that minor.
+func (c *component) earlierMinor(text string) (int, bool) {
+	digits, ok := strings.CutPrefix(strings.TrimPrefix(strings.TrimPrefix(text, "kube="), "v"), "1.")
+	minor, err := strconv.Atoi(digits)
+	return minor, ok && err == nil && c.oldestEmulated() <= minor && minor <= c.Version.Minor
 }

@@ -33,10 +33,18 @@ func checkValues(f *facts, c *component) {
 		}
 		if items, ok := s.data.([]any); ok && s.shape == catalog.Objects {
 			checkMembers(f, c, s.Field, items, s.Input)
-		} else {
-			checkForm(c, s.Name(), s.Value, s.Input, typeForm(c, s))
+		} else if checkForm(c, s.Name(), s.Value, s.Input, typeForm(c, s)) && !c.readAsUnset(s) {
+			checkBounds(c, s)
+			checkChoices(c, s)
+			checkItemForms(c, s)
 		}
 	}
+}
+
+// readAsUnset reports whether the program takes a zero in its file for "use the default".
+func (c *component) readAsUnset(s *Setting) bool {
+	field := c.spec.Field(s.Field)
+	return s.Via == ViaFile && field != nil && field.ZeroIsUnset && isZero(field.Type, s.Value)
 }
 
 func checkForm(c *component, name, text, input string, form valueForm) bool {
@@ -61,6 +69,10 @@ func typeForm(c *component, s *Setting) valueForm {
 }
 
 func fieldForm(field *catalog.Field) valueForm {
+	if field.Path == "logging.flushFrequency" && field.Type == catalog.Duration {
+		period := formOfType(string(field.Type))
+		return valueForm{period.name, func(text string) bool { return period.fits(text) || parses(strconv.Atoi)(text) }}
+	}
 	if field.Type == catalog.Int {
 		return formOfType(field.Width)
 	}

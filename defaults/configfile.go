@@ -186,6 +186,11 @@ func scalarData(shape catalog.FieldType, text string) any {
 		if value, err := strconv.ParseBool(text); err == nil {
 			return value
 		}
+	case catalog.Duration:
+		// logging.flushFrequency also takes nanoseconds, as a number.
+		if value, err := strconv.ParseInt(text, 10, 64); err == nil && value != 0 {
+			return json.Number(strconv.FormatInt(value, 10))
+		}
 	case catalog.Int:
 		if value, err := strconv.ParseInt(text, 0, 64); err == nil {
 			return json.Number(strconv.FormatInt(value, 10))

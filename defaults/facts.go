@@ -68,6 +68,8 @@ type facts struct {
 	files []File
 	// absences holds what was said of each name that a version lacks, as many pools may repeat one.
 	absences map[absentName]Diagnostic
+	// judgedKubelets are the kinds of pool whose values have been checked.
+	judgedKubelets []kubeletKind
 }
 
 func deriveFacts(given *Profile) *facts {

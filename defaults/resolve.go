@@ -47,7 +47,7 @@ func Resolve(profile Profile) Plan {
 			plan.Components = append(plan.Components, build(f, Kubelet, &f.nodePools[i]))
 		}
 	}
-	checkVersions(f)
+	checkCluster(f, plan.Components)
 	checkCapacity(f, plan.Components)
 
 	plan.Facts = f.shared

@@ -1,0 +1,236 @@
+package defaults
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+)
+
+const (
+	// codeSettingsConflict: Two settings exclude each other.
+	codeSettingsConflict Code = "settings-conflict"
+	// codeSettingNeeds: The component, or one of its settings, needs another setting or a gate that is missing.
+	codeSettingNeeds Code = "setting-needs"
+	// codeValuesCross: One threshold or period must stay below another, and does not.
+	codeValuesCross Code = "values-cross"
+	// codeBreaksProbes: The installer's health probes would fail, and a healthy component be restarted.
+	codeBreaksProbes Code = "breaks-probes"
+	// codeControllerOff: A flag belongs to a controller that does not run.
+	codeControllerOff Code = "controller-off"
+)
+
+// relations judges a component's settings against each other, by their effective values.
+type relations struct {
+	*component
+	f     *facts
+	gates gateSet
+}
+
+func checkRelations(r relations) {
+	if provider := r.userInput("cloud-provider"); provider != "" && r.Version.Minor < 31 && r.on("cloud-provider") &&
+		r.Effective("cloud-provider") != "external" && r.gates.state("DisableCloudProviders").on {
+		r.fail(codeSettingsConflict, provider, "the gate DisableCloudProviders is on, so cloud-provider can only be external",
+			"use external, or set DisableCloudProviders: false under featureGates")
+	}
+	r.together("tls-cert-file", "tls-private-key-file")
+	for _, format := range []string{"json", "text"} {
+		r.gated("log-"+format+"-split-stream", "LoggingAlphaOptions")
+		r.gated("log-"+format+"-info-buffer-size", "LoggingAlphaOptions")
+	}
+	if r.Effective("logging-format") == "json" {
+		r.gated("logging-format", "LoggingBetaOptions")
+		r.exclude("vmodule", "logging-format")
+	}
+	switch r.Name {
+	case APIServer:
+		apiServerRelations(r)
+		admissionRelations(r)
+		authenticationRelations(r)
+		authorizationRelations(r)
+		auditRelations(r)
+	case ControllerManager:
+		leaseRelations(r)
+		controllerManagerRelations(r)
+	case Scheduler:
+		leaseRelations(r)
+		schedulerRelations(r)
+	case Kubelet:
+		kubeletRelations(r)
+	case Proxy:
+		proxyRelations(r)
+	}
+}
+
+// number is a setting's effective value, as numberOf reads it.
+func (r relations) number(name string) (float64, bool) {
+	if s := r.Setting(name); s != nil && !r.readAsUnset(s) {
+		return numberOf(s.Value)
+	}
+	return numberOf(r.upstreamDefault(r.spec, name))
+}
+
+// on reports whether a setting is in force: not empty, false or zero.
+func (r relations) on(name string) bool {
+	value := r.Effective(name)
+	// CPU 0 is a CPU like any other.
+	if number, ok := numberOf(value); ok && name != "reserved-cpus" {
+		return number != 0
+	}
+	return value != "" && value != "[]" && !slices.Contains([]string{"false", "False", "FALSE", "f", "F"}, value)
+}
+
+// blame picks the profile field of the first named setting that the user chose.
+func (r relations) blame(names ...string) string {
+	for _, name := range names {
+		if input := r.userInput(name); input != "" {
+			return input
+		}
+	}
+	return componentField(r.Name)
+}
+
+func (r relations) refuse(code Code, message, fix string, names ...string) {
+	r.fail(code, r.blame(names...), message, fix)
+}
+
+func (r relations) need(name, needed string) {
+	if r.on(name) && !r.on(needed) && (r.spec.Flag(needed) != nil || r.spec.Field(needed) != nil) {
+		r.refuse(codeSettingNeeds, name+" needs "+needed, "set "+needed+", or remove "+name, name, needed)
+	}
+}
+
+func (r relations) together(one, other string) {
+	r.need(one, other)
+	r.need(other, one)
+}
+
+func (r relations) exclude(name string, others ...string) {
+	for _, other := range others {
+		if r.on(name) && r.on(other) && r.Setting(other) != nil {
+			r.refuse(codeSettingsConflict, fmt.Sprintf("%s refuses %s beside %s", r.Name, other, name), "keep one of them", other, name)
+		}
+	}
+}
+
+func (r relations) gated(name, gate string) {
+	if r.Setting(name) != nil && r.on(name) && r.gates.off(gate) {
+		r.refuse(codeSettingNeeds, fmt.Sprintf("%s needs the gate %s, which is off in %s 1.%d", name, gate, r.Name, r.Version.Minor), "set "+gate+": true under featureGates", name, flagGates)
+	}
+}
+
+func (r relations) below(low, high string) {
+	r.order(low, high, "be below", func(a, b float64) bool { return a < b })
+}
+
+func (r relations) atMost(low, high string) {
+	r.order(low, high, "not exceed", func(a, b float64) bool { return a <= b })
+}
+
+func (r relations) order(low, high, verb string, holds func(low, high float64) bool) {
+	a, lowKnown := r.number(low)
+	b, highKnown := r.number(high)
+	if lowKnown && highKnown && !holds(a, b) {
+		r.refuse(codeValuesCross, fmt.Sprintf("%s (%s) must %s %s (%s)", low, r.Effective(low), verb, high, r.Effective(high)), "lower the first, or raise the second", low, high)
+	}
+}
+
+// require is for the flags without which the program does not start, and which only unset or an empty value can take away.
+func (r relations) require(names ...string) {
+	for _, name := range names {
+		if !r.on(name) {
+			r.refuse(codeSettingNeeds, string(r.Name)+" does not start without "+name, "give it a value, and take it out of unset", name)
+		}
+	}
+}
+
+func leaseRelations(r relations) {
+	if !r.on("leader-elect") {
+		return
+	}
+	const jitter = 1.2
+	r.below("leader-elect-renew-deadline", "leader-elect-lease-duration")
+	r.order("leader-elect-retry-period", "leader-elect-renew-deadline", "be, with a fifth added for jitter, below", func(retry, renew float64) bool { return retry*jitter < renew })
+}
+
+func controllerManagerRelations(r relations) {
+	r.together("cluster-signing-cert-file", "cluster-signing-key-file")
+	for _, signer := range []string{"kube-apiserver-client", "kubelet-client", "kubelet-serving", "legacy-unknown"} {
+		certificate, key := "cluster-signing-"+signer+"-cert-file", "cluster-signing-"+signer+"-key-file"
+		r.together(certificate, key)
+		if r.on(certificate) && r.Setting("cluster-signing-cert-file") != nil && r.on("cluster-signing-cert-file") {
+			r.refuse(codeSettingsConflict, "a signer's own files exclude cluster-signing-cert-file and cluster-signing-key-file",
+				"set those two to empty values, and give each of the four signers its pair", certificate)
+		}
+	}
+	if ipam := r.spec.Controller("nodeipam"); ipam != nil && r.runs(ipam) && r.Effective("cidr-allocator-type") != "CloudAllocator" && r.userInput("allocate-node-cidrs") != "" {
+		r.need("allocate-node-cidrs", "cluster-cidr")
+	}
+	warnIdleFlags(r)
+}
+
+// runs reports whether the controller manager starts a controller.
+func (r relations) runs(controller *catalog.Controller) bool {
+	items := splitList(r.Effective(flagControllers))
+	for _, item := range items {
+		if r.itemKey(flagControllers, item) == controller.Name {
+			return item[0] != '-'
+		}
+	}
+	return slices.Contains(items, "*") && !controller.Off
+}
+
+// warnIdleFlags finds the user's flags for controllers that are off. A flag's section names its controller.
+func warnIdleFlags(r relations) {
+	for _, s := range r.Settings {
+		flag := r.spec.Flag(s.Flag)
+		if flag == nil || s.Source != FromUser {
+			continue
+		}
+		if controller := r.spec.Controller(strings.TrimSuffix(flag.Section, " controller")); controller != nil && !r.runs(controller) {
+			r.warn(codeControllerOff, s.Input, fmt.Sprintf("%s is for the controller %s, which is off", s.Flag, controller.Name),
+				"remove it, or name that controller under controllers")
+		}
+	}
+}
+
+func schedulerRelations(r relations) {
+	r.atMost("podInitialBackoffSeconds", "podMaxBackoffSeconds")
+	s := r.Setting("profiles")
+	if s == nil {
+		return
+	}
+	profiles, _ := s.data.([]any)
+	taken := make(map[string]bool, len(profiles))
+	for _, profile := range profiles {
+		fields, _ := profile.(Tree)
+		name := depict(fields["schedulerName"])
+		if len(profiles) > 1 && (name == "" || taken[name]) {
+			r.refuse(codeSettingsConflict, "several profiles must each have a schedulerName of their own", "name each one differently", "profiles")
+		}
+		taken[name] = true
+	}
+}
+
+func proxyRelations(r relations) {
+	low, high := "iptables-min-sync-period", "iptables-sync-period"
+	switch r.Effective("proxy-mode") {
+	case "nftables":
+		low, high = "nftables.minSyncPeriod", "nftables.syncPeriod"
+		r.gated("proxy-mode", "NFTablesProxyMode")
+	case "ipvs":
+		low, high = "ipvs-min-sync-period", "ipvs-sync-period"
+		r.gated("proxy-mode", "KubeProxyIPVS")
+	}
+	// Each mode reads a zero as its default, which the file does not always show.
+	const usualLow, usualHigh = 1, 30
+	r.order(low, high, "not exceed", func(a, b float64) bool { return cmp.Or(a, usualLow) <= cmp.Or(b, usualHigh) })
+	switch r.Effective("detect-local-mode") {
+	case "BridgeInterface":
+		r.need("detect-local-mode", "pod-bridge-interface")
+	case "InterfaceNamePrefix":
+		r.need("detect-local-mode", "pod-interface-name-prefix")
+	}
+}

@@ -1,6 +1,6 @@
-# Needs only Go and make, unless a target's comment says otherwise.
+# These need only Go and make, unless a comment says otherwise.
 
-.PHONY: build run test lint generate catalog conformance conformance-ci kops-check bench picture snapshot clean
+.PHONY: build run test lint docs picture catalog tables conformance conformance-ci kops-check bench snapshot clean
 
 build:
 	go build -o kubewiz .
@@ -15,6 +15,41 @@ test:
 lint:
 	go vet -tags conformance,realkops ./...
 	golangci-lint run ./...
+
+# Rewrites the manual's generated tables.
+docs:
+	go test ./internal/cli -run TestManual -update
+
+picture:
+	go run ./internal/picture docs/wizard.svg
+
+# The targets from here to bench run real programs: docs/conformance.md says what they need.
+# K8S_MINORS=1.34,1.37 picks minors.
+catalog:
+	go generate ./defaults/catalog
+
+conformance:
+	go test -tags conformance -count 1 -p 1 -timeout 4h ./internal/programs ./internal/conformance/...
+
+conformance-ci:
+	K8S_MINORS=1.34,1.37 go test -tags conformance -count 1 -p 1 -timeout 80m ./internal/programs ./internal/conformance/...
+
+kops-check:
+	go test -tags realkops -count 1 -timeout 90m -v ./internal/realkops
+
+bench:
+	go run ./internal/bench
+	go test -run - -bench . ./...
+
+# Rewrites the tables of AWS machine types and of kOps's fields.
+tables:
+	go generate ./defaults/cloud
+	go run ./internal/realkops/fields > defaults/kops_fields.new
+	mv defaults/kops_fields.new defaults/kops_fields.tsv
+
+# Needs GoReleaser. Builds the release archives into dist/.
+snapshot:
+	goreleaser release --snapshot --clean
 
 clean:
 	rm -rf kubewiz dist

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -45,6 +46,7 @@ func TestLookups(t *testing.T) {
 		{For("kube-controller-manager", 27).Controller("token-cleaner-controller"), (*Controller)(nil)},
 		{For("kube-apiserver", 25).Gate("CSIMigrationGCE"), &Gate{Name: "CSIMigrationGCE", Stage: "ga", Default: true, Locked: true}},
 		{For("kube-apiserver", 34).Plugin("NodeRestriction"), &Plugin{Name: "NodeRestriction"}},
+		{For("kube-proxy", 34).Field("nftables.syncPeriod").Default, "30s"},
 		{For("kube-scheduler", 34).Field("profiles[].schedulerName").Type, String},
 	} {
 		if !reflect.DeepEqual(pair[0], pair[1]) {
@@ -92,7 +94,7 @@ func TestEveryDescriptionIsWhole(t *testing.T) {
 			}
 			_, ran := Basis(minor)
 			for _, flag := range c.Flags {
-				if flag.Type == "" || flag.Unsure && ran || flag.Field != "" && c.Field(flag.Field).Flag != flag.Name {
+				if flag.Type == "" || strings.Contains(flag.Name, "_") || flag.Unsure && ran || flag.Field != "" && c.Field(flag.Field).Flag != flag.Name {
 					t.Errorf("%s has the flag %+v", where, flag)
 				}
 			}

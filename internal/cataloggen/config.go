@@ -54,8 +54,19 @@ func (s *source) configs() map[string]*config {
 	}
 	if s.err == nil {
 		configs[programs.Kubelet].fields["evictionHard"].defaultValue = s.evictionDefaults()
+		shareSyncPeriods(configs[programs.Proxy].fields)
 	}
 	return configs
+}
+
+// shareSyncPeriods restores the periods of kube-proxy's other modes, which are those of iptables.
+// From 1.31 a file that is written back keeps only those of the mode in use.
+func shareSyncPeriods(fields map[string]*field) {
+	for _, name := range []string{"ipvs.syncPeriod", "nftables.syncPeriod", "nftables.minSyncPeriod"} {
+		if _, period, _ := strings.Cut(name, "."); fields[name] != nil {
+			fields[name].defaultValue = fields["iptables."+period].defaultValue
+		}
+	}
 }
 
 func (s *source) config(module, folder, kind string) *config {

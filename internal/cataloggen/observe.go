@@ -43,7 +43,8 @@ func observe(ctx context.Context, src *source, gates map[string]*gate, configs m
 				fmt.Printf("%s --%s (%s) has a config field that the generator's mapping lacks\n", component, name, f.typeName)
 			}
 			f.deprecated = f.deprecated && !yields && (field == "" || component != programs.Scheduler)
-			facts = append(facts, f.fact(component, name, field))
+			// The programs read an underscore as a hyphen.
+			facts = append(facts, f.fact(component, strings.ReplaceAll(name, "_", "-"), field))
 		}
 		switch component {
 		case programs.APIServer:

@@ -194,6 +194,9 @@ func TestFlagsFiles(t *testing.T) {
 			t.Errorf("got %q, want %q", got, c.withoutB)
 		}
 	}
+	if _, err := ParseFlags("f", []byte(strings.Repeat("--a=1 ", maxFlagsBytes))); err == nil {
+		t.Error("a file past the limit was read")
+	}
 	_, err := ParseFlags("f", []byte("\nA=\"--a=1\n"))
 	if fault, ok := errors.AsType[*yamlfile.Error](err); !ok || fault.Line != 2 {
 		t.Errorf("an open quote gave %v", err)

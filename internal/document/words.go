@@ -13,8 +13,10 @@ import (
 	"github.com/kubewiz/kubewiz/internal/yamlfile"
 )
 
-// codeFlagsSyntax: A file of flags is not text, or has a quote that is never closed.
+// codeFlagsSyntax: A file of flags is too large, is not text, or has a quote that is never closed.
 const codeFlagsSyntax defaults.Code = "flags-syntax"
+
+const maxFlagsBytes = 64 << 10
 
 func flagsError(path string, line int, message, fix string) error {
 	return &yamlfile.Error{Diagnostic: defaults.Diagnostic{Severity: defaults.Error, Code: codeFlagsSyntax, File: path, Line: line, Message: message, Fix: fix}}
@@ -46,6 +48,9 @@ func ParseFlags(path string, data []byte) (*File, error) {
 	text, err := yamlfile.Text(path, data)
 	if err != nil {
 		return nil, err
+	}
+	if len(text) > maxFlagsBytes {
+		return nil, flagsError(path, 1, "a file of flags may have at most 64 KiB", "check that this is the file you meant")
 	}
 	if bad := bytes.IndexFunc(text, func(r rune) bool { return r == utf8.RuneError || r == 0 }); bad >= 0 {
 		return nil, flagsError(path, 1+bytes.Count(text[:bad], []byte("\n")), "this is not UTF-8 text", "save the file as UTF-8 text")

@@ -121,6 +121,13 @@ func TestGrouping(t *testing.T) {
 	}
 }
 
+func TestTooManyDocumentsAreRefused(t *testing.T) {
+	set := Load([]Input{{Path: "f", Data: []byte(strings.Repeat("apiVersion: kubeadm.k8s.io/v1beta4\nkind: JoinConfiguration\n---\n", maxParts+1))}})
+	if len(set.Clusters) > 0 || len(set.Diagnostics) != 1 || set.Diagnostics[0].Code != codeTooManyDocuments {
+		t.Errorf("got %d clusters, and %v", len(set.Clusters), set.Diagnostics)
+	}
+}
+
 func TestEveryReferenceAPIModelImports(t *testing.T) {
 	for _, in := range sharedInputs(t, "aks-engine/*.json") {
 		reading := onlyCluster(t, []Input{in}).Read("")

@@ -46,6 +46,7 @@ func newKubeadmReader(r *Reading) *kubeadmReader {
 
 func readKubeadm(r *Reading, c *Cluster) {
 	k := newKubeadmReader(r)
+	r.ignore(ofNodeCounts...)
 	for _, p := range c.of(clusterConfig) {
 		k.version(p.node.Get("kubernetesVersion"))
 	}

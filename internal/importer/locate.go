@@ -39,6 +39,9 @@ var ofOneVersion = []defaults.Code{
 	"config-api-version", "cloud-controller-misfit", "version-skew",
 }
 
+// ofNodeCounts lists the diagnostics that mean nothing for files that do not say how many nodes there are.
+var ofNodeCounts = []defaults.Code{"too-many-nodes", "no-spare-node"}
+
 // ofNames lists the diagnostics that hold whatever a template makes of the value.
 var ofNames = []defaults.Code{"removed-flag", "removed-field", "unknown-flag", "unknown-field", "too-new", "deprecated"}
 

@@ -23,6 +23,7 @@ const (
 func readNodes(r *Reading, c *Cluster) {
 	r.Profile.Target, r.Profile.Name = defaults.Plain, "kubernetes"
 	r.tolerate("cidr-host-bits")
+	r.ignore(ofNodeCounts...)
 	r.versionFromPods(c)
 	r.readConfigFiles(c)
 	r.readCommandLines(c)

@@ -19,7 +19,12 @@ const (
 	codeUnknownFormat defaults.Code = "unknown-format"
 	// codeSkipped: Documents that configure no component were passed over.
 	codeSkipped defaults.Code = "skipped"
+	// codeTooManyDocuments: One file holds more documents of configuration than kubewiz reads.
+	codeTooManyDocuments defaults.Code = "too-many-documents"
 )
+
+// maxParts leaves room for a kOps manifest with as many groups as a profile may have.
+const maxParts = 6000
 
 // contents is what one file holds.
 type contents struct {
@@ -71,6 +76,12 @@ func recognise(in Input) contents {
 	default:
 		for _, root := range c.file.Documents {
 			c.document(root)
+		}
+		if len(c.parts) > maxParts {
+			return contents{diagnostics: []defaults.Diagnostic{{
+				Severity: defaults.Error, Code: codeTooManyDocuments, File: in.Path, Line: c.parts[maxParts].node.Line(),
+				Message: fmt.Sprintf("the file has more than %d documents of configuration", maxParts), Fix: "split it, a cluster to a file",
+			}}}
 		}
 		c.finish(in)
 	}

@@ -111,8 +111,11 @@ func (e *repairer) setting(s importer.Stated) {
 }
 
 func (e *repairer) recordRemoval(at *document.Node, component defaults.ComponentName, kind catalog.Kind, name string, removed int) {
-	e.record(defaults.Warning, at, name, fmt.Sprintf("removed the %s %s, which %s lacks from 1.%d", kind, name, component, removed),
-		catalog.Advice(string(component), kind, name))
+	message, work := fmt.Sprintf("removed the %s %s, which %s lacks from 1.%d", kind, name, component, removed), catalog.Advice(string(component), kind, name)
+	if reason, done := strings.CutPrefix(work, "Delete it"); done && strings.HasPrefix(reason, ":") {
+		message, work = message+strings.TrimSuffix(reason, "."), ""
+	}
+	e.record(defaults.Warning, at, name, message, work)
 }
 
 // gate reports whether a NAME=VALUE item must go, and records why.
@@ -126,7 +129,7 @@ func (e *repairer) gate(at *document.Node, component defaults.ComponentName, ite
 	if removed := removedIn(component, catalog.GateKind, name, minor); removed > 0 {
 		e.recordRemoval(at, component, catalog.GateKind, name, removed)
 		if fate := catalog.FateOf(string(component), catalog.GateKind, name); fate == catalog.Graduated && !on {
-			e.done[len(e.done)-1].Message += "; you had it off, and it is now always on"
+			e.done[len(e.done)-1].Message += "; you had it off, so make sure that the cluster works with it on"
 		}
 		return true
 	}

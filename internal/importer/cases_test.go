@@ -92,16 +92,17 @@ func TestGrouping(t *testing.T) {
 		files []string
 		want  string
 	}{
-		"by folder":             {[]string{"a/c", cluster, "b/c", cluster, "b/pools/j", join, "a/j", join}, "a/c a/j|b/c b/pools/j"},
-		"one head takes all":    {[]string{"a/c", cluster, "b/j", join, "c/k", kubelet}, "a/c b/j c/k"},
-		"by endpoint":           {[]string{"c", cluster + "controlPlaneEndpoint: x", "d", cluster, "j", join + "discovery: {bootstrapToken: {apiServerEndpoint: x}}"}, "c j|d"},
-		"in doubt, apart":       {[]string{"c", cluster, "d", cluster, "j", join}, "c|d|j"},
-		"two of a kind":         {[]string{"k1", kubelet, "k2", kubelet}, "k1|k2"},
-		"one of each":           {[]string{"a/p", api, "b/k", kubelet}, "a/p b/k"},
-		"two nodes' roots":      {[]string{"a/etc/kubernetes/p", api, "a/var/lib/kubelet/k", kubelet, "b/etc/kubernetes/p", api}, "a/etc/kubernetes/p a/var/lib/kubelet/k|b/etc/kubernetes/p"},
-		"two in one root":       {[]string{"a/etc/kubernetes/p", api, "a/etc/kubernetes/q", api}, "a/etc/kubernetes/p|a/etc/kubernetes/q"},
-		"by label":              {[]string{"a", kops + "metadata: {name: a}", "b", kops + "metadata: {name: b}", "g", group + "metadata: {labels: {kops.k8s.io/cluster: b}}"}, "a|b g"},
-		"installers stay apart": {[]string{"a", kops, "k", kubelet, "g", group}, "a g|k"},
+		"by folder":              {[]string{"a/c", cluster, "b/c", cluster, "b/pools/j", join, "a/j", join}, "a/c a/j|b/c b/pools/j"},
+		"one head takes all":     {[]string{"a/c", cluster, "b/j", join, "c/k", kubelet}, "a/c b/j c/k"},
+		"by endpoint":            {[]string{"c", cluster + "controlPlaneEndpoint: x", "d", cluster, "j", join + "discovery: {bootstrapToken: {apiServerEndpoint: x}}"}, "c j|d"},
+		"a pod of another minor": {[]string{"c", cluster + "kubernetesVersion: v1.34.3", "p", "kind: Pod\nspec: {containers: [{image: 'kube-apiserver:v1.33.4'}]}"}, "c|p"},
+		"in doubt, apart":        {[]string{"c", cluster, "d", cluster, "j", join}, "c|d|j"},
+		"two of a kind":          {[]string{"k1", kubelet, "k2", kubelet}, "k1|k2"},
+		"one of each":            {[]string{"a/p", api, "b/k", kubelet}, "a/p b/k"},
+		"two nodes' roots":       {[]string{"a/etc/kubernetes/p", api, "a/var/lib/kubelet/k", kubelet, "b/etc/kubernetes/p", api}, "a/etc/kubernetes/p a/var/lib/kubelet/k|b/etc/kubernetes/p"},
+		"two in one root":        {[]string{"a/etc/kubernetes/p", api, "a/etc/kubernetes/q", api}, "a/etc/kubernetes/p|a/etc/kubernetes/q"},
+		"by label":               {[]string{"a", kops + "metadata: {name: a}", "b", kops + "metadata: {name: b}", "g", group + "metadata: {labels: {kops.k8s.io/cluster: b}}"}, "a|b g"},
+		"installers stay apart":  {[]string{"a", kops, "k", kubelet, "g", group}, "a g|k"},
 	} {
 		var inputs []Input
 		for pair := range slices.Chunk(c.files, 2) {

@@ -66,6 +66,13 @@ func (p *part) joins(head *part) bool {
 	if p.family() != nodeFamily {
 		return p.family() == head.family()
 	}
+	if p.kind == componentPod && head.kind == clusterConfig {
+		// A pod of another minor is another cluster's, or not yet upgraded, and must be judged as what it is.
+		_, mine, isTagged := podImage(p.node)
+		if theirs, err := defaults.ParseVersion(head.node.Get("kubernetesVersion").Peek()); isTagged && err == nil && mine.Minor != theirs.Minor {
+			return false
+		}
+	}
 	return head.family() == kubeadmFamily || head.family() == kopsFamily && p.file == head.file
 }
 

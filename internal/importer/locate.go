@@ -47,8 +47,12 @@ var ofNames = []defaults.Code{"removed-flag", "removed-field", "unknown-flag", "
 
 func (r *Reading) isTemplate(at *document.Node) bool { return r.templates[at] }
 
-// isLenient reports whether a fault is one that the kubelet and kube-proxy only log: a field that they do not have.
+// isLenient reports whether a fault is one that the kubelet and kube-proxy only log: a field that they
+// do not have, or a DNS address that cannot be read.
 func isLenient(d defaults.Diagnostic) bool {
+	if d.Code == "invalid-value" && strings.HasSuffix(d.Field, "kubelet.flags[cluster-dns]") {
+		return true
+	}
 	return slices.Contains([]defaults.Code{"unknown-field", "removed-field", "too-new"}, d.Code) &&
 		strings.Contains(d.Field, ".config[") && !strings.Contains(d.Field, string(defaults.Scheduler)) && !strings.Contains(d.Field, gatesField)
 }

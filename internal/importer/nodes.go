@@ -165,6 +165,16 @@ func programOf(word string) defaults.ComponentName {
 	return ""
 }
 
+// podImage returns the image of a pod's component, and the version in its tag if that holds one.
+func podImage(root *document.Node) (image *document.Node, version defaults.Version, isTagged bool) {
+	container, _ := componentContainer(root)
+	image = container.Get("image")
+	name, _, _ := strings.Cut(image.Peek(), "@")
+	_, tag, _ := strings.Cut(path.Base(name), ":")
+	version, err := defaults.ParseVersion(strings.ReplaceAll(tag, "_", "+"))
+	return image, version, err == nil
+}
+
 // versionFromPods reads the version from the images, unless the installer's configuration has given it.
 func (r *Reading) versionFromPods(c *Cluster) {
 	pods := c.of(componentPod)
@@ -172,19 +182,15 @@ func (r *Reading) versionFromPods(c *Cluster) {
 		return slices.Index(components, a.component) - slices.Index(components, b.component)
 	})
 	for _, p := range pods {
-		container, _ := componentContainer(p.node)
-		image := container.Get("image")
-		name, _, _ := strings.Cut(image.Text(), "@")
-		_, tag, _ := strings.Cut(path.Base(name), ":")
-		version, err := defaults.ParseVersion(strings.ReplaceAll(tag, "_", "+"))
-		if err != nil {
+		image, version, isTagged := podImage(p.node)
+		if !isTagged {
 			continue
 		}
 		r.Versions = append(r.Versions, image)
 		if r.places["kubernetesVersion"] == nil {
 			r.mark("kubernetesVersion", image)
 			r.Profile.KubernetesVersion = cmp.Or(r.version, version.String())
-			if registry := path.Dir(name); registry != "." && registry != "registry.k8s.io" && !placeholder().MatchString(registry) {
+			if registry := path.Dir(image.Peek()); registry != "." && registry != "registry.k8s.io" && !placeholder().MatchString(registry) {
 				r.Profile.Registry = registry
 			}
 		}

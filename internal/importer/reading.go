@@ -2,8 +2,10 @@ package importer
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
@@ -180,6 +182,10 @@ func (r *Reading) setVersion(at *document.Node) {
 	}
 	r.Versions = append(r.Versions, at)
 	if stated := r.text("kubernetesVersion", at); r.version == "" {
+		if strings.HasPrefix(stated, "https://") {
+			stated = path.Base(stated) // kOps takes the address of a release too.
+			r.leaveOut(at, "only the version at the end of the address is kept")
+		}
 		r.Profile.KubernetesVersion = stated
 		if version, err := defaults.ParseVersion(stated); err == nil && stated == "v"+version.String() {
 			r.Profile.KubernetesVersion = version.String()

@@ -41,12 +41,16 @@ func apiServerRelations(r relations) {
 	fairnessRelations(r)
 }
 
-// fairnessRelations keeps on the API in which priority and fairness keeps its rules. The most particular entry counts.
+// fairnessRelations leaves priority and fairness some requests to share out, and the API that holds its rules.
 func fairnessRelations(r relations) {
 	const flag, api = "enable-priority-and-fairness", "flowcontrol.apiserver.k8s.io/v1"
 	if r.Version.Minor < 29 || !r.on(flag) {
 		return
 	}
+	if reads, writes := "max-requests-inflight", "max-mutating-requests-inflight"; !r.on(reads) && !r.on(writes) {
+		r.refuse(codeOutOfBounds, reads+" and "+writes+" cannot both be 0 while "+flag+" shares out their sum", "raise one of them", reads)
+	}
+	// The most particular entry counts.
 	switches := splitList(r.Effective("runtime-config"))
 	for _, name := range []string{api, "api/ga", "api/all"} {
 		if slices.Contains(switches, name+"=true") {

@@ -107,8 +107,9 @@ TLS_RSA_WITH_RC4_128_SHA TLS_RSA_WITH_3DES_EDE_CBC_SHA`
 
 // emptyChoices are the settings with choices for which an empty value means "none" or "the default".
 var emptyChoices = []string{
-	"cloud-provider", "detect-local-mode", "enforce-node-allocatable", "memorySwap.swapBehavior", "proxy-mode",
-	"show-hidden-metrics-for-version", "storage-backend", "tls-cipher-suites", "tls-min-version",
+	"cidr-allocator-type", "cloud-provider", "detect-local-mode", "endpoint-reconciler-type", "enforce-node-allocatable",
+	"imagePullCredentialsVerificationPolicy", "kube-api-content-type", "memorySwap.swapBehavior", "oidc-signing-algs", "proxy-mode",
+	"show-hidden-metrics-for-version", "storage-backend", "storage-media-type", "tls-cipher-suites", "tls-min-version",
 }
 
 func checkChoices(c *component, s *Setting) {

@@ -215,17 +215,17 @@ func schedulerRelations(r relations) {
 }
 
 func proxyRelations(r relations) {
+	// Each mode reads a zero as its default, which the file does not always show.
+	usualLow, usualHigh := 1.0, 30.0
 	low, high := "iptables-min-sync-period", "iptables-sync-period"
 	switch r.Effective("proxy-mode") {
 	case "nftables":
 		low, high = "nftables.minSyncPeriod", "nftables.syncPeriod"
 		r.gated("proxy-mode", "NFTablesProxyMode")
 	case "ipvs":
-		low, high = "ipvs-min-sync-period", "ipvs-sync-period"
+		low, high, usualLow = "ipvs-min-sync-period", "ipvs-sync-period", 0
 		r.gated("proxy-mode", "KubeProxyIPVS")
 	}
-	// Each mode reads a zero as its default, which the file does not always show.
-	const usualLow, usualHigh = 1, 30
 	r.order(low, high, "not exceed", func(a, b float64) bool { return cmp.Or(a, usualLow) <= cmp.Or(b, usualHigh) })
 	switch r.Effective("detect-local-mode") {
 	case "BridgeInterface":

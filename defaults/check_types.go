@@ -101,8 +101,10 @@ func formOfType(name string) valueForm {
 		return valueForm{"a whole number, up to 2147483647", wholeWithin(math.MinInt32, math.MaxInt32)}
 	case "uint", "uint64":
 		return valueForm{"a whole number, 0 or more", wholeWithin(0, math.MaxInt64)}
-	case "uint32", "Level":
+	case "uint32":
 		return valueForm{"a whole number, from 0 to 2147483647", wholeWithin(0, math.MaxInt32)}
+	case "Level":
+		return valueForm{"a whole number, 0 or more, in plain digits", parses(func(text string) (uint64, error) { return strconv.ParseUint(text, 10, 31) })}
 	case "float", "float32":
 		return valueForm{"a number, like 0.5", isNumber}
 	case "duration":

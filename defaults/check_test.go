@@ -113,7 +113,7 @@ func TestValues(t *testing.T) {
 		{34, apiServer, "flags: {bind-address: $(POD_IP)}", clean, ""},
 		{34, proxy, "config: {metricsBindAddress: '0.0.0.0:10249', nodePortAddresses: [primary]}", clean, ""},
 		{34, proxy, "config: {metricsBindAddress: ':10249'}", "error invalid-value config[metricsBindAddress]", "IP address"},
-		{34, proxy, "config: {mode: ipvs, ipvs: {syncPeriod: 0s, minSyncPeriod: 5s}, nftables: {syncPeriod: 0s}}", clean, ""},
+		{34, proxy, "config: {mode: ipvs, ipvs: {minSyncPeriod: 5s}}", clean, ""},
 		{34, kubelet, "config: {logging: {flushFrequency: 5000000000}}", clean, ""},
 		{34, kubelet, "config: {syncFrequency: 60}", "error invalid-value config[syncFrequency]", "unit"},
 		{34, manager, "flags: {max-endpoints-per-slice: '1000'}", clean, ""},

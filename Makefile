@@ -25,14 +25,16 @@ picture:
 
 # The targets from here to bench run real programs: docs/conformance.md says what they need.
 # K8S_MINORS=1.34,1.37 picks minors.
+REAL = ./internal/programs ./internal/importer ./internal/upgrade ./internal/conformance/...
+
 catalog:
 	go generate ./defaults/catalog
 
 conformance:
-	go test -tags conformance -count 1 -p 1 -timeout 4h ./internal/programs ./internal/conformance/...
+	go test -tags conformance -count 1 -p 1 -timeout 4h $(REAL)
 
 conformance-ci:
-	K8S_MINORS=1.34,1.37 go test -tags conformance -count 1 -p 1 -timeout 80m ./internal/programs ./internal/conformance/...
+	K8S_MINORS=1.34,1.37 go test -tags conformance -count 1 -p 1 -timeout 80m $(REAL)
 
 kops-check:
 	go test -tags realkops -count 1 -timeout 90m -v ./internal/realkops

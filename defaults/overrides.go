@@ -55,7 +55,7 @@ func applyLayer(f *facts, c *component, overrides *Overrides, field, reason stri
 		return
 	}
 	l := &layer{Overrides: overrides, f: f, c: c, field: field, reason: reason, written: map[string]string{}, replaced: map[string]bool{}}
-	l.applyUnset()
+	idle := l.applyUnset()
 	l.applyConfig("", l.Config)
 	for _, key := range slices.Sorted(maps.Keys(l.Flags)) {
 		l.applyFlag(key, l.Flags[key])
@@ -63,7 +63,9 @@ func applyLayer(f *facts, c *component, overrides *Overrides, field, reason stri
 	for _, gate := range slices.Sorted(maps.Keys(l.FeatureGates)) {
 		l.set(Setting{Flag: flagGates, Value: gate + "=" + strconv.FormatBool(l.FeatureGates[gate]), Input: l.field + ".featureGates[" + gate + "]"})
 	}
-	l.checkUnset()
+	for _, name := range idle {
+		l.reportIdleUnset(name)
+	}
 }
 
 // flagName gives a flag as the programs know it: they read underscores as hyphens.
@@ -80,38 +82,37 @@ func (c *component) settingName(typed string) string {
 }
 
 // applyUnset takes each named setting back to the installer's value, or to nothing.
-func (l *layer) applyUnset() {
+// It returns the names for which that changed nothing.
+func (l *layer) applyUnset() (idle []string) {
 	for _, typed := range l.Unset {
 		name := l.c.settingName(typed)
-		l.replaced[name] = true
-		current, installed := l.c.Setting(name), l.c.installedSetting(name)
-		switch {
-		case current != nil && current.Source != FromInstaller && installed != nil:
-			*current = *installed
-		case current != nil && installed == nil:
-			l.c.remove(name)
-		default:
-			// Nothing changed: checkUnset reports it unless the layer goes on to set it.
-			l.written["unset "+name] = typed
-		}
-	}
-}
-
-// checkUnset reports the entries of unset that had no effect.
-func (l *layer) checkUnset() {
-	for _, typed := range l.Unset {
-		name := l.c.settingName(typed)
-		if l.written["unset "+name] == "" || l.written[name] != "" {
+		if l.replaced[name] {
 			continue
 		}
-		field := l.field + ".unset"
-		if l.c.installedSetting(name) != nil {
-			l.c.fail(codeCannotExpress, field, fmt.Sprintf("%s always gives %s its %s", l.f.Target, l.c.Name, name),
-				"give it a value of your own, or use the plain target")
-		} else if l.c.spec != nil && l.c.spec.Flag(name) == nil && l.c.spec.Field(name) == nil {
-			l.c.warn(codeNothingToUnset, field, fmt.Sprintf("%s 1.%d has no %q to unset", l.c.Name, l.c.Version.Minor, typed),
-				"mend the spelling, or remove the entry")
+		l.replaced[name] = true
+		switch current, installed := l.c.Setting(name), l.c.installedSetting(name); {
+		case current == nil || installed != nil && current.Source != FromUser && current.Value == installed.Value:
+			idle = append(idle, name)
+		case installed != nil:
+			*current = *installed
+		default:
+			l.c.remove(name)
 		}
+	}
+	return idle
+}
+
+// reportIdleUnset says why an entry of unset had no effect, unless the layer went on to set it.
+func (l *layer) reportIdleUnset(name string) {
+	c, field := l.c, l.field+".unset"
+	switch {
+	case l.written[name] != "":
+	case c.Setting(name) != nil:
+		c.fail(codeCannotExpress, field, fmt.Sprintf("%s always gives %s its %s", l.f.Target, c.Name, name),
+			"give it a value of your own, or use the plain target")
+	case c.spec != nil && c.spec.Flag(name) == nil && c.spec.Field(name) == nil:
+		c.warn(codeNothingToUnset, field, fmt.Sprintf("%s 1.%d has no %q to unset", c.Name, c.Version.Minor, name),
+			"mend the spelling, or remove the entry")
 	}
 }
 

@@ -47,6 +47,10 @@ func TestOverrides(t *testing.T) {
 			name: "kubeadm's own flag cannot be unset", yaml: "components: {kube-apiserver: {unset: [allow-privileged]}}",
 			findings: []string{"error cannot-express components.kube-apiserver.unset"},
 		},
+		{
+			name: "nor can a default that kubeadm shares", yaml: "components: {kube-controller-manager: {unset: [leader-elect]}}",
+			findings: []string{"error cannot-express components.kube-controller-manager.unset"},
+		},
 		{name: "plain's can", yaml: "target: plain\ncomponents: {kube-apiserver: {unset: [allow-privileged]}}", values: values{"api allow-privileged": absent}},
 		{name: "unset of a misspelt name", yaml: "components: {kubelet: {unset: [max-pod]}}", findings: []string{"warning nothing-to-unset components.kubelet.unset"}},
 		{

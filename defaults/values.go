@@ -1,0 +1,181 @@
+package defaults
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+)
+
+// flagText spells a field's value as its flag would take it; false if the value has the wrong shape.
+func flagText(field *catalog.Field, value any) (string, bool) {
+	entries, isMap := value.(Tree)
+	items, isList := value.([]any)
+	switch field.Type {
+	case catalog.Struct:
+		return "", false
+	case catalog.Free:
+		return depict(value), true
+	case catalog.Objects:
+		if field.Flag == flagTaints && isList {
+			return taintsText(items)
+		}
+		return depict(value), isList
+	case catalog.StringMap, catalog.BoolMap:
+		pairs := joinPairs(mapValues(entries, depict), pairSeparator(field.Flag))
+		return strings.Join(pairs, ","), isMap && allScalars(slices.Collect(maps.Values(entries)))
+	case catalog.Strings:
+		if isList {
+			return strings.Join(mapItems(items, depict), ","), allScalars(items)
+		}
+	}
+	return depict(value), !isMap && !isList
+}
+
+func shapeName(shape catalog.FieldType) string {
+	switch shape {
+	case catalog.Struct:
+		return "a map of fields"
+	case catalog.StringMap, catalog.BoolMap:
+		return "a map of single values"
+	case catalog.Strings:
+		return "a list of single values"
+	case catalog.Objects:
+		return "a list of maps"
+	}
+	return "a single value"
+}
+
+func taintsText(items []any) (string, bool) {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		parts, ok := item.(Tree)
+		if !ok {
+			return "", false
+		}
+		value := depict(parts["value"])
+		texts[i] = depict(parts["key"]) + when(value != "", "="+value) + ":" + depict(parts["effect"])
+	}
+	return strings.Join(texts, ","), true
+}
+
+// Data returns the value as the component's config file holds it, in the types of a Tree.
+func (s *Setting) Data() any {
+	if s.data != nil {
+		return s.data
+	}
+	if s.Flag == flagTaints {
+		return mapItems(splitList(s.Value), func(text string) any {
+			t := parseTaint(text)
+			data := Tree{"key": t.key, "effect": t.effect}
+			if t.value != "" {
+				data["value"] = t.value
+			}
+			return data
+		})
+	}
+	switch s.shape {
+	case catalog.Strings:
+		return mapItems(splitList(s.Value), func(item string) any { return item })
+	case catalog.StringMap, catalog.BoolMap:
+		entries := Tree{}
+		for _, item := range splitList(s.Value) {
+			key, value, _ := strings.Cut(item, pairSeparator(s.Flag))
+			entries[strings.TrimSpace(key)] = scalarData(s.shape, strings.TrimSpace(value))
+		}
+		return entries
+	}
+	return scalarData(s.shape, s.Value)
+}
+
+// scalarData leaves text that does not fit its type as it is: the check has reported it.
+func scalarData(shape catalog.FieldType, text string) any {
+	switch shape {
+	case catalog.Bool, catalog.BoolMap:
+		if value, err := strconv.ParseBool(text); err == nil {
+			return value
+		}
+	case catalog.Duration:
+		// logging.flushFrequency also takes nanoseconds, as a number.
+		if value, err := strconv.ParseInt(text, 10, 64); err == nil && value != 0 {
+			return json.Number(strconv.FormatInt(value, 10))
+		}
+	case catalog.Int:
+		if value, err := strconv.ParseInt(text, 0, 64); err == nil {
+			return json.Number(strconv.FormatInt(value, 10))
+		}
+	case catalog.Float:
+		if value, err := strconv.ParseFloat(text, 64); err == nil {
+			return json.Number(strconv.FormatFloat(value, 'f', -1, 64))
+		}
+	}
+	return text
+}
+
+func pairSeparator(flag string) string {
+	if flag == flagEvictionHard || flag == "eviction-soft" {
+		return "<"
+	}
+	return "="
+}
+
+// quantityAsNumber turns 500m into 0.5 and 2k into 2000, and leaves other text alone.
+func quantityAsNumber(text string) string {
+	for suffix, exponent := range map[string]string{"m": "e-3", "k": "e3"} {
+		if digits, ok := strings.CutSuffix(text, suffix); ok {
+			if value, err := strconv.ParseFloat(digits+exponent, 64); err == nil {
+				return strconv.FormatFloat(value, 'f', -1, 64)
+			}
+		}
+	}
+	return text
+}
+
+// depict gives a scalar's text, and anything else as compact JSON.
+func depict(value any) string {
+	switch value.(type) {
+	case nil:
+		return ""
+	case Tree, []any:
+		var text strings.Builder
+		encoder := json.NewEncoder(&text)
+		encoder.SetEscapeHTML(false)
+		if encoder.Encode(value) == nil {
+			return strings.TrimSpace(text.String())
+		}
+	}
+	return fmt.Sprint(value)
+}
+
+func allScalars(values []any) bool {
+	return !slices.ContainsFunc(values, func(value any) bool {
+		_, isMap := value.(Tree)
+		_, isList := value.([]any)
+		return isMap || isList
+	})
+}
+
+// joinPairs lists a map's entries, sorted by key.
+func joinPairs(entries map[string]string, separator string) []string {
+	return mapItems(slices.Sorted(maps.Keys(entries)), func(key string) string { return key + separator + entries[key] })
+}
+
+func mapItems[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+func mapValues[To any](entries Tree, convert func(any) To) map[string]To {
+	converted := make(map[string]To, len(entries))
+	for key, entry := range entries {
+		converted[key] = convert(entry)
+	}
+	return converted
+}

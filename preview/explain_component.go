@@ -14,8 +14,8 @@ import (
 
 // The furthest that a long name or default pushes the columns after it.
 const (
-	nameColumn    = 44
-	defaultColumn = 20
+	nameColumn    = 64
+	defaultColumn = 26
 )
 
 // option is a line of a component's table.

@@ -196,7 +196,8 @@ func membersOf(parent *catalog.Field, known *catalog.Component) []string {
 // history gives a line for each run of minors in which nothing changed, and whether the last is a removal.
 func (s subject) history(t Topic) (lines []fact, removed bool) {
 	state := func(minor int) string { return s.state(catalog.For(string(t.Component), minor)) }
-	for first, last := catalog.Oldest, 0; first <= catalog.Newest(); first = last + 1 {
+	var last int
+	for first := catalog.Oldest; first <= catalog.Newest(); first = last + 1 {
 		for last = first; last < catalog.Newest() && state(last+1) == state(first); {
 			last++
 		}

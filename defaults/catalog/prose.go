@@ -60,7 +60,7 @@ func removalOf(component string, kind Kind, name string) removal {
 		return written
 	}
 	if span, _ := History(component, kind, name); kind == GateKind && span.Removed != 0 {
-		if last := For(component, span.Removed-1).Gate(name); last != nil && last.Stage == "ga" {
+		if last := For(component, span.Removed-1).Gate(name); last != nil && last.Stage == "ga" && last.Default {
 			return removal{Graduated, "Delete it: the feature is stable, and always on."}
 		}
 	}

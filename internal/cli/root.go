@@ -79,6 +79,7 @@ func newRootCommand(s streams) *cobra.Command {
 	root.AddCommand(newReplayCommand(s))
 	root.AddCommand(newShowCommand(s))
 	root.AddCommand(newCheckCommand(s))
+	root.AddCommand(newExplainCommand(s))
 	root.AddCommand(newDiffCommand(s))
 	root.AddCommand(newUpgradeCommand(s))
 	root.AddCommand(newImportCommand(s))

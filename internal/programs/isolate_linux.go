@@ -32,3 +32,20 @@ func confinement(drop bool) *syscall.SysProcAttr {
 	}
 	return attributes
 }
+
+// addLoopbackAddress gives the loopback of the calling thread's namespace a second IPv4 address.
+func addLoopbackAddress(address [4]byte) error {
+	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = unix.Close(socket) }()
+	request, err := unix.NewIfreq("lo:1")
+	if err != nil {
+		return err
+	}
+	if err := request.SetInet4Addr(address[:]); err != nil {
+		return err
+	}
+	return unix.IoctlIfreq(socket, unix.SIOCSIFADDR, request)
+}

@@ -108,3 +108,17 @@ func (s *Sandbox) Dial(ctx context.Context, network, address string) (conn net.C
 	})
 	return conn, err
 }
+
+// Listen opens a numeric address inside the sandbox, for a server of the caller's own.
+func (s *Sandbox) Listen(network, address string) (listener net.Listener, err error) {
+	err = s.inside(func() (err error) {
+		listener, err = net.Listen(network, address)
+		return err
+	})
+	return listener, err
+}
+
+// AddAddress puts another address on the loopback, for a program that will not take 127.0.0.1 as its node's.
+func (s *Sandbox) AddAddress(address [4]byte) error {
+	return s.inside(func() error { return addLoopbackAddress(address) })
+}

@@ -89,7 +89,7 @@ var commonBounds = map[string]bounds{
 	"podInitialBackoffSeconds":                    fromOne,
 	"port":                                        portOrOff,
 	"read-only-port":                              portOrOff,
-	"runtime-request-timeout":                     positive,
+	"runtime-request-timeout":                     fromOne,
 	"secure-port":                                 portOrOff,
 	"service-account-max-token-expiration":        {least: 3600, most: 1 << 32, orZero: true},
 	"shutdownGracePeriod":                         {least: 1, most: unbounded, orZero: true},

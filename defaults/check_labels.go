@@ -2,10 +2,8 @@ package defaults
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 const (
@@ -26,12 +24,8 @@ const (
 	fixLabelKey   = fixLabelValue + "; a DNS name and a slash may come first"
 )
 
-var labelPartPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[A-Za-z0-9]([-_.A-Za-z0-9]*[A-Za-z0-9])?$`)
-})
-
 func isLabelValue(text string) bool {
-	return text == "" || len(text) <= maxLabelPart && labelPartPattern().MatchString(text)
+	return text == "" || len(text) <= maxLabelPart && clusterNamePattern.MatchString(text)
 }
 
 func isLabelKey(key string) bool {
@@ -90,16 +84,26 @@ func checkLabel(c *component, label, input string, byKubelet bool) {
 var taintEffects = []string{"NoSchedule", "PreferNoSchedule", "NoExecute"}
 
 func checkTaints(c *component) {
+	// As with labels, a pool's own are read from the profile.
+	own := c.pool.field + ".taints"
+	for _, text := range c.pool.Taints {
+		checkTaint(c, strings.TrimSpace(text), own)
+	}
 	checkItems(c, flagTaints, func(text, input string) bool {
-		switch t := parseTaint(text); {
-		case input == "":
-		case !isLabelKey(t.key):
-			c.fail(codeInvalidTaint, input, fmt.Sprintf("%q cannot be the key of the taint %q", t.key, text), fixLabelKey)
-		case !isLabelValue(t.value):
-			c.fail(codeInvalidTaint, input, fmt.Sprintf("%q cannot be the value of the taint %q", t.value, text), fixLabelValue)
-		case !slices.Contains(taintEffects, t.effect):
-			c.fail(codeInvalidTaint, input, fmt.Sprintf("the taint %q does not end in an effect", text), "end it with :NoSchedule, :PreferNoSchedule or :NoExecute")
+		if input != "" && input != own {
+			checkTaint(c, text, input)
 		}
 		return false
 	})
+}
+
+func checkTaint(c *component, text, input string) {
+	switch t := parseTaint(text); {
+	case !isLabelKey(t.key):
+		c.fail(codeInvalidTaint, input, fmt.Sprintf("%q cannot be the key of the taint %q", t.key, text), fixLabelKey)
+	case !isLabelValue(t.value):
+		c.fail(codeInvalidTaint, input, fmt.Sprintf("%q cannot be the value of the taint %q", t.value, text), fixLabelValue)
+	case !slices.Contains(taintEffects, t.effect):
+		c.fail(codeInvalidTaint, input, fmt.Sprintf("the taint %q does not end in a known effect", text), "end it with :NoSchedule, :PreferNoSchedule or :NoExecute")
+	}
 }

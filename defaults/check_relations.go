@@ -1,7 +1,6 @@
 package defaults
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -156,6 +155,10 @@ func leaseRelations(r relations) {
 }
 
 func controllerManagerRelations(r relations) {
+	if !r.on("kubeconfig") && !r.on("master") {
+		r.warn(codeSettingNeeds, r.blame("kubeconfig"), "without kubeconfig the controller manager reaches the API server only from an ordinary pod",
+			"give it a value, and take it out of unset")
+	}
 	r.together("cluster-signing-cert-file", "cluster-signing-key-file")
 	for _, signer := range []string{"kube-apiserver-client", "kubelet-client", "kubelet-serving", "legacy-unknown"} {
 		certificate, key := "cluster-signing-"+signer+"-cert-file", "cluster-signing-"+signer+"-key-file"
@@ -215,18 +218,21 @@ func schedulerRelations(r relations) {
 }
 
 func proxyRelations(r relations) {
-	// Each mode reads a zero as its default, which the file does not always show.
-	usualLow, usualHigh := 1.0, 30.0
+	for _, port := range []string{"healthz-port", "metrics-port"} {
+		if input := r.userInput(port); input != "" && r.ConfigAPIVersion != "" {
+			r.warn(codeUnusedSetting, input, "kube-proxy ignores "+port+" beside its config file", "put the port in "+strings.TrimSuffix(port, "port")+"bind-address")
+		}
+	}
 	low, high := "iptables-min-sync-period", "iptables-sync-period"
 	switch r.Effective("proxy-mode") {
 	case "nftables":
 		low, high = "nftables.minSyncPeriod", "nftables.syncPeriod"
 		r.gated("proxy-mode", "NFTablesProxyMode")
 	case "ipvs":
-		low, high, usualLow = "ipvs-min-sync-period", "ipvs-sync-period", 0
+		low, high = "ipvs-min-sync-period", "ipvs-sync-period"
 		r.gated("proxy-mode", "KubeProxyIPVS")
 	}
-	r.order(low, high, "not exceed", func(a, b float64) bool { return cmp.Or(a, usualLow) <= cmp.Or(b, usualHigh) })
+	r.atMost(low, high)
 	switch r.Effective("detect-local-mode") {
 	case "BridgeInterface":
 		r.need("detect-local-mode", "pod-bridge-interface")

@@ -29,7 +29,7 @@ const (
 	proxy     = defaults.Proxy
 )
 
-// runVerdicts expects, among the diagnostics about the component, exactly one: "SEVERITY CODE FIELD", the field without its start.
+// runVerdicts expects, among the diagnostics about the component, exactly those wanted: each "SEVERITY CODE FIELD", the field without its start.
 func runVerdicts(t *testing.T, verdicts []verdict) {
 	t.Helper()
 	for _, v := range verdicts {
@@ -118,7 +118,7 @@ func TestValues(t *testing.T) {
 		{34, kubelet, "config: {syncFrequency: 60}", "error invalid-value config[syncFrequency]", "unit"},
 		{34, manager, "flags: {max-endpoints-per-slice: '1000'}", clean, ""},
 		{34, manager, "flags: {max-endpoints-per-slice: '1001'}", "error out-of-bounds flags[max-endpoints-per-slice]", "at most 1000"},
-		{34, kubelet, "flags: {runtime-request-timeout: 0s}", "error out-of-bounds flags[runtime-request-timeout]", "more than zero"},
+		{34, kubelet, "flags: {runtime-request-timeout: 0s}", "error out-of-bounds flags[runtime-request-timeout]", "at least 1s"},
 		{34, kubelet, "config: {iptablesDropBit: 32}", "error out-of-bounds config[iptablesDropBit]", "at most 31"},
 		{34, manager, "flags: {concurrent-job-syncs: '0'}", "error out-of-bounds flags[concurrent-job-syncs]", "at least 1"},
 		{34, apiServer, "flags: {service-account-max-token-expiration: 59m}", "error out-of-bounds flags[service-account-max-token-expiration]", "1h0m0s"},
@@ -164,6 +164,9 @@ func TestSettingsAgainstEachOther(t *testing.T) {
 		{34, apiServer, "flags: {enable-admission-plugins: LimitRanger, disable-admission-plugins: LimitRanger}", "error settings-conflict flags[disable-admission-plugins]", "LimitRanger"},
 		{34, apiServer, "flags: {runtime-config: api/all=false}", "error settings-conflict flags[runtime-config]", "flowcontrol"},
 		{34, apiServer, "flags: {max-requests-inflight: '0', max-mutating-requests-inflight: '0'}", "error out-of-bounds flags[max-requests-inflight]", "both"},
+		{34, manager, "unset: [kubeconfig]", "warning setting-needs", "kubeconfig"},
+		{34, kubelet, "flags: {container-runtime-endpoint: ''}", "error setting-needs flags[container-runtime-endpoint]", "does not start"},
+		{34, proxy, "flags: {metrics-port: '1'}", "warning deprecated flags[metrics-port], warning unused-setting flags[metrics-port]", "metrics-bind-address"},
 		{34, apiServer, "unset: [etcd-servers]", "error setting-needs", "etcd-servers"},
 		{34, apiServer, "flags: {anonymous-auth: 'false'}", clean, ""},
 		{34, proxy, "config: {iptables: {minSyncPeriod: 1m}}", "error values-cross config[iptables.minSyncPeriod]", "iptables-sync-period"},
@@ -216,6 +219,7 @@ func TestChecksAcrossTheCluster(t *testing.T) {
 			},
 		},
 		{name: "kOps puts labels on from outside", yaml: "target: kops\nname: a.example.com\ncloud: {provider: aws}\n" + pool("labels: {node-role.kubernetes.io/a: ''}")},
+		{name: "a comma in a taint", yaml: pool("taints: ['a,b:NoSchedule', 'c:NoSchedule']"), findings: []string{"error invalid-taint pools[a].taints"}},
 		{name: "no effect", yaml: pool("taints: [a=b]"), findings: []string{"error invalid-taint pools[a].taints"}},
 		{name: "bad taint value", yaml: pool("taints: ['a=b c:NoSchedule']"), findings: []string{"error invalid-taint pools[a].taints"}},
 	})
@@ -230,6 +234,14 @@ func TestDefaultsPassTheCheck(t *testing.T) {
 				t.Errorf("1.%d %q: %v", minor, rest, plan.Diagnostics[0])
 			}
 		}
+	}
+}
+
+func TestRequiredClaimsAreRepeated(t *testing.T) {
+	plan := defaults.Resolve(profileOf(t, "features: {oidc: {issuerURL: 'https://a.example', clientID: k}}\n"+
+		"components: {kube-apiserver: {flags: {oidc-required-claim: ['a=b,c', d=e]}}}"))
+	if got := settingOf(t, &plan, "api oidc-required-claim").Repeats; plan.HasErrors() || !slices.Equal(got, []string{"a=b,c", "d=e"}) {
+		t.Errorf("passed as %q, with %v", got, plan.Diagnostics)
 	}
 }
 
@@ -258,4 +270,19 @@ func FuzzFlagValue(f *testing.F) {
 			}
 		}
 	})
+}
+
+func BenchmarkThousandPools(b *testing.B) {
+	profile := defaults.Profile{Name: "a", KubernetesVersion: "1.34.3"}
+	profile.Networking.Plugin = defaults.Calico
+	profile.Components.Kubelet.Flags = map[string]defaults.FlagValue{"max-pod": {"50"}, "kube-reserved": {"cpu=100m"}}
+	for i := range 1000 {
+		profile.Pools = append(profile.Pools, defaults.Pool{
+			Name: fmt.Sprint("pool-", i), Labels: map[string]string{"example.com/team": "a"}, Taints: []string{"team=a:NoSchedule"},
+			Kubelet: defaults.Overrides{Flags: map[string]defaults.FlagValue{"max-pods": {"50"}}},
+		})
+	}
+	for b.Loop() {
+		defaults.Resolve(profile)
+	}
 }

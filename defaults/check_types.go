@@ -18,6 +18,8 @@ import (
 // codeInvalidValue: A flag or field is given a value that its program cannot read.
 const codeInvalidValue Code = "invalid-value"
 
+const flagRequiredClaim = "oidc-required-claim"
+
 // A valueForm is a kind of text that a flag or field takes. The zero form takes any.
 type valueForm struct {
 	name string
@@ -83,8 +85,8 @@ func flagForm(flag *catalog.Flag) valueForm {
 	if flag.Type == "mapStringString" && flag.Name != "runtime-config" || flag.Type == "stringToString" {
 		separator := pairSeparator(flag.Name)
 		return valueForm{"pairs like a" + separator + "b, with commas between them", func(text string) bool {
-			// The values of allow-metric-labels have commas of their own.
-			return flag.Type == "stringToString" && strings.Contains(text, separator) ||
+			// A required claim's value, and the lists of allow-metric-labels, have commas of their own.
+			return (flag.Type == "stringToString" || flag.Name == flagRequiredClaim) && strings.Contains(text, separator) ||
 				!slices.ContainsFunc(splitList(text), func(pair string) bool { return !strings.Contains(pair, separator) })
 		}}
 	}

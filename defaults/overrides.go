@@ -136,7 +136,7 @@ func (l *layer) applyFlag(key string, values FlagValue) {
 // repeats reports whether a flag takes a list by being passed several times, and not by commas.
 func (c *component) repeats(flag string) bool {
 	known := c.spec.Flag(flag)
-	return known != nil && (known.Type == "stringArray" || known.Type == "namedCertKey")
+	return known != nil && (known.Type == "stringArray" || known.Type == "namedCertKey" || flag == flagRequiredClaim || flag == "reserved-memory")
 }
 
 // set stores one of the user's settings, merging it if it is a list that merges.

@@ -15,6 +15,8 @@ var stricter = []*regexp.Regexp{
 	whole(`concurrent-.*=0`),
 	// A loop without a pause takes a whole core, or floods the API server.
 	whole(`(node-monitor-period|node-status-update-frequency)=0s`),
+	// No container runtime answers so soon.
+	whole(`runtime-request-timeout=(0s|1ms|999ms)`),
 	// No such port can be dialled or served.
 	whole(`kubelet-port=0|(kubelet|kubelet-read-only|healthz|metrics)-port=65536`),
 	// The scheduler ends as it starts to elect a leader, which is after it has validated its file.

@@ -85,11 +85,14 @@ func (c *cluster) companions() files {
 	written := c.onNode(defaults.ControlPlanePool)
 	found := files{}
 	for _, file := range c.plan.Files {
-		content := written[file.Path]
+		path, content := file.Path, written[file.Path]
 		if c.plan.Target == defaults.KopsTarget {
 			content = file.Content // kOps delivers them itself
 		}
-		found[strings.TrimSuffix(file.Path, ".template")] = []byte(strings.ReplaceAll(string(content), "@KEY@", strings.Repeat("A", 43)+"="))
+		if strings.HasSuffix(path, ".template") {
+			path = c.plan.Component(defaults.APIServer, "").Effective("encryption-provider-config")
+		}
+		found[path] = []byte(strings.ReplaceAll(string(content), "@KEY@", strings.Repeat("A", 43)+"="))
 	}
 	return found
 }

@@ -245,9 +245,11 @@ func (c *cluster) kubeadmKubelet(ctx context.Context, planned *defaults.Componen
 }
 
 func installedKubelet(planned *defaults.Component, node files, more ...string) launch {
-	_, flags, _ := strings.Cut(string(node["/var/lib/kubelet/kubeadm-flags.env"]), "=")
+	// The Linux kubeadm puts its own scheme before a Windows pipe, which the Windows one leaves alone.
+	read := func(name string) string { return strings.ReplaceAll(string(node[name]), "unix://npipe:", "npipe:") }
+	_, flags, _ := strings.Cut(read("/var/lib/kubelet/kubeadm-flags.env"), "=")
 	args := slices.Concat(packagedFlags, more, strings.Fields(strings.Trim(flags, "\"\n")))
-	return launch{planned: planned, args: args, config: node["/var/lib/kubelet/config.yaml"]}
+	return launch{planned: planned, args: args, config: []byte(read("/var/lib/kubelet/config.yaml"))}
 }
 
 // kubeadmProxy reads the DaemonSet and ConfigMap that kubeadm would create.

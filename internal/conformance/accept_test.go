@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"sigs.k8s.io/yaml"
+
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/programs"
@@ -53,6 +55,12 @@ func (c *cluster) try(ctx context.Context, l launch) error {
 		return err
 	}
 	trial := programs.Trial{Component: string(l.planned.Name), Config: l.config, Complete: true}
+	if c.plan.Target == defaults.Kubeadm && release != c.release {
+		var err error
+		if trial.Config, err = l.withoutPlaceholders(); err != nil {
+			return err
+		}
+	}
 	for _, arg := range l.args {
 		// The Linux program lacks these.
 		if !strings.HasPrefix(arg, "--windows-") {
@@ -71,6 +79,30 @@ func (c *cluster) try(ctx context.Context, l launch) error {
 		return fmt.Errorf("%s: %w", l, err)
 	}
 	return nil
+}
+
+// withoutPlaceholders drops the empty fields that kubeadm adds for its own version, whatever it is given.
+// A kubelet that lags warns about those that it does not know yet, and no file of kubewiz's can prevent that.
+func (l launch) withoutPlaceholders() ([]byte, error) {
+	var config defaults.Tree
+	if err := yaml.Unmarshal(l.config, &config); err != nil {
+		return nil, err
+	}
+	var prune func(tree defaults.Tree, prefix string)
+	prune = func(tree defaults.Tree, prefix string) {
+		for key, value := range tree {
+			below, nested := value.(defaults.Tree)
+			if l.planned.Setting(prefix+key) != nil {
+				continue
+			}
+			prune(below, prefix+key+".")
+			if nested && len(below) == 0 || !nested && value != false && isZero(value) {
+				delete(tree, key)
+			}
+		}
+	}
+	prune(config, "")
+	return yaml.Marshal(config)
 }
 
 var installs memo[struct{}]

@@ -70,7 +70,11 @@ func runKubeadm(ctx context.Context, release programs.Release, config []byte, no
 
 // rootedKubeadm gives the arguments of unshare, as changing the root folder takes the root of a user namespace.
 func rootedKubeadm(release programs.Release, root string, args ...string) []string {
-	return slices.Concat([]string{"--map-root-user", release.Path(programs.Kubeadm)}, args, []string{"--config=/kubeadm.yaml", "--rootfs=" + root})
+	config := "--config=/kubeadm.yaml"
+	if slices.Contains(args, "migrate") {
+		config = "--old-config=/kubeadm.yaml"
+	}
+	return slices.Concat([]string{"--map-root-user", release.Path(programs.Kubeadm)}, args, []string{config, "--rootfs=" + root})
 }
 
 // lenientKubeadm is how kubeadm says that it skipped part of its file.

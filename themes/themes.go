@@ -39,9 +39,7 @@ func All() []Theme {
 			good: "#1a7431", caution: "#925a00", bad: "#c21f39", yours: "#7b35c9",
 		}),
 		highContrast(),
-		coloured("16-colours", "the terminal's own", palette{
-			accent: "12", muted: "", value: "6", border: "8", onAccent: "0", good: "2", caution: "3", bad: "1", yours: "5",
-		}),
+		sixteenColours(),
 		monochrome(),
 	}
 }
@@ -65,6 +63,13 @@ func coloured(name, summary string, p palette) Theme {
 		Selected: in(p.onAccent).Background(p.accent), Cursor: lipgloss.NewStyle().Reverse(true),
 		Good: in(p.good), Caution: in(p.caution), Bad: in(p.bad), Yours: in(p.yours),
 	}
+}
+
+// sixteenColours shuns blue, which many terminals make too dark to read, and sets no colour on another.
+func sixteenColours() Theme {
+	theme := coloured("16-colours", "the terminal's own", palette{accent: "6", value: "6", border: "8", good: "2", caution: "3", bad: "1", yours: "5"})
+	theme.Muted, theme.Selected = lipgloss.NewStyle().Faint(true), theme.Cursor
+	return theme
 }
 
 // highContrast sets its marks on solid colour and dims nothing, so that it holds on any background.

@@ -168,7 +168,7 @@ func atMost(lines []line, count, width int) []line {
 	}
 	if lines = lines[:count]; count > 0 {
 		last := lines[count-1]
-		lines[count-1] = append(slices.Clip(last), ink{}.say(" …")).clip(width)
+		lines[count-1] = append(slices.Clip(last), ink{}.say("…")).clip(width)
 	}
 	return lines
 }

@@ -106,8 +106,16 @@ func (m *Model) openCatalog(string) {
 			return items
 		}
 		matches := fuzzy.Find(typed, names)
+		// A name that holds the text whole comes before any that only has its letters.
+		scattered := make([]int, len(names))
+		for _, match := range matches {
+			if !strings.Contains(strings.ToLower(match.Str), strings.ToLower(typed)) {
+				scattered[match.Index] = 1
+			}
+		}
 		slices.SortStableFunc(matches, func(a, b fuzzy.Match) int {
-			return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(min(a.Index, near), min(b.Index, near)), cmp.Compare(a.Index, b.Index))
+			return cmp.Or(cmp.Compare(scattered[a.Index], scattered[b.Index]),
+				cmp.Compare(b.Score, a.Score), cmp.Compare(min(a.Index, near), min(b.Index, near)), cmp.Compare(a.Index, b.Index))
 		})
 		found := make([]item, len(matches))
 		for i, match := range matches {

@@ -30,14 +30,28 @@ func (m *Model) detail(width int) []line {
 			lines = append(lines, atMost(wrapped, m.detailHeight()-len(lines), width)...)
 		}
 	}
+	if spare := m.detailHeight() - len(lines); spare > 0 && m.roomy() {
+		lines = append(append(lines, make([]line, spare-1)...), m.hints(width))
+	}
 	return lines
+}
+
+// hints names, where there is room, the keys that the footer has none for.
+func (m *Model) hints(width int) line {
+	var hints line
+	for _, b := range m.offered(func(b *binding) string { return b.hint }) {
+		if more := append(hints, m.ink.plain.say(b.Help().Key), m.ink.muted.say(" "+b.Help().Desc+"  ")); more.width() <= width {
+			hints = more
+		}
+	}
+	return hints
 }
 
 func (m *Model) questionDetail() []line {
 	var parts []line
 	option, _ := m.form.highlighted()
 	if problems := m.fieldProblems(); len(problems) > 0 && problems[0].Fix != "" && problems[0].Suggestion == "" && problems[0].Severity != defaults.Note {
-		parts = append(parts, line{m.ink.title.say("Fix: "), m.ink.plain.say(problems[0].Fix)})
+		parts = append(parts, m.fixLine(problems[0]))
 	}
 	var help line
 	if !m.roomy() {
@@ -52,16 +66,17 @@ func (m *Model) questionDetail() []line {
 			parts = append(parts, m.diagnosticLine(broken[0]))
 		}
 	}
-	if m.look.after != nil || m.changedAt == m.wizard.Step() {
+	if !m.look.stale && (m.look.after != nil || m.changedAt == m.wizard.Step()) {
 		parts = append(parts, m.changeDetail()...)
 	}
 	return parts
 }
 
-// changeDetail gives the reasons for the marked rows, starting with those in view.
+// changeDetail gives the reasons for the marked rows in view.
 func (m *Model) changeDetail() []line {
 	var parts []line
-	for _, s := range m.pane.sheets[m.pane.first:] {
+	for _, i := range m.pane.inView() {
+		s := m.pane.sheets[i]
 		if s.panel == nil || s.panel.Change != preview.Same {
 			continue
 		}
@@ -86,13 +101,17 @@ func (m *Model) diagnosticLine(d defaults.Diagnostic) line {
 	return line{tone.say(sign + d.Message)}
 }
 
-func (m *Model) problemDetail(d defaults.Diagnostic) []line {
-	fix := line{m.ink.muted.say(d.Field + "  ")}
-	if d.Fix != "" {
-		fix = line{m.ink.title.say("Fix: "), m.ink.plain.say(d.Fix + "  ")}
+func (m *Model) fixLine(d defaults.Diagnostic) line {
+	if d.Fix == "" {
+		return line{m.ink.muted.say(d.Field)}
 	}
+	return line{m.ink.title.say("Fix: "), m.ink.plain.say(d.Fix)}
+}
+
+func (m *Model) problemDetail(d defaults.Diagnostic) []line {
+	fix := m.fixLine(d)
 	if wizard.Mend(d) != nil {
-		fix = append(fix, m.offer(d)...)
+		fix = slices.Concat(fix, line{gap(2)}, m.offer(d))
 	}
 	return []line{m.diagnosticLine(d), fix}
 }
@@ -111,7 +130,7 @@ func (m *Model) rowDetail(r *row) []line {
 	what := line{m.ink.title.say(preview.Spelling(s))}
 	why := line{m.ink.accent.say(sourceWords(s.Source) + ": "), m.ink.plain.say(s.Reason)}
 	if r.Change == preview.Removed {
-		why = slices.Insert(why, 0, m.ink.bad.say("No longer set. "))
+		return []line{what.clip(m.width - 2), {m.ink.bad.say("No longer set. "), m.ink.muted.say("Its reason was: " + s.Reason)}}
 	}
 	var more line
 	if s.Replaced != "" && s.Replaced != s.Value {

@@ -121,8 +121,8 @@ func (m *Model) moveOption(by int) {
 
 // keepTyped commits text before its field is left. An option that was only highlighted is not an answer.
 func (m *Model) keepTyped() {
-	if m.form.typed && !m.form.filtering {
-		m.apply(m.pending())
+	if m.form.typed && !m.form.filtering && !m.apply(m.pending()) {
+		m.object(m.form.question.Title + " stays as it was: " + m.form.refusal.Error())
 	}
 }
 
@@ -175,6 +175,9 @@ func (m *Model) toggle(string) {
 	option, _ := m.form.highlighted()
 	q, top := m.form.question, m.form.top
 	m.apply(m.wizard.Answer(q.Toggled(option.Value)))
+	if now := m.form.question; now.Kind == wizard.Several && q.Has(option.Value) && now.Has(option.Value) {
+		m.tell("With none ticked, the default holds. Tick another first.")
+	}
 	m.form.top = top
 	m.form.cursor = max(0, slices.IndexFunc(m.form.options, func(o wizard.Option) bool { return o.Value == option.Value }))
 }
@@ -234,8 +237,22 @@ func (m *Model) canMend() bool {
 func (m *Model) mend(string) {
 	d, _ := m.mendable()
 	m.keepTyped()
+	done := "Took " + d.Suggestion
+	if o, _ := wizard.OverrideAt(d.Field); d.Suggestion == "" {
+		done = "Dropped " + o.Name
+	}
 	if m.apply(wizard.Mend(d)) {
-		m.tell("Mended " + d.Field + ". Undo takes it back.")
+		m.tell(done + ". ctrl+z undoes it.")
+	}
+}
+
+// back leaves the step or the open pool, on which the cursor then stands.
+func (m *Model) back() {
+	m.keepTyped()
+	name, open := m.wizard.OpenPool()
+	m.wizard.Back()
+	if m.sync(); open {
+		m.form.cursor = slices.IndexFunc(m.wizard.Pools(), func(p defaults.Pool) bool { return p.Name == name })
 	}
 }
 

@@ -119,9 +119,7 @@ func (m *Model) questionLines(width, height int) []line {
 	case q.Kind == wizard.Search || m.form.filtering:
 		head = append(head, m.inputLines(&m.form.input, "/", "type to search", width)...)
 	}
-	// Notes stand beside the options only where all of them fit.
-	noted := !slices.ContainsFunc(m.form.options, func(o wizard.Option) bool { return margin+4+cells(o.Value)+cells(o.Note) > width })
-	count, entry := len(m.form.options), func(i, width int) line { return m.optionLine(m.form.options[i], noted, width) }
+	count, entry := len(m.form.options), func(i, width int) line { return m.optionLine(m.form.options[i], width) }
 	if q.Kind == wizard.PoolList {
 		pools := m.wizard.Pools()
 		count, entry = len(pools)+2, func(i, width int) line { return m.poolLine(pools, i, width) }
@@ -205,13 +203,11 @@ func beyond(above, below int) string {
 	return strings.Join(parts, " ")
 }
 
-func (m *Model) optionLine(option wizard.Option, noted bool, width int) line {
+func (m *Model) optionLine(option wizard.Option, width int) line {
 	q := m.form.question
-	sign, tone, aside := "○", m.ink.plain, ""
+	sign, tone, aside := "○", m.ink.plain, option.Note
 	if option.Default {
 		aside = "default"
-	} else if noted {
-		aside = option.Note
 	}
 	switch {
 	case q.Kind == wizard.Several && q.Has(option.Value):
@@ -256,6 +252,10 @@ func (m *Model) problemLines(width int) []line {
 		return m.paragraph(m.ink.caution, "× ", option.Refused, width)
 	}
 	problems := m.fieldProblems()
+	if len(problems) > 1 {
+		// Many notes would crowd out the options. Review lists them.
+		problems = slices.DeleteFunc(problems, func(d defaults.Diagnostic) bool { return d.Severity == defaults.Note })
+	}
 	if len(problems) == 0 {
 		return nil
 	}

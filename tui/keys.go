@@ -67,9 +67,11 @@ type binding struct {
 	keys, label string
 	// short is the footer's word for it, or empty to leave it to the help. The first five that apply are shown.
 	short string
-	does  string
-	when  func(*Model) bool
-	do    func(m *Model, key string)
+	// hint is the same for the spare line above the footer.
+	hint string
+	does string
+	when func(*Model) bool
+	do   func(m *Model, key string)
 }
 
 type group struct {
@@ -108,15 +110,15 @@ func bindings() []group {
 			{in: inPane, keys: "x X", does: "Unset it here, or in every pool", when: (*Model).onSetting, do: (*Model).unsetRow},
 			{in: inPane, keys: "w", short: "why", does: "Explain the row: meaning, default, history and reason", when: (*Model).onSetting, do: (*Model).explainRow},
 			{in: inPane, keys: "i", does: "Go to the question that decided it", do: (*Model).gotoInput},
-			{in: inWizard, keys: "a ctrl+n", does: "Add any flag, field, gate, controller or admission plugin", do: (*Model).openCatalog},
+			{in: inWizard, keys: "a ctrl+n", hint: "add a flag", does: "Add any flag, field, gate, controller or admission plugin", do: (*Model).openCatalog},
 			{in: inPane, keys: "/", short: "search", does: "Search every panel", do: (*Model).askSearch},
 			{in: inPane, keys: "] [ right left l h tab shift+tab", label: "] [ → ← l h", short: "panel", does: "Next and previous panel", do: (*Model).turnPanel},
 			{in: inForm, keys: "] [ ctrl+right ctrl+left", short: "panel", does: "The same, from the form", do: (*Model).turnPanel},
-			{in: inWizard, keys: "v", does: "Switch between what is set and every effective value", do: (*Model).showAll},
-			{in: inWizard, keys: "y", does: "Switch between flags and the YAML to be written", do: (*Model).showYAML},
+			{in: inWizard, keys: "v", hint: "every value", does: "Switch between what is set and every effective value", do: (*Model).showAll},
+			{in: inWizard, keys: "y", hint: "YAML", does: "Switch between flags and the YAML to be written", do: (*Model).showYAML},
 			{in: inWizard, keys: "f", does: "Show or fold the installer's file paths", do: (*Model).showPaths},
-			{in: inWizard, keys: "c ctrl+g", does: "Compare with another version, cloud, plugin or profile", do: (*Model).openCompare},
-			{in: inWizard, keys: "+", does: "Zoom the preview", do: (*Model).zoom},
+			{in: inWizard, keys: "c ctrl+g", hint: "compare", does: "Compare with another version, cloud, plugin or profile", do: (*Model).openCompare},
+			{in: inWizard, keys: "+", hint: "zoom", does: "Zoom the preview", do: (*Model).zoom},
 			{in: inPane, keys: "p ctrl+p", does: "Return to the form", do: (*Model).leavePane},
 		}},
 		{"Lists and dialogs", []binding{
@@ -132,9 +134,9 @@ func bindings() []group {
 		{"Everywhere", []binding{
 			{in: anywhere, keys: "esc", short: "back", does: "Back one level: filter, dialog, preview, step. Answers stay", do: (*Model).retreat},
 			{in: inWizard, keys: "1 2 3 4 5 6 7 8 alt+1 alt+2 alt+3 alt+4 alt+5 alt+6 alt+7 alt+8", label: "1…8 alt+1…8", does: "Go to that step", do: (*Model).openStep},
-			{in: inWizard, keys: "z ctrl+z", does: "Undo", do: (*Model).undo},
+			{in: inWizard, keys: "z ctrl+z", hint: "undo", does: "Undo", do: (*Model).undo},
 			{in: inWizard, keys: "Z ctrl+y", does: "Redo", do: (*Model).redo},
-			{in: inWizard, keys: "t ctrl+t", does: "Choose a theme", do: (*Model).openThemes},
+			{in: inWizard, keys: "t ctrl+t", hint: "theme", does: "Choose a theme", do: (*Model).openThemes},
 			{in: anywhere, keys: "? f1", short: "keys", does: "Show these keys", do: (*Model).openHelp},
 			{in: inWizard | inMenu | inPager, keys: "q", does: "Close a page or dialog, or else quit", do: (*Model).quit},
 			{in: anywhere, keys: "ctrl+c", does: "Quit at once, keeping the answers for next time", do: func(m *Model, _ string) { m.end(Interrupted) }},
@@ -170,21 +172,31 @@ func (m *Model) bound(msg tea.KeyMsg) *binding {
 
 const footerKeys = 6
 
-// footer lists the keys that matter most now. The way back and the way to all the others always end it.
-func (m *Model) footer() []key.Binding {
+// offered lists the bindings that would act now and have a word to show, each under its first key that works.
+func (m *Model) offered(word func(*binding) string) []key.Binding {
 	var shown []key.Binding
 	taken, in := map[string]bool{}, m.scope()
 	for _, g := range m.keys {
 		for i := range g.bindings {
 			b := &g.bindings[i]
-			keys := b.usable(in)
-			if len(keys) == 0 || b.short == "" || taken[keys[0]] || b.when != nil && !b.when(m) {
+			if b.in&in == 0 || b.short+b.hint == "" {
 				continue
 			}
-			taken[keys[0]] = true
-			shown = append(shown, key.NewBinding(key.WithKeys(keys...), key.WithHelp(keyName(keys[0]), b.short)))
+			keys := b.usable(in)
+			if len(keys) == 0 || taken[keys[0]] || b.when != nil && !b.when(m) {
+				continue
+			}
+			if taken[keys[0]] = true; word(b) != "" {
+				shown = append(shown, key.NewBinding(key.WithKeys(keys...), key.WithHelp(keyName(keys[0]), word(b))))
+			}
 		}
 	}
+	return shown
+}
+
+// footer lists the keys that matter most now. The way back and the way to all the others always end it.
+func (m *Model) footer() []key.Binding {
+	shown := m.offered(func(b *binding) string { return b.short })
 	if len(shown) > footerKeys {
 		shown = slices.Delete(shown, footerKeys-2, len(shown)-2)
 	}
@@ -256,8 +268,6 @@ func (m *Model) retreat(string) {
 	case in == inSearch && (m.form.filtering || m.form.input.Value() != ""):
 		m.sync()
 	default:
-		m.keepTyped()
-		m.wizard.Back()
-		m.sync()
+		m.back()
 	}
 }

@@ -32,7 +32,7 @@ func (m *Model) bodyHeight() int { return max(m.height, leastHeight) - 2 - m.det
 // formWidth is what the form takes from the preview's width.
 func (m *Model) formWidth() int {
 	switch {
-	case m.width < stackWidth || m.pane.zoomed && m.menu == nil:
+	case m.width < stackWidth || m.paneAlone():
 		return 0
 	case m.width < 100:
 		return 34
@@ -42,12 +42,25 @@ func (m *Model) formWidth() int {
 	return 45
 }
 
-// columns is how many panels stand side by side.
-func (m *Model) columns() int {
-	if m.showsFiles() {
-		return 1
+// paneSize is the room that the preview has, and how many columns share it.
+type paneSize struct{ width, height, columns int }
+
+func (s paneSize) textWidth() int { return s.width/s.columns - 2 - margin - 1 }
+
+func (m *Model) paneSize() paneSize {
+	size := paneSize{max(m.width, leastWidth) - m.formWidth(), m.bodyHeight(), 1}
+	if m.width < stackWidth && !m.paneAlone() {
+		size.height -= size.height*3/5 + 1
 	}
-	return clamp((m.width-m.formWidth())/columnWidth, 1, len(m.pane.sheets))
+	if !m.pane.view.files {
+		size.columns = clamp(size.width/columnWidth, 1, len(m.pane.sheets))
+	}
+	return size
+}
+
+// paneAlone reports whether the preview has the form's room too.
+func (m *Model) paneAlone() bool {
+	return m.menu == nil && (m.pane.zoomed || m.pane.focused && m.width < stackWidth)
 }
 
 // View draws the screen. No line is wider than the terminal.
@@ -79,16 +92,15 @@ func (m *Model) body() []line {
 		return m.menuBox(m.width, height)
 	case m.menu != nil:
 		left = m.menuBox
-	case m.pane.zoomed || m.pane.focused && m.width < stackWidth:
-		return m.paneBoxes(m.width, height)
+	case m.paneAlone():
+		return m.paneBoxes()
 	case m.wizard.Step() == wizard.Review:
 		left = m.reviewBox
 	}
 	if m.width < stackWidth {
-		upper := height*3/5 + 1
-		return slices.Concat(left(m.width, upper), m.paneBoxes(m.width, height-upper))
+		return slices.Concat(left(m.width, height-m.pane.size.height), m.paneBoxes())
 	}
-	return beside(left(m.formWidth(), height), m.paneBoxes(m.width-m.formWidth(), height))
+	return beside(left(m.formWidth(), height), m.paneBoxes())
 }
 
 // trail shows every step: done, current, troubled, or to come under the number that leads to it.

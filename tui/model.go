@@ -179,15 +179,18 @@ func (m *Model) apply(edit wizard.Edit) bool {
 	return true
 }
 
-func (m *Model) undo(string) { m.travel(m.wizard.Undo, "Undone.", "There is nothing to undo.") }
+func (m *Model) undo(string) { m.travel(m.wizard.Undo, "Undid", "undo") }
 
-func (m *Model) redo(string) { m.travel(m.wizard.Redo, "Redone.", "There is nothing to redo.") }
+func (m *Model) redo(string) { m.travel(m.wizard.Redo, "Redid", "redo") }
 
-func (m *Model) travel(move func() bool, done, none string) {
+func (m *Model) travel(move func() (wizard.Step, bool), did, do string) {
 	m.keepTyped()
-	if !move() {
-		done = none
+	step, moved := move()
+	if !moved {
+		m.tell("There is nothing to " + do + ".")
+		return
 	}
+	m.changedAt = m.wizard.Step()
 	m.sync()
-	m.tell(done)
+	m.tell(did + " a change made on the " + step.String() + " step.")
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/kubewiz/kubewiz/wizard"
 )
 
-// pane is the preview: a row of sheets, of which a few are in view.
+// pane is the preview: a list of sheets, of which those that fit are in view.
 type pane struct {
 	focused, zoomed bool
 	all, paths      bool
@@ -18,8 +18,13 @@ type pane struct {
 
 	view   view
 	sheets []*sheet
-	// first is the leftmost sheet in view, and at the one with the cursor.
+	// first is the sheet that the user last turned to, and at the one with the cursor.
 	first, at int
+	// columns holds the sheets in view, as they were arranged for size.
+	columns [][]slot
+	size    paneSize
+	// following is true until the user turns from the sheets that the last change brought into view.
+	following bool
 }
 
 // view is all that the sheets depend on. They are built again when it changes.
@@ -83,11 +88,17 @@ func (m *Model) refresh() {
 	v := view{against: m.look.against, filter: p.filter, lead: m.lead(), theme: m.theme.Name, files: m.showsFiles(), all: p.all, paths: p.paths}
 	v.before, v.after = m.shown()
 	v.mapped = m.mapped(v.after)
-	if v != p.view {
+	switch {
+	case v != p.view:
 		m.rebuild(v)
+	case p.size != m.paneSize():
+		m.rearrange(p.inView(), true)
 	}
-	p.at = clamp(p.at, 0, len(p.sheets)-1)
-	p.first = window(p.first, p.at, len(p.sheets), m.columns())
+	if shown := p.inView(); p.at < shown[0] {
+		m.turnTo(p.at, -1)
+	} else if !slices.Contains(shown, p.at) {
+		m.turnTo(p.at, 1)
+	}
 	if r := &m.review; v.files && m.wizard.Step() == wizard.Review && r.cursor < len(r.files) {
 		r.cursor = p.at
 	}
@@ -95,7 +106,7 @@ func (m *Model) refresh() {
 
 func (m *Model) rebuild(v view) {
 	p := &m.pane
-	was, old := p.view, p.sheets
+	was, old, shown := p.view, p.sheets, p.inView()
 	p.view = v
 	p.sheets = m.makeSheets(v)
 	if v.filter != "" {
@@ -110,61 +121,48 @@ func (m *Model) rebuild(v view) {
 		places[s.title], s.follow = i, moved && !p.focused && v.against == ""
 	}
 	first, at := 0, 0
+	var kept []int
 	for i, s := range old {
-		if now, kept := places[s.title]; kept && v.filter == was.filter {
-			p.sheets[now].cursor, p.sheets[now].top = s.cursor, s.top
-			if i == p.first {
-				first = now
-			}
-			if i == p.at {
-				at = now
-			}
+		now, found := places[s.title]
+		if !found || v.filter != was.filter && v.filter != "" {
+			continue
+		}
+		p.sheets[now].cursor, p.sheets[now].top = s.cursor, s.top
+		// The map and the report stand first only while they lead.
+		if i == p.first && (i > 0 || s.title != was.lead) {
+			first = now
+		}
+		if i == p.at {
+			at = now
+		}
+		if slices.Contains(shown, i) {
+			kept = append(kept, now)
 		}
 	}
 	p.first, p.at = first, at
-	lead, led := places[v.lead]
-	switch {
-	case p.focused || v.filter != "":
-	case led && (v.lead != was.lead || moved && (lead == 0 || p.sheets[lead].changes > 0)):
-		p.first, p.at = lead, lead
-	case v.lead != was.lead && (was.lead == addressSheet || was.lead == reportSheet):
-		p.first, p.at = 0, 0
-		m.followChanges()
-	case moved:
-		m.followChanges()
-	}
+	p.following = p.following || moved || v.lead != was.lead || was.files
+	m.rearrange(kept, v.lead != was.lead || !moved)
 }
 
-// followChanges turns to the first component that changed, unless one is in view already.
-func (m *Model) followChanges() {
+// rearrange follows the last change or, while the user looks around, keeps in view what was.
+func (m *Model) rearrange(shown []int, leadFirst bool) {
 	p := &m.pane
-	component := func(s *sheet) bool { return s.changes > 0 && s.panel.Component != nil }
-	p.first = window(p.first, p.at, len(p.sheets), m.columns())
-	if slices.ContainsFunc(p.sheets[p.first:p.first+m.columns()], component) {
+	if p.following = p.following && !p.focused && !p.view.files; p.following {
+		lead := slices.IndexFunc(p.sheets, func(s *sheet) bool { return s.title == p.view.lead })
+		m.follow(lead, leadFirst || lead == 0)
 		return
 	}
-	to := slices.IndexFunc(p.sheets, component)
-	if to < 0 {
-		// A pool's own panel says more than the cluster's line about it.
-		to = slices.IndexFunc(p.sheets, func(s *sheet) bool { return s.changes > 0 && (p.view.lead == "" || s.title != "cluster") })
-	}
-	if to >= 0 {
-		p.first, p.at = to, to
-	}
+	kept := slices.Insert(slices.DeleteFunc(shown, func(i int) bool { return i == p.at }), 0, p.at)
+	m.arrange(kept, slices.DeleteFunc(p.from(p.at, 1), func(i int) bool { return slices.Contains(kept, i) }))
 }
 
 func (m *Model) rowsOf(s *sheet, width int) []row {
 	if s.width == width {
 		return s.rows
 	}
-	s.rows, s.width, s.nameWidth = s.build(s, width), width, 0
+	s.rows, s.width = s.build(s, width), width
 	if m.pane.filter != "" {
 		s.rows = matching(s.rows, m.pane.filter)
-	}
-	for _, r := range s.rows {
-		if r.Kind == preview.ValueRow {
-			s.nameWidth = max(s.nameWidth, len(r.Name))
-		}
 	}
 	s.cursor = clamp(s.cursor, 0, len(s.rows)-1)
 	if len(s.rows) > 1 && s.cursor == 0 && s.rows[0].Kind == preview.HeadingRow {

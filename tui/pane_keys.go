@@ -11,9 +11,7 @@ import (
 func (m *Model) current() *sheet {
 	m.refresh()
 	s := m.pane.sheets[m.pane.at]
-	if s.width == 0 {
-		m.rowsOf(s, columnWidth)
-	}
+	m.rowsOf(s, m.pane.size.textWidth())
 	return s
 }
 
@@ -73,16 +71,20 @@ func (m *Model) turnPanel(key string) {
 		}
 		return
 	}
-	stops := len(p.sheets) - m.columns() + 1
-	p.first = (p.first + by + stops) % stops
-	p.at = p.first
+	shown := p.inView()
+	edge := shown[0]
+	if by > 0 {
+		edge = shown[len(shown)-1]
+	}
+	m.turnTo((edge+by+len(p.sheets))%len(p.sheets), by)
+	p.at, p.following = p.first, false
 }
 
 // enterPane starts on the first change in view.
 func (m *Model) enterPane(string) {
 	m.keepTyped()
 	s := m.current()
-	m.pane.focused = true
+	m.pane.focused, m.pane.following = true, false
 	s.cursor = clamp(s.top, 0, len(s.rows)-1)
 	if i := slices.IndexFunc(s.rows[s.cursor:], func(r row) bool { return r.Change != preview.Same }); i >= 0 {
 		s.cursor += i

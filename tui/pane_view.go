@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,12 +13,19 @@ import (
 // valueLines is the most lines that one row's value takes. The whole of it is in the explanation.
 const valueLines = 4
 
-func (m *Model) paneBoxes(width, height int) []line {
+func (m *Model) paneBoxes() []line {
+	p := &m.pane
 	var boxes []line
-	columns := m.columns()
-	for i := range columns {
-		share := width / (columns - i)
-		boxes, width = beside(boxes, m.sheetBox(m.pane.first+i, share, height, i == columns-1)), width-share
+	for i, column := range p.columns {
+		width, last := p.size.width/p.size.columns, i == len(p.columns)-1
+		if last {
+			width = p.size.width - i*width
+		}
+		var stacked []line
+		for j, s := range column {
+			stacked = append(stacked, m.sheetBox(s.at, width, s.height, last && j == len(column)-1)...)
+		}
+		boxes = beside(boxes, stacked)
 	}
 	return boxes
 }
@@ -26,7 +34,7 @@ func (m *Model) paneBoxes(width, height int) []line {
 func (m *Model) sheetBox(at, width, height int, last bool) []line {
 	s := m.pane.sheets[at]
 	focused := m.pane.focused && at == m.pane.at && m.menu == nil
-	rows, room := m.rowsOf(s, width-2-margin-1), height-2
+	rows, room := m.rowsOf(s, m.pane.size.textWidth()), height-2
 	m.scroll(s, focused, room)
 	lines, end := make([]line, 0, room+valueLines), s.top
 	for ; end < len(rows) && len(lines) < room; end++ {
@@ -54,7 +62,7 @@ func (m *Model) scroll(s *sheet, focused bool, room int) {
 	reach := func(last int) int {
 		used := 0
 		for i := last; i >= 0; i-- {
-			if used += len(m.rowLines(s, i, false)); used > room {
+			if used += len(m.rowText(s, i)); used > room {
 				return min(i+1, last)
 			}
 		}
@@ -109,13 +117,7 @@ func (m *Model) outOfView(s *sheet, end int, last bool) line {
 	if here := beyond(count(s.rows[:s.top]), count(s.rows[end:])); here != "" {
 		parts = append(parts, here+" changed")
 	}
-	elsewhere := 0
-	for i, other := range m.pane.sheets {
-		if last && (i < m.pane.first || i >= m.pane.first+m.columns()) {
-			elsewhere += other.changes
-		}
-	}
-	if elsewhere > 0 {
+	if elsewhere := m.pane.changedElsewhere(); last && elsewhere > 0 {
 		parts = append(parts, fmt.Sprintf("%d changed elsewhere", elsewhere))
 	}
 	if len(parts) > 0 {
@@ -127,15 +129,21 @@ func (m *Model) outOfView(s *sheet, end int, last bool) line {
 	return nil
 }
 
+func (p *pane) changedElsewhere() (changes int) {
+	for _, s := range p.sheets {
+		changes += s.changes
+	}
+	for _, i := range p.inView() {
+		changes -= p.sheets[i].changes
+	}
+	return changes
+}
+
 // rowLines draws a row with its cursor and mark.
 func (m *Model) rowLines(s *sheet, i int, focused bool) []line {
 	r := &s.rows[i]
 	if r.Kind == preview.HeadingRow {
-		title := line{gap(1), m.ink.title.say(r.Name)}
-		if i == 0 {
-			return []line{title}
-		}
-		return []line{nil, title}
+		return m.rowText(s, i)
 	}
 	mark := gap(1)
 	switch {
@@ -147,7 +155,7 @@ func (m *Model) rowLines(s *sheet, i int, focused bool) []line {
 	case r.Setting != nil && r.Setting.Source == defaults.FromUser && r.Kind != preview.ItemRow:
 		mark = m.ink.yours.say("*")
 	}
-	lines := m.rowText(s, r)
+	lines := slices.Clone(m.rowText(s, i))
 	for j, l := range lines {
 		lead := line{gap(1), mark, gap(1)}
 		if j > 0 {
@@ -163,34 +171,53 @@ func (m *Model) rowLines(s *sheet, i int, focused bool) []line {
 	return lines
 }
 
-// rowText sets a value beside its name or, where that would cut it, below. Values stand in a column,
-// or along the right edge if the names leave too little room for one.
-func (m *Model) rowText(s *sheet, r *row) []line {
-	if r.text != nil {
-		indent := 2
-		if first := r.text[0]; strings.TrimSpace(first.text) == "" {
-			indent += first.width
-		}
-		return r.text.wrap(s.width, min(indent, s.width/2))
+// rowText lays a row out, once for each width.
+func (m *Model) rowText(s *sheet, i int) []line {
+	r := &s.rows[i]
+	switch {
+	case r.lines != nil:
+	case r.Kind == preview.HeadingRow:
+		r.lines = append(make([]line, min(i, 1)), line{gap(1), m.ink.title.say(r.Name)})
+	case r.text != nil:
+		r.lines = m.wrapText(r.text, s.width)
+	default:
+		r.lines = m.wrapSetting(r, s.width)
 	}
+	return r.lines
+}
+
+// wrapText keeps a line's indent. In a file, it marks the breaks that the file itself does not have.
+func (m *Model) wrapText(text line, width int) []line {
+	indent := 0
+	if strings.TrimSpace(text[0].text) == "" {
+		indent = min(text[0].width, width/2)
+	}
+	lines := text.wrap(width, indent+2)
+	for i := 1; i < len(lines) && m.pane.view.files; i++ {
+		lines[i] = slices.Replace(lines[i], 0, 1, gap(indent), m.ink.muted.say("↳ "))
+	}
+	return lines
+}
+
+// wrapSetting sets a value after its name or, where it does not fit there whole, indented below.
+func (m *Model) wrapSetting(r *row, width int) []line {
 	name, value := m.nameAndValue(r)
-	column := s.nameWidth + 2
-	if column > s.width*3/5 {
-		column = s.width
+	if value != nil || r.Kind == preview.ListRow {
+		name = append(name, m.ink.muted.say(":"))
 	}
-	switch spare := s.width - name.width() - value.width(); {
+	switch {
 	case value == nil:
-		return atMost(name.wrap(s.width, 2), valueLines, s.width)
-	case spare >= 1:
-		return []line{append(append(name, gap(clamp(column-name.width(), min(spare, 2), spare))), value...)}
-	case value.width() <= s.width:
-		return append(name.wrap(s.width, 2), append(line{gap(min(column, s.width-value.width()))}, value...))
+		return atMost(name.wrap(width, 2), valueLines, width)
+	case name.width()+1+value.width() <= width:
+		return []line{append(append(name, gap(1)), value...)}
+	}
+	lines := name.wrap(width, 2)
+	if 2+value.width() <= width {
+		return append(lines, append(line{gap(2)}, value...))
 	}
 	// An old and a new value share the lines that are left.
-	lines, indent := name.wrap(s.width, 2), line{gap(2)}
 	for _, part := range value {
-		lines = append(lines, atMost(append(indent, part).wrap(s.width, 2), valueLines/len(value), s.width)...)
-		indent = nil
+		lines = append(lines, atMost(line{gap(2), part}.wrap(width, 2*len(value)), valueLines/len(value), width)...)
 	}
 	return lines
 }
@@ -208,19 +235,14 @@ func (m *Model) nameAndValue(r *row) (name, value line) {
 	}
 	name = line{nameTone.say(r.Name)}
 	if r.Kind == preview.ItemRow {
-		name = line{m.ink.border.say("· "), name[0]}
+		name = line{m.ink.muted.say("· "), name[0]}
 	}
-	quoted := func(text string) string {
-		if text == "" {
-			return `""`
-		}
-		return text
-	}
+	quoted := func(text string) string { return cmp.Or(text, `""`) }
 	switch {
 	case r.unset && r.Value == "":
 		value = line{m.ink.yours.say("(unset)")}
 	case r.Change == preview.Altered && r.Kind != preview.ListRow:
-		value = line{m.ink.muted.say(quoted(r.Old) + " "), valueTone.say("→ " + quoted(r.Value))}
+		value = line{m.ink.muted.say(quoted(r.Old) + " "), valueTone.say("→\u00a0" + quoted(r.Value))}
 	case r.Value != "" || r.Kind == preview.ValueRow && r.Setting != nil:
 		value = line{valueTone.say(quoted(r.Value))}
 	}

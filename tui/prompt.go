@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"slices"
+
 	"github.com/charmbracelet/bubbles/textinput"
 
 	"github.com/kubewiz/kubewiz/defaults"
@@ -39,7 +41,7 @@ func (m *Model) askEdit(p *prompt, e editing) {
 		}
 		m.look, p.verdict = look{before: m.wizard.Plan(), after: tried}, line{m.ink.good.say("✓ no new problem")}
 		if broken := append(wizard.Problems(tried, e.concerns), wizard.Breaks(m.wizard.Plan(), tried)...); len(broken) > 0 {
-			p.verdict = append(m.diagnosticLine(broken[0]), m.ink.plain.say("  "+broken[0].Fix))
+			p.verdict = slices.Concat(m.diagnosticLine(broken[0]), line{gap(2)}, m.fixLine(broken[0]))
 		}
 		e.show()
 	}

@@ -94,12 +94,12 @@ func (m *Model) writeFiles(overwrite bool) {
 	case err != nil:
 		m.object("Not written: " + err.Error() + ". Your answers are kept: enter tries again, and o changes the folder.")
 	case len(inTheWay) > 0:
-		about := "In the way: " + strings.Join(inTheWay, ", ")
+		list := strings.Join(inTheWay, ", ")
 		m.openMenu(&menu{
-			title: "Overwrite?", intro: fmt.Sprintf("Writing would replace %d %s that this run did not make or open.", len(inTheWay), plural(len(inTheWay), "file")),
+			title: "Overwrite?", intro: fmt.Sprintf("This would replace %d edited or unrelated %s: %s", len(inTheWay), plural(len(inTheWay), "file"), list),
 			items: []item{
-				{label: "No, go back", about: about, choose: func() { m.tell("Nothing was written. o changes the folder, and step 1 the name.") }},
-				{label: "Yes, overwrite", about: about, choose: func() { m.writeFiles(true) }},
+				{label: "No, go back", about: "Nothing is written.", choose: func() { m.tell("Nothing was written. o changes the folder, and step 1 the name.") }},
+				{label: "Yes, overwrite", about: "What is lost: " + list, choose: func() { m.writeFiles(true) }},
 			},
 		})
 	default:
@@ -125,7 +125,7 @@ func (m *Model) reviewBox(width, height int) []line {
 	}
 	list := m.reviewList(inner, height-2-len(head))
 	f := m.frame(m.scope() == inReview, "Review")
-	for _, severity := range []defaults.Severity{defaults.Error, defaults.Warning} {
+	for _, severity := range []defaults.Severity{defaults.Error, defaults.Warning, defaults.Note} {
 		if count := len(slices.DeleteFunc(slices.Clone(r.problems), func(d defaults.Diagnostic) bool { return d.Severity != severity })); count > 0 {
 			tone, _ := m.ink.ofSeverity(severity)
 			f.bottomRight = append(f.bottomRight, gap(min(len(f.bottomRight), 2)), tone.say(fmt.Sprintf("%d %s", count, plural(count, string(severity)))))
@@ -147,11 +147,19 @@ func (m *Model) reviewList(width, room int) []line {
 			lines = append(lines, m.listLine(l, i == r.cursor && j == 0, width))
 		}
 	}
+	shownFolder := ""
 	for i, file := range r.files {
-		if i < len(r.files)-1 {
-			add(i, m.fileName(file.Path, width-margin))
-		} else {
+		folder, rest, nested := strings.Cut(file.Path, "/")
+		switch {
+		case i == len(r.files)-1:
 			add(i, line{m.ink.muted.say("and saves "), m.ink.plain.say("the profile")})
+		case !nested:
+			add(i, line{m.ink.plain.say(file.Path)})
+		default:
+			if folder != shownFolder {
+				lines, shownFolder = append(lines, line{gap(margin), m.ink.muted.say(folder + "/")}), folder
+			}
+			add(i, line{gap(1), m.ink.plain.say(shortened(rest, width-margin-1))})
 		}
 	}
 	for i, d := range r.problems {
@@ -164,16 +172,15 @@ func (m *Model) reviewList(width, room int) []line {
 	return lines[min(r.top, len(lines)):]
 }
 
-// fileName shortens a path in its middle, between the pool's folder and the file's own.
-func (m *Model) fileName(file string, width int) line {
-	parts := strings.Split(file, "/")
-	if cells(file) <= width || len(parts) < 4 {
-		folder, name := path.Split(file)
-		return line{m.ink.muted.say(folder), m.ink.plain.say(name)}
+// shortened drops a path's first folders until it fits, but keeps the last, which tells one config.yaml from another.
+func shortened(file string, width int) string {
+	for lost := ""; strings.Count(file, "/") > 1; lost = "…/" {
+		if cells(lost+file) <= width {
+			return lost + file
+		}
+		_, file, _ = strings.Cut(file, "/")
 	}
-	name := m.ink.plain.say(path.Join(parts[len(parts)-2:]...))
-	pool := line{m.ink.muted.say(parts[0] + "/…")}.clip(max(width-name.width-1, width/3))
-	return append(pool, m.ink.muted.say("/"), name)
+	return file
 }
 
 func (m *Model) reviewDetail() []line {
@@ -184,7 +191,11 @@ func (m *Model) reviewDetail() []line {
 	case r.cursor == len(r.files)-1:
 		return []line{{m.ink.title.say(r.files[r.cursor].Path)}, {m.ink.plain.say("Your answers. kubewiz replay writes the same files from them, asking nothing.")}}
 	}
-	return []line{{m.ink.title.say(path.Join(m.folder(), r.files[r.cursor].Path))}, {m.ink.plain.say("This is the very text that will be written. p scrolls it, + zooms it, and y shows the flags.")}}
+	about := "y shows the text that will be written."
+	if m.showsFiles() {
+		about = "The very text that will be written. p scrolls, + zooms, y shows the flags."
+	}
+	return []line{{m.ink.title.say(path.Join(m.folder(), r.files[r.cursor].Path))}, {m.ink.plain.say(about)}}
 }
 
 // fileSheets shows the files of a plan: the reviewed ones, unless an answer is only being tried.

@@ -21,7 +21,6 @@ type sheet struct {
 
 	rows        []row
 	width       int
-	nameWidth   int
 	folded      int
 	cursor, top int
 	// follow asks the next drawing to bring the first change into view.
@@ -36,6 +35,8 @@ type row struct {
 	about     string
 	problem   *defaults.Diagnostic
 	unset     bool
+	// lines is the row as it was laid out.
+	lines []line
 }
 
 func heading(name string) row { return row{Row: preview.Row{Kind: preview.HeadingRow, Name: name}} }
@@ -53,6 +54,10 @@ func (m *Model) makeSheets(v view) []*sheet {
 		return m.fileSheets(v.after)
 	}
 	panels := preview.Panels(v.before, v.after)
+	if len(v.before.Components) == len(v.after.Components) {
+		// A pool that was only renamed leaves no panel behind.
+		panels = slices.DeleteFunc(panels, func(p preview.Panel) bool { return p.Change == preview.Removed && p.Component.Pool != "" })
+	}
 	sheets := make([]*sheet, len(panels), len(panels)+3)
 	for i := range panels {
 		sheets[i] = &sheet{title: panels[i].Title, panel: &panels[i], build: m.panelRows}
@@ -99,7 +104,8 @@ func (m *Model) panelRows(s *sheet, _ int) []row {
 	rows := make([]row, 0, len(source))
 	s.folded = 0
 	for _, r := range source {
-		quiet := r.Change == preview.Same || s.panel.Change != preview.Same
+		// Another installer moves every path, which would bury what else it changes.
+		quiet := r.Change == preview.Same || s.panel.Change != preview.Same || m.pane.view.before.Target != m.pane.view.after.Target
 		if r.Setting != nil && r.Setting.Plumbing && quiet && !m.pane.paths && !m.pane.all && m.pane.filter == "" {
 			s.folded++
 			continue

@@ -96,16 +96,16 @@ var poolQuestions = []spec{
 
 // notes describe the options of a field.
 var notes = map[string]map[string]string{
-	"target": {"kubeadm": "kubeadm init", "kops": "kops create -f", "plain": "static pods, flags"},
+	"target": {"kubeadm": "init and join files", "kops": "a cluster manifest", "plain": "static pods, flags"},
 	"cloud.provider": {
 		"metal": "your own machines", "aws": "Amazon Web Services", "gce": "Google Cloud", "azure": "Microsoft Azure",
 		"openstack": "any provider", "hetzner": "Hetzner Cloud", "digitalocean": "Droplets",
 	},
 	"cloud.controller": {"external": "the cloud's own controller", "in-tree": "built into older versions", "none": "treat it as bare machines"},
 	"networking.plugin": {
-		"calico": "routed, with policy", "cilium": "eBPF, with policy", "cilium-eni": "Cilium on VPC IPs", "flannel": "a simple overlay",
-		"kindnet": "small, on plain routes", "kube-router": "BGP and IPVS", "kubenet": "the cloud routes pods", "kopeio": "an older overlay",
-		"aws-vpc": "pods on VPC IPs", "gce-alias": "pods on alias ranges", "azure-cni": "pods on VNet IPs",
+		"calico": "BGP, with policy", "cilium": "eBPF, with policy", "cilium-eni": "eBPF, VPC IPs", "flannel": "a simple overlay",
+		"kindnet": "small and simple", "kube-router": "BGP and IPVS", "kubenet": "cloud routes", "kopeio": "an older overlay",
+		"aws-vpc": "on VPC IPs", "gce-alias": "on alias IPs", "azure-cni": "on VNet IPs",
 		"cni": "bring your own", "external": "set up by others",
 	},
 	"networking.ipFamily": {"ipv4": "IPv4 only", "ipv6": "IPv6 only", "dual": "IPv4 and IPv6"},

@@ -12,9 +12,10 @@ import (
 
 // Wizard holds the answers, their history and the question in hand.
 type Wizard struct {
-	state
-	opened       defaults.Profile
-	past, future []state
+	place
+	// answers are never changed in place.
+	answers, opened defaults.Profile
+	past, future    []change
 	// before is the plan that the last change replaced.
 	before  *defaults.Plan
 	plan    *defaults.Plan
@@ -25,10 +26,10 @@ type Wizard struct {
 	judges map[string]*judge
 }
 
-// state is what undo brings back. Its answers are never changed in place.
-type state struct {
+// change is the answers that undo or redo brings back, and the step on which they were left.
+type change struct {
 	answers defaults.Profile
-	place
+	step    Step
 }
 
 type place struct {
@@ -144,30 +145,32 @@ func (w *Wizard) Apply(edit Edit) error {
 }
 
 func (w *Wizard) commit(answers defaults.Profile) {
-	w.past, w.future = append(w.past, w.state), nil
+	w.past, w.future = append(w.past, change{w.answers, w.step}), nil
 	w.take(answers)
 	if w.pool >= len(w.pools()) {
 		w.closePool()
 	}
 }
 
-// Undo takes back the last change and returns to where it was made. It is false if there is none.
-func (w *Wizard) Undo() bool { return w.travel(&w.past, &w.future) }
+// Undo takes back the last change, and names the step on which it was made. It is false if there is none.
+// The question in hand stays, so that the key that undoes can be pressed again.
+func (w *Wizard) Undo() (Step, bool) { return w.travel(&w.past, &w.future) }
 
-// Redo makes the last undone change again. It is false if there is none.
-func (w *Wizard) Redo() bool { return w.travel(&w.future, &w.past) }
+// Redo makes the last undone change again, as Undo takes it back.
+func (w *Wizard) Redo() (Step, bool) { return w.travel(&w.future, &w.past) }
 
-func (w *Wizard) travel(from, to *[]state) bool {
+func (w *Wizard) travel(from, to *[]change) (Step, bool) {
 	if len(*from) == 0 {
-		return false
+		return w.step, false
 	}
 	last := (*from)[len(*from)-1]
-	*from, *to = (*from)[:len(*from)-1], append(*to, state{w.answers, last.place})
-	w.take(last.answers)
-	if w.place = last.place; w.pool >= len(w.pools()) {
+	*from, *to = (*from)[:len(*from)-1], append(*to, change{w.answers, last.step})
+	pools := len(w.pools())
+	// Once a pool has come or gone, the open one's position may be another's.
+	if w.take(last.answers); w.pool != noPool && len(w.pools()) != pools {
 		w.closePool()
 	}
-	return true
+	return last.step, true
 }
 
 // Breaks lists the errors and warnings of a plan that an earlier one did not have, errors first.

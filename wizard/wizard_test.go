@@ -119,24 +119,25 @@ func TestAnAnswerThatNoLongerMattersStaysInReach(t *testing.T) {
 	}
 }
 
-func TestUndoReturnsToTheChange(t *testing.T) {
+func TestUndoNamesTheStepAndStays(t *testing.T) {
 	w := answered(t, "name=a", "cidrs.pods=10.1.0.0/16")
 	w.AddPool()
-	w.Open(Review)
 	if w.Undo(); len(w.Pools()) != 1 {
 		t.Errorf("pools after undo: %v", w.Pools())
 	}
-	w.Undo()
-	if q, _ := w.Current(); q.Path != "cidrs.pods" || q.Chosen {
-		t.Errorf("undo led to %+v", q)
+	step, _ := w.Undo()
+	if q, _ := w.Current(); step != CIDRs || q.Kind != PoolList || w.Chosen("cidrs.pods") != "" {
+		t.Errorf("undo named %v, and led to %+v", step, q)
 	}
-	if !w.Undo() || w.Undo() || w.Edited() {
+	w.Undo()
+	if _, more := w.Undo(); more || w.Edited() {
 		t.Error("three undos should lead to the start, and no further")
 	}
 	if w.Redo(); w.Plan().Name != "a" {
 		t.Errorf("redo gave the name %s", w.Plan().Name)
 	}
-	if _ = w.Apply(w.Answer("b")); w.Redo() {
+	_ = w.Apply(Set("name", "b"))
+	if _, more := w.Redo(); more {
 		t.Error("a new change should end what can be redone")
 	}
 }

@@ -30,8 +30,8 @@ func lineCommands() []lineCommand {
 		{"more", "", "Show or fold the step's advanced questions", plain((*lineMode).Unfold)},
 		{"default", "", "Return this answer to its default", func(l *lineMode, _ string) error { return l.Apply(l.Answer("")) }},
 		{"fix", "", "Take the suggested value, or drop the setting at fault", (*lineMode).fix},
-		{"undo", "", "Take back the last change", func(l *lineMode, _ string) error { return unless(l.Undo(), "there is nothing to undo") }},
-		{"redo", "", "Make it again", func(l *lineMode, _ string) error { return unless(l.Redo(), "there is nothing to redo") }},
+		{"undo", "", "Take back the last change", func(l *lineMode, _ string) error { return l.travel(l.Undo, "undo") }},
+		{"redo", "", "Make it again", func(l *lineMode, _ string) error { return l.travel(l.Redo, "redo") }},
 		{"why", "[COMPONENT] [NAME]", "Say what this question decides, or explain a component, flag or gate", (*lineMode).why},
 		{"changes", "", "List what the last change did", plain(func(l *lineMode) { l.sayDifference(l.Before(), l.Plan()) })},
 		{"show", "[TEXT]", "Print the preview, or its lines that hold the text", (*lineMode).show},
@@ -68,11 +68,13 @@ func (l *lineMode) command(text string) bool {
 	return false
 }
 
-func unless(done bool, complaint string) error {
-	if done {
-		return nil
+func (l *lineMode) travel(move func() (wizard.Step, bool), verb string) error {
+	step, moved := move()
+	if !moved {
+		return errors.New("there is nothing to " + verb)
 	}
-	return errors.New(complaint)
+	l.say("That change was made on the " + step.String() + " step.")
+	return nil
 }
 
 func (l *lineMode) help() {
@@ -120,7 +122,10 @@ func (l *lineMode) why(args string) error {
 		}
 		l.say(text)
 	}
-	return unless(len(topics) > 0, "no component has "+words[0]+"; why COMPONENT lists what one has")
+	if len(topics) == 0 {
+		return errors.New("no component has " + words[0] + "; why COMPONENT lists what one has")
+	}
+	return nil
 }
 
 // topicsOf finds a name in the components that set it or, failing any, in the first that knows it.

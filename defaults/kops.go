@@ -133,10 +133,16 @@ func deriveKopsAccount(f *facts) {
 	case Azure:
 		azure.AdminUser = cmp.Or(azure.AdminUser, "kops")
 		need(azure.SubscriptionID, "cloud.azure.subscriptionID", "the subscription's id", "az account show prints it as id")
-		need(azure.TenantID, "cloud.azure.tenantID", "the tenant's id", "az account show prints it as tenantId")
-		need(azure.StorageAccountID, "cloud.azure.storageAccountID", "the id of the storage account that holds its state", "az storage account show prints it as id")
+		if azure.TenantID == "" {
+			f.warn(codeLeftToYou, "cloud.azure.tenantID", "no tenant is named, so the cloud controller's configuration will name none", "az account show prints it as tenantId")
+		}
 	case OpenStack:
-		need(f.Cloud.ExternalNetwork, "cloud.externalNetwork", "the external network", "openstack network list --external prints the choices")
+		const field, fix = "cloud.externalNetwork", "openstack network list --external prints the choices"
+		if f.Networking.Topology == PublicTopology {
+			need(f.Cloud.ExternalNetwork, field, "an external network for public subnets", fix)
+		} else if f.Cloud.ExternalNetwork == "" {
+			f.warn(codeLeftToYou, field, "without an external network, kOps gives the cluster no route in or out", fix)
+		}
 		for name := range f.kopsGroupNames() {
 			need(cmp.Or(f.Kops.Image, depict(f.kopsGroupSpec(name, "image"))), "kops.image", "a machine image", "openstack image list prints the choices")
 		}

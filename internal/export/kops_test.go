@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -240,7 +241,9 @@ func TestKopsSubnetsAreThoseOfItsGenerator(t *testing.T) {
 }
 
 func TestKopsPreviewIsItsStaticPods(t *testing.T) {
-	pods := kopsRecords(t, "static-pods/*/kube-*.yaml")
+	// kOps's tests no longer remake these, so they date from releases with an in-tree cloud provider.
+	stale := regexp.MustCompile(`(audit|envvars|oidc).kube-(controller-manager|scheduler)`)
+	pods := slices.DeleteFunc(kopsRecords(t, "static-pods/*/kube-*.yaml"), stale.MatchString)
 	for _, path := range pods {
 		cluster := filepath.Join(filepath.Dir(path), "cluster.yaml")
 		plan := importer.Load([]importer.Input{{Path: cluster, Data: kopsFile(t, cluster)}}).Clusters[0].Read("").Plan
@@ -248,8 +251,8 @@ func TestKopsPreviewIsItsStaticPods(t *testing.T) {
 		// The first three arguments start the program.
 		for _, argument := range kopsList(kopsList(kopsObjects(t, kopsFile(t, path))[0], "spec.containers")[0], "args")[3:] {
 			name, value, _ := strings.Cut(strings.TrimPrefix(argument.(string), "--"), "=")
-			if last := len(want) - 1; last >= 0 && strings.HasPrefix(want[last], name+"=") {
-				want[last] += "," + value
+			if i := slices.IndexFunc(want, func(flag string) bool { return strings.HasPrefix(flag, name+"=") }); i >= 0 {
+				want[i] += "," + value
 				continue
 			}
 			want = append(want, name+"="+value)

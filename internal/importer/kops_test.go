@@ -107,6 +107,7 @@ var (
 
 // kopsTrueErrors are the faults that kOps's own examples have: the real programs refuse them. Each comes with its repair.
 var kopsTrueErrors = []struct{ fault, repair string }{
+	{"kubescheduler.config.k8s.io/v1beta2", "kubescheduler.config.k8s.io/v1"},
 	{"a=b:c", "a=b:NoSchedule"},
 	{"ServiceAccountIssuerDiscovery", "APIResponseCompression"},
 }
@@ -140,6 +141,10 @@ func TestKopsRecordsImportPreviewAndReplay(t *testing.T) {
 				}
 			}
 			plan, manifest := kopsReplay(t, r)
+			// The records are of kOps 1.36, which turned this gate on only from Kubernetes 1.34.
+			if c := plan.Component(defaults.Kubelet, defaults.ControlPlanePool); plan.Version.Minor < 34 {
+				c.Settings = slices.DeleteFunc(c.Settings, func(s defaults.Setting) bool { return s.Value == "ImageVolume=true" })
+			}
 			kopsCompare(t, &plan, kopsObjects(t, mend(completed))[0]["spec"].(defaults.Tree))
 			nodes, _ := filepath.Glob(filepath.Join(folder, "group-*.yaml"))
 			for _, node := range nodes {

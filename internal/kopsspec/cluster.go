@@ -4,7 +4,6 @@ package kopsspec
 
 import (
 	"cmp"
-	"encoding/json"
 	"net"
 	"path"
 	"slices"
@@ -92,10 +91,8 @@ func addCloud(spec tree, p *defaults.Profile) {
 	case defaults.OpenStack:
 		put(spec, "cloudConfig.openstack.router.externalNetwork", cloud.ExternalNetwork)
 		if p.Access.API == defaults.APIByLoadBalancer {
-			putAll(spec, "cloudConfig.openstack", tree{
-				"loadbalancer": tree{"floatingNetwork": cloud.ExternalNetwork, "method": "ROUND_ROBIN", "provider": "octavia", "useOctavia": true},
-				"monitor":      tree{"delay": "15s", "timeout": "10s", "maxRetries": json.Number("3")},
-			})
+			putAll(spec, "cloudConfig.openstack.loadbalancer", tree{"floatingNetwork": cloud.ExternalNetwork, "method": "ROUND_ROBIN", "provider": "octavia", "useOctavia": true})
+			putAll(spec, "cloudConfig.openstack.monitor", tree{"delay": "15s", "timeout": "10s", "maxRetries": 3})
 		}
 	}
 }

@@ -20,11 +20,13 @@ passthrough:
   kops:
     Cluster:
       spec:
-        iam: {legacy: false, allowContainerRegistry: true}
+        iam: {legacy: false, useServiceAccountExternalPermissions: true}
+        serviceAccountIssuerDiscovery: {discoveryStore: s3://keys/shop, enableAWSOIDCProvider: true}
+        karpenter: {enabled: true}
         subnets: [{name: inner, egress: nat-0c2d}]
         etcdClusters: [{name: events, $patch: delete}]
     InstanceGroup: {spec: {rootVolumeSize: 64}}
     groups:
-      gpu: {spec: {rootVolumeSize: 200, minSize: null}}
+      gpu: {spec: {rootVolumeSize: 200, manager: Karpenter, minSize: null}}
     documents:
       - {apiVersion: v1, kind: Namespace, metadata: {name: shop}}

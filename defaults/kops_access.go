@@ -44,6 +44,9 @@ func deriveKopsAccess(f *facts) {
 	checkKopsBastion(f)
 
 	if metal {
+		if f.ControlPlane.Endpoint == "" {
+			f.note(codeLeftToYou, fieldEndpoint, "on metal, kOps cannot find out where the API is", "give the address of a control-plane machine")
+		}
 		if len(access.APIFrom)+len(access.SSHFrom) > 0 {
 			f.warn(codeUnusedSetting, "access", "kOps sets up no firewall on metal, so apiFrom and sshFrom keep no one out", "set one up yourself")
 		}

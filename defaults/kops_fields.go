@@ -75,6 +75,10 @@ func (c *Component) KopsValues() Tree {
 		if field == nil || s.Implied && s.Source != FromUser {
 			continue
 		}
+		// What the user wrote in the scheduler's document stays there.
+		if c.Name == Scheduler && field.via == ViaFile && strings.Contains(s.Input, ".config[") {
+			continue
+		}
 		items := splitList(s.Value)
 		switch s.Flag {
 		case flagEnabledPlugins:

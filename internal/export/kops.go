@@ -42,11 +42,11 @@ func renderKops(r *renderer) {
 	}
 }
 
-// kopsScheduler holds the scheduler's config fields that the Cluster has no place for.
+// kopsScheduler holds the scheduler's config fields that are not in the Cluster.
 func kopsScheduler(plan *defaults.Plan) document {
-	_, fields := defaults.Scheduler.KopsSection()
 	return configDocument(plan.Component(defaults.Scheduler, ""), func(s *defaults.Setting) bool {
-		return !s.Implied && !slices.ContainsFunc(fields, func(field defaults.KopsField) bool { return field.Flag == s.Flag })
+		alone := defaults.Component{Name: defaults.Scheduler, Settings: []defaults.Setting{*s}}
+		return !s.Implied && len(alone.KopsValues()) == 0
 	})
 }
 

@@ -61,7 +61,9 @@ func readKops(r *Reading, documents []*document.Node) {
 }
 
 // kopsAllows lists the engine's errors about clusters that kOps builds, and that run.
-var kopsAllows = []defaults.Code{"cidr-overlap"}
+var kopsAllows = []defaults.Code{
+	"cidr-overlap", "address-conflict", "too-many-nodes", "too-many-pods", "subnet-full", "zone-misfit", "topology-misfit",
+}
 
 func (k *kopsReader) readCloud() {
 	p, spec := &k.Profile, k.spec

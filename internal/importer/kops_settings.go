@@ -64,6 +64,8 @@ func (k *kopsReader) readSection(s scope, section *document.Node, inCluster bool
 	name, fields := s.component.KopsSection()
 	for _, entry := range section.Entries() {
 		switch key := entry.Key(); {
+		case key == "image" && s.component != defaults.CloudControllerManager:
+			k.Versions = append(k.Versions, entry)
 		case s.component == defaults.Scheduler && slices.Contains(kopsIgnoredByScheduler, key):
 			k.report(defaults.Warning, codeKopsIgnored, entry, "the scheduler ignores the flag that "+key+" becomes, as kOps gives it a config file",
 				"use qps and burst, or a KubeSchedulerConfiguration document")

@@ -92,7 +92,7 @@ func kopsLeaves(t *testing.T, manifest string) (leaves []string) {
 	}
 	for _, object := range kopsObjects(t, manifest) {
 		metadata, _ := object["metadata"].(defaults.Tree)
-		walk(fmt.Sprintf("%s[%s]", object["kind"], metadata["name"]), object)
+		walk(fmt.Sprintf("%s[%v]", object["kind"], metadata["name"]), object)
 	}
 	return leaves
 }

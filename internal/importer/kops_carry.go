@@ -177,3 +177,41 @@ func (k *kopsReader) pass(root *document.Node, patch defaults.Tree, keys ...stri
 		return n.IsMap()
 	})
 }
+
+// trimKops leaves out of a profile the sizes and places that it would come to anyway. No pool changes
+// another, so one field is tried in all of them at once. Ranges and names stay: they must never move.
+func trimKops(p *defaults.Profile) {
+	build := func(p defaults.Profile) kopsspec.Manifest {
+		plan := defaults.Resolve(p)
+		return kopsspec.Build(&plan)
+	}
+	want := build(*p)
+	for _, drop := range []func(*defaults.Pool){
+		func(pool *defaults.Pool) { pool.Zones = nil },
+		func(pool *defaults.Pool) { pool.Subnets = nil },
+		func(pool *defaults.Pool) { pool.Max = nil },
+		func(pool *defaults.Pool) { pool.Min = nil },
+	} {
+		trial := p.Clone()
+		for i := range trial.Pools {
+			drop(&trial.Pools[i])
+		}
+		got := build(trial).Groups
+		for i := range p.Pools {
+			if at := len(want.Groups) - len(p.Pools) + i; reflect.DeepEqual(got[at], want.Groups[at]) {
+				p.Pools[i] = trial.Pools[i]
+			}
+		}
+	}
+	for _, drop := range []func(*defaults.Profile){
+		func(p *defaults.Profile) { p.Access.DNS = "" },
+		func(p *defaults.Profile) { p.Access.APIFrom = nil },
+		func(p *defaults.Profile) { p.Cloud.Region = "" },
+		func(p *defaults.Profile) { p.Cloud.Azure.AdminUser = "" },
+	} {
+		trial := p.Clone()
+		if drop(&trial); reflect.DeepEqual(build(trial), want) {
+			*p = trial
+		}
+	}
+}

@@ -211,20 +211,57 @@ func TestKopsReplayImportReplay(t *testing.T) {
 	paths, _ := filepath.Glob("../export/testdata/kops/*.yaml")
 	for _, path := range append(paths, "../../examples/aws-kops.yaml") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			first := profile.Parse(path, []byte(kopsFile(t, path))).Resolve()
-			files, err := export.Render(&first)
-			if err != nil {
-				t.Fatal(err, first.Diagnostics[0])
-			}
-			second, manifest := kopsReplay(t, kopsReading(t, string(files[0].Content)))
-			if diff := cmp.Diff(kopsSettings(&first), kopsSettings(&second)); diff != "" {
-				t.Errorf("settings (-first +second):\n%s", diff)
-			}
-			sorted := func(text string) []string { return slices.Sorted(slices.Values(kopsLeaves(t, text))) }
-			if diff := cmp.Diff(sorted(string(files[0].Content)), sorted(manifest)); diff != "" {
-				t.Errorf("manifest (-first +second):\n%s", diff)
-			}
+			kopsRoundTrip(t, profile.Parse(path, []byte(kopsFile(t, path))).Resolve())
 		})
+	}
+	t.Run("every field", func(t *testing.T) {
+		p := kopsReading(t, kopsManifest("", "")).Profile
+		if count := realkops.SetEveryField(&p); count < 100 {
+			t.Errorf("only %d fields could be set", count)
+		}
+		kopsRoundTrip(t, defaults.Resolve(p))
+	})
+}
+
+func kopsRoundTrip(t *testing.T, first defaults.Plan) {
+	files, err := export.Render(&first)
+	if err != nil {
+		t.Fatal(err, first.Diagnostics[0])
+	}
+	second, manifest := kopsReplay(t, kopsReading(t, string(files[0].Content)))
+	if diff := cmp.Diff(kopsSettings(&first), kopsSettings(&second)); diff != "" {
+		t.Errorf("settings (-first +second):\n%s", diff)
+	}
+	sorted := func(text string) []string {
+		return slices.Sorted(slices.Values(slices.DeleteFunc(kopsLeaves(t, text), func(leaf string) bool { return kopsIsDefault(&first, leaf) })))
+	}
+	if diff := cmp.Diff(sorted(string(files[0].Content)), sorted(manifest)); diff != "" {
+		t.Errorf("manifest (-first +second):\n%s", diff)
+	}
+}
+
+// Each line of a manifest in turn goes, or gets a value of another shape. What then has no error must still replay.
+func TestKopsDamagedManifestsAreJudged(t *testing.T) {
+	plan := profile.Parse("", []byte(kopsFile(t, "../export/testdata/kops/hetzner-settings.yaml"))).Resolve()
+	files, err := export.Render(&plan)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := strings.Split(string(files[0].Content), "\n")
+	for i, line := range lines {
+		key, _, _ := strings.Cut(line, ":")
+		for _, damage := range []string{"", key + ":", key + ": [{a: 1}]", key + ": x"} {
+			text := strings.Join(slices.Replace(slices.Clone(lines), i, i+1, damage), "\n")
+			for _, cluster := range importer.Load([]importer.Input{{Path: "cluster.yaml", Data: []byte(text)}}).Clusters {
+				r := cluster.Read("")
+				if slices.ContainsFunc(r.Diagnostics, func(d defaults.Diagnostic) bool { return d.Severity == defaults.Error }) {
+					continue
+				}
+				if _, err := export.Render(&r.Plan); err != nil {
+					t.Errorf("with %q for %q: %v: %+v", damage, line, err, r.Plan.Diagnostics[0])
+				}
+			}
+		}
 	}
 }
 

@@ -63,6 +63,16 @@ func TestKopsCompletesThePreview(t *testing.T) {
 	}
 }
 
+func TestKopsTakesEveryField(t *testing.T) {
+	t.Parallel()
+	p := resolve(t, clouds[1].profile, `{networking: {plugin: calico}}`).Effective
+	t.Logf("%d fields set", SetEveryField(&p))
+	plan := defaults.Resolve(p)
+	for _, difference := range check(t, &plan, manifest(t, &plan)) {
+		t.Error(difference)
+	}
+}
+
 func TestTheCheckCanFail(t *testing.T) {
 	for _, fault := range []struct{ name, old, new, want string }{
 		{"a value that the preview lacks", "anonymousAuth: false", "anonymousAuth: false\n    maxPods: 7", `max-pods: kOps has "7"`},

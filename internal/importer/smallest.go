@@ -44,6 +44,9 @@ func (r *Reading) Smallest() defaults.Profile {
 			}
 		}
 	}
+	if m.Profile.Target == defaults.KopsTarget {
+		trimKops(&m.Profile)
+	}
 	return m.Profile
 }
 

@@ -30,6 +30,8 @@ func Differences(c *defaults.Component, section defaults.Tree) []string {
 		setting, value := c.Setting(name), fold(section, field.Path)
 		switch {
 		case value == nil && setting == nil || name == "node-labels":
+		case value == nil && field.Flag == "" && setting.Flag != "":
+			// kOps has two fields for it, and the flag's own is compared.
 		case value == nil && c.Name == defaults.Scheduler && strings.Contains(setting.Input, ".config["):
 			// The scheduler's own document carries it.
 		case value == nil:

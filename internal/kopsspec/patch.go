@@ -4,6 +4,8 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+
+	"github.com/kubewiz/kubewiz/defaults"
 )
 
 // patchKey marks, with the value delete, an item to take out of a list.
@@ -49,7 +51,7 @@ func Merge(value, patch any) any {
 }
 
 // Diff returns the patch that Merge turns one map into another with, but for the order of named items.
-func Diff(from, to tree) tree {
+func Diff(from, to defaults.Tree) defaults.Tree {
 	patch := tree{}
 	for key := range from {
 		if to[key] == nil {

@@ -9,7 +9,6 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
-//go:generate sh -c "go run ../internal/realkops/fields > kops_fields.tsv"
 //go:embed kops_fields.tsv
 var kopsFieldTable string
 

@@ -14,6 +14,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -26,7 +27,7 @@ import (
 // The minors from which kubeadm has these commands. Before, it is asked in other ways.
 const (
 	firstValidate      = 27
-	firstProxyManifest = 31
+	firstProxyManifest = 32
 )
 
 // memo makes a run of a program once, however many clusters come to the same input.
@@ -252,7 +253,8 @@ func installedKubelet(planned *defaults.Component, node files, more ...string) l
 	// The Linux kubeadm puts its own scheme before a Windows pipe, which the Windows one leaves alone.
 	read := func(name string) string { return strings.ReplaceAll(string(node[name]), "unix://npipe:", "npipe:") }
 	_, flags, _ := strings.Cut(read("/var/lib/kubelet/kubeadm-flags.env"), "=")
-	args := slices.Concat(packagedFlags, more, strings.Fields(strings.Trim(flags, "\"\n")))
+	flags, _ = strconv.Unquote(strings.TrimSpace(flags)) // what cannot be read shows as flags that are missing
+	args := slices.Concat(packagedFlags, more, strings.Fields(flags))
 	return launch{planned: planned, args: args, config: []byte(read("/var/lib/kubelet/config.yaml"))}
 }
 

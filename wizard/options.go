@@ -125,7 +125,7 @@ func (w *Wizard) Alternatives() []Alternative {
 	}
 	add("version", versionField, releases(w.plan))
 	add("cloud", "cloud.provider", defaults.Metal.Choices())
-	add("plugin", "networking.plugin", defaults.Calico.Choices())
+	add("plugin", pluginField, defaults.Calico.Choices())
 	add("target", "target", defaults.Kubeadm.Choices())
 	return list
 }

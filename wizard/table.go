@@ -9,7 +9,10 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/cloud"
 )
 
-const versionField = "kubernetesVersion"
+const (
+	versionField = "kubernetesVersion"
+	pluginField  = "networking.plugin"
+)
 
 // clusterQuestions are in the order in which they are asked.
 var clusterQuestions = []spec{
@@ -32,7 +35,7 @@ var clusterQuestions = []spec{
 	{step: Cloud, field: "cloud.tags", advanced: true, when: inCloud, title: "Tags", help: "For every resource that the cluster owns: Team=ml,CostCenter=0042"},
 	{step: Cloud, field: "cloud.azure.adminUser", advanced: true, when: kopsOn(defaults.Azure), title: "Admin user", help: "The login that SSH keys are installed for."},
 
-	{step: Networking, field: "networking.plugin", kind: Choice, title: "Network plugin", help: "How pods reach each other."},
+	{step: Networking, field: pluginField, kind: Choice, title: "Network plugin", help: "How pods reach each other."},
 	{step: Networking, field: "networking.policy", kind: Choice, when: lacksPolicy, title: "Network policy", help: "This plugin enforces no NetworkPolicy by itself."},
 	{step: Networking, field: "networking.ipFamily", kind: Choice, title: "IP family", help: "The address families of pods and Services."},
 	{step: Networking, field: "networking.topology", kind: Choice, when: inCloud, title: "Topology", help: "Whether nodes have public addresses."},
@@ -102,7 +105,7 @@ var notes = map[string]map[string]string{
 		"openstack": "any provider", "hetzner": "Hetzner Cloud", "digitalocean": "Droplets",
 	},
 	"cloud.controller": {"external": "the cloud's own controller", "in-tree": "built into older versions", "none": "treat it as bare machines"},
-	"networking.plugin": {
+	pluginField: {
 		"calico": "BGP, with policy", "cilium": "eBPF, with policy", "cilium-eni": "eBPF, VPC IPs", "flannel": "a simple overlay",
 		"kindnet": "small and simple", "kube-router": "BGP and IPVS", "kubenet": "cloud routes", "kopeio": "an older overlay",
 		"aws-vpc": "on VPC IPs", "gce-alias": "on alias IPs", "azure-cni": "on VNet IPs",

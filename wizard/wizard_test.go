@@ -208,3 +208,20 @@ func TestAnOverrideReplacesEverySpellingOfItself(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+// The plugins are judged without the control plane, which must make no difference.
+func TestPluginsAreRefusedAsAWholePlanRefusesThem(t *testing.T) {
+	for _, target := range defaults.Kubeadm.Choices() {
+		for _, provider := range defaults.Metal.Choices() {
+			w := answered(t, "target="+target, "cloud.provider="+provider)
+			w.Jump(pluginField)
+			q, _ := w.Current()
+			for _, option := range w.Options("") {
+				whole, _ := w.Try(w.Answer(option.Value))
+				if want := firstError(whole, q); option.Refused != want && option.Value != q.Value {
+					t.Errorf("%s for %s on %s is refused with %q, and by a whole plan with %q", option.Value, target, provider, option.Refused, want)
+				}
+			}
+		}
+	}
+}

@@ -59,7 +59,11 @@ func resourceRows(before, after []defaults.Resource) []Row {
 	for _, was := range before {
 		earlier[name(was)] = was.Tags
 	}
-	var rows []Row
+	count := len(after)
+	for _, is := range after {
+		count += len(is.Tags)
+	}
+	rows := make([]Row, 0, count)
 	add := func(r defaults.Resource, change Change, was, is map[string]string) {
 		at := len(rows)
 		rows = append(rows, Row{Kind: ListRow, Name: name(r), Change: change})

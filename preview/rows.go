@@ -3,7 +3,6 @@
 package preview
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -187,6 +186,12 @@ func items(list, separator string) []item {
 }
 
 func appendItems(rows []Row, setting *defaults.Setting, before, after []item) []Row {
+	if slices.Equal(before, after) {
+		for _, is := range after {
+			rows = append(rows, Row{Kind: ItemRow, Name: is.name, Value: is.value, Setting: setting})
+		}
+		return rows
+	}
 	earlier := make(map[string]string, len(before))
 	for _, was := range before {
 		earlier[was.name] = was.value
@@ -210,8 +215,9 @@ func appendItems(rows []Row, setting *defaults.Setting, before, after []item) []
 
 func sortedItems(values map[string]string) []item {
 	list := make([]item, 0, len(values))
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		list = append(list, item{name, values[name]})
+	for name, value := range values {
+		list = append(list, item{name, value})
 	}
+	slices.SortFunc(list, func(a, b item) int { return strings.Compare(a.name, b.name) })
 	return list
 }

@@ -24,6 +24,12 @@ func BenchmarkKeystroke(b *testing.B) {
 			{"answer", "alt+3 down enter alt+3", "ctrl+z", "ctrl+y"},
 			{"toggle", "alt+7", "space", "space"},
 			{"scroll", "ctrl+p v", "j", "k"},
+			{"effective", "ctrl+p", "v", "v"},
+			{"search", "ctrl+p /", "a", "backspace"},
+			{"catalog", "alt+7", "a", "esc"},
+			{"find", "ctrl+n e", "t", "backspace"},
+			{"override", "ctrl+n max-pods enter 5", "0", "backspace"},
+			{"compare", "ctrl+g", "down", "up"},
 		} {
 			b.Run(fmt.Sprintf("pools=%d/%s", pools, c.name), func(b *testing.B) {
 				m := open(memoryHost{}, &answers, 200, 50)
@@ -35,14 +41,17 @@ func BenchmarkKeystroke(b *testing.B) {
 				}
 			})
 		}
-		// The dearest key: the first to reach the plugins, each of which is resolved to see if it fits.
-		b.Run(fmt.Sprintf("pools=%d/arrive", pools), func(b *testing.B) {
-			for b.Loop() {
-				b.StopTimer()
-				m := open(memoryHost{}, &answers, 200, 50)
-				b.StartTimer()
-				press(m, "alt+3")
-			}
-		})
+		// The first key to reach a step does what later ones remember: each option is resolved, or the files rendered.
+		for _, c := range []struct{ name, key string }{{"clouds", "alt+2"}, {"plugins", "alt+3"}, {"review", "alt+8"}} {
+			b.Run(fmt.Sprintf("pools=%d/%s", pools, c.name), func(b *testing.B) {
+				for b.Loop() {
+					b.StopTimer()
+					m := open(memoryHost{}, &answers, 200, 50)
+					m.View()
+					b.StartTimer()
+					press(m, c.key)
+				}
+			})
+		}
 	}
 }

@@ -201,7 +201,13 @@ func (f frame) box(lines []line, width, height int) []line {
 		if i < len(lines) {
 			inner = lines[i].clip(width - 2)
 		}
-		boxed = append(boxed, slices.Concat(line{side}, inner, line{gap(width - 2 - inner.width()), side}))
+		// One span for the whole line saves copying its parts into the screen.
+		var text strings.Builder
+		text.Grow(width + 32*(len(inner)+2))
+		line{side}.writeTo(&text)
+		inner.writeTo(&text)
+		line{gap(width - 2 - inner.width()), side}.writeTo(&text)
+		boxed = append(boxed, line{{text: text.String(), width: width}})
 	}
 	return append(boxed, edge(border.BottomLeft, border.BottomRight, f.bottomLeft, f.bottomRight))
 }
@@ -217,20 +223,24 @@ func beside(left, right []line) []line {
 	return left
 }
 
+func (l line) writeTo(screen *strings.Builder) {
+	for _, s := range l {
+		if s.text != "" {
+			screen.WriteString(s.on)
+			screen.WriteString(s.text)
+			screen.WriteString(s.off)
+		}
+	}
+}
+
 func draw(lines []line, width int) string {
 	var screen strings.Builder
-	screen.Grow(len(lines) * width * 2)
+	screen.Grow(len(lines) * width * 5)
 	for i, l := range lines {
 		if i > 0 {
 			screen.WriteByte('\n')
 		}
-		for _, s := range l.clip(width) {
-			if s.text != "" {
-				screen.WriteString(s.on)
-				screen.WriteString(s.text)
-				screen.WriteString(s.off)
-			}
-		}
+		l.clip(width).writeTo(&screen)
 	}
 	return screen.String()
 }

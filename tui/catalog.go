@@ -25,7 +25,7 @@ func entriesOf(c *defaults.Component) []entry {
 	if known == nil {
 		return nil
 	}
-	var entries []entry
+	entries := make([]entry, 0, len(known.Flags)+len(known.Fields)+len(known.Plugins)+len(known.Controllers)+len(known.Gates))
 	add := func(kind catalog.Kind, name, shape, standard string) {
 		entries = append(entries, entry{wizard.Override{Component: c.Name, Pool: c.Pool, Kind: kind, Name: name}, shape, standard})
 	}
@@ -74,65 +74,71 @@ func summary(o wizard.Override, minor int) string {
 
 // searchable lists the entries of each component once, those of the panel in view first.
 // A kubelet's are for the pool in view or, from any other panel, for every pool.
-func (m *Model) searchable() (entries []entry, near int) {
+func (m *Model) searchable() (entries []entry) {
 	seen := map[defaults.ComponentName]bool{}
 	if panel := m.current().panel; panel != nil && panel.Component != nil {
 		entries, seen[panel.Component.Name] = entriesOf(panel.Component), true
 	}
-	near = len(entries)
 	for _, c := range m.wizard.Plan().Components {
 		if !seen[c.Name] {
 			c.Pool, seen[c.Name] = "", true
 			entries = append(entries, entriesOf(&c)...)
 		}
 	}
-	return entries, near
+	return entries
 }
 
 func (m *Model) openCatalog(string) {
 	m.keepTyped()
-	entries, near := m.searchable()
+	entries := m.searchable()
 	plan := m.wizard.Plan()
 	if len(entries) == 0 {
 		m.object("The catalog does not go back to " + plan.KubernetesVersion + ". Add flags in the profile.")
 		return
 	}
 	names, items := make([]string, len(entries)), make([]item, len(entries))
-	for i, e := range entries {
-		names[i], items[i] = e.Name, m.catalogItem(e)
+	for i := range entries {
+		names[i], items[i] = entries[i].Name, m.catalogItem(&entries[i])
 	}
 	find := func(typed string) []item {
 		if typed = strings.ReplaceAll(strings.TrimLeft(typed, "-"), " ", ""); typed == "" {
 			return items
 		}
-		matches := fuzzy.Find(typed, names)
-		// A name that holds the text whole comes before any that only has its letters.
-		scattered := make([]int, len(names))
-		for _, match := range matches {
-			if !strings.Contains(strings.ToLower(match.Str), strings.ToLower(typed)) {
-				scattered[match.Index] = 1
-			}
-		}
-		slices.SortStableFunc(matches, func(a, b fuzzy.Match) int {
-			return cmp.Or(cmp.Compare(scattered[a.Index], scattered[b.Index]),
-				cmp.Compare(b.Score, a.Score), cmp.Compare(min(a.Index, near), min(b.Index, near)), cmp.Compare(a.Index, b.Index))
-		})
-		found := make([]item, len(matches))
-		for i, match := range matches {
-			found[i] = items[match.Index]
+		order := ranked(typed, names)
+		found := make([]item, len(order))
+		for i, at := range order {
+			found[i] = items[at]
 		}
 		return found
 	}
 	m.openMenu(&menu{title: fmt.Sprintf("Add a flag, gate, controller or plugin of 1.%d", plan.Version.Minor), wide: true, find: find})
 }
 
-func (m *Model) catalogItem(e entry) item {
+// ranked gives the positions of the names that match, best first. A name that holds the text whole
+// comes before any that only has its letters. Of equal ones, the earlier comes first.
+func ranked(typed string, names []string) []int {
+	const whole = 1 << 20
+	lower, scores := strings.ToLower(typed), make([]int, len(names))
+	var order []int
+	for _, match := range fuzzy.FindNoSort(typed, names) {
+		order, scores[match.Index] = append(order, match.Index), match.Score
+		if strings.Contains(strings.ToLower(match.Str), lower) {
+			scores[match.Index] += whole
+		}
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b)) })
+	return order
+}
+
+func (m *Model) catalogItem(e *entry) item {
 	plan := m.wizard.Plan()
-	about := summary(e.Override, plan.Version.Minor)
 	return item{
-		about: fmt.Sprintf("%s %s: %s, default %s\n%s", e.Component, e.Name, e.shape, cmp.Or(e.standard, "empty"), about),
+		describe: func() string {
+			return fmt.Sprintf("%s %s: %s, default %s\n%s", e.Component, e.Name, e.shape, cmp.Or(e.standard, "empty"), summary(e.Override, plan.Version.Minor))
+		},
 		draw: func(width int) line {
-			component := strings.NewReplacer("kube-", "", "-manager", "").Replace(string(e.Component))
+			component := strings.TrimSuffix(strings.TrimPrefix(string(e.Component), "kube-"), "-manager")
+			about := summary(e.Override, plan.Version.Minor)
 			return slices.Concat(
 				line{m.ink.plain.say(e.Name)}.fit(clamp(width-38, 20, 48)), line{gap(1)},
 				line{m.ink.muted.say(component)}.fit(11), line{m.ink.muted.say(e.shape)}.fit(11), line{gap(1)},

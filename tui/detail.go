@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -124,7 +125,7 @@ func (m *Model) rowDetail(r *row) []line {
 	case r.problem != nil:
 		return m.problemDetail(*r.problem)
 	case r.Setting == nil:
-		return []line{{m.ink.plain.say(r.about)}}
+		return []line{{m.ink.plain.say(cmp.Or(r.about, r.String()))}}
 	}
 	s := r.Setting
 	what := line{m.ink.title.say(preview.Spelling(s))}

@@ -27,8 +27,9 @@ type menu struct {
 
 type item struct {
 	label, note, about string
-	// draw, if set, takes the place of label and note.
+	// draw and describe, if set, take the place of those, in a list too long to spell out ahead.
 	draw      func(width int) line
+	describe  func() string
 	highlight func()
 	choose    func()
 }
@@ -104,8 +105,12 @@ func (m *Model) menuDetail() []line {
 	if len(m.menu.items) == 0 {
 		return nil
 	}
+	entry := m.menu.items[m.menu.cursor]
+	if entry.describe != nil {
+		entry.about = entry.describe()
+	}
 	var parts []line
-	for part := range strings.Lines(m.menu.items[m.menu.cursor].about) {
+	for part := range strings.Lines(entry.about) {
 		parts = append(parts, line{m.ink.plain.say(strings.TrimSpace(part))})
 	}
 	return parts

@@ -161,7 +161,7 @@ func (m *Model) rowLines(s *sheet, i int, focused bool) []line {
 		if j > 0 {
 			lead = line{gap(margin)}
 		}
-		if lines[j] = append(lead, l...); focused && i == s.cursor {
+		if lines[j] = slices.Concat(lead, l); focused && i == s.cursor {
 			if j == 0 {
 				lines[j][0] = m.ink.plain.say("›")
 			}
@@ -209,7 +209,7 @@ func (m *Model) wrapSetting(r *row, width int) []line {
 	case value == nil:
 		return atMost(name.wrap(width, 2), valueLines, width)
 	case name.width()+1+value.width() <= width:
-		return []line{append(append(name, gap(1)), value...)}
+		return []line{slices.Concat(name, line{gap(1)}, value)}
 	}
 	lines := name.wrap(width, 2)
 	if 2+value.width() <= width {

@@ -110,7 +110,7 @@ func (m *Model) panelRows(s *sheet, _ int) []row {
 			s.folded++
 			continue
 		}
-		rows = append(rows, row{Row: r, component: c, about: r.String()})
+		rows = append(rows, row{Row: r, component: c})
 	}
 	if c == nil {
 		return rows
@@ -162,7 +162,7 @@ func (m *Model) differenceSheet(v view) *sheet {
 		for _, panel := range append(panels, preview.Upstream(v.before, v.after)...) {
 			rows = append(rows, heading(panel.Title))
 			for _, r := range panel.Rows {
-				rows = append(rows, row{Row: r, component: panel.Component, about: r.String()})
+				rows = append(rows, row{Row: r, component: panel.Component})
 			}
 		}
 		if rows == nil {

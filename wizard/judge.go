@@ -8,7 +8,7 @@ import (
 )
 
 // judge asks the engine about the options of one question, each only once while the other answers stand.
-// To be quick, it knows of no pool but the open one, and for the plugins, which are many, of no control plane.
+// To be quick, it knows of no pool but the open one, and for the clouds and plugins, which are many, of no control plane.
 type judge struct {
 	question Question
 	// others holds every answer but the question's, and earlier those that come before it.
@@ -64,7 +64,7 @@ func (j *judge) refusal(option string) string {
 
 func (j *judge) try(answers defaults.Profile, option string) string {
 	answers = answers.Clone()
-	answers.ControlPlane.Hosted = answers.ControlPlane.Hosted || j.question.field == pluginField
+	answers.ControlPlane.Hosted = answers.ControlPlane.Hosted || j.question.field == providerField || j.question.field == pluginField
 	if err := Set(j.question.address, option)(&answers); err != nil {
 		return err.Error()
 	}

@@ -124,7 +124,7 @@ func (w *Wizard) Alternatives() []Alternative {
 		}
 	}
 	add("version", versionField, releases(w.plan))
-	add("cloud", "cloud.provider", defaults.Metal.Choices())
+	add("cloud", providerField, defaults.Metal.Choices())
 	add("plugin", pluginField, defaults.Calico.Choices())
 	add("target", "target", defaults.Kubeadm.Choices())
 	return list

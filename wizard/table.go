@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	versionField = "kubernetesVersion"
-	pluginField  = "networking.plugin"
+	versionField  = "kubernetesVersion"
+	providerField = "cloud.provider"
+	pluginField   = "networking.plugin"
 )
 
 // clusterQuestions are in the order in which they are asked.
@@ -21,7 +22,7 @@ var clusterQuestions = []spec{
 	{step: Cluster, field: "kops.stateStore", when: onKops, title: "State store", absent: "set it later", help: "Where kOps keeps the cluster's state, such as s3://bucket."},
 	{step: Cluster, field: "registry", advanced: true, title: "Image registry", absent: "the project's", help: "Where the components' images come from, if you mirror them."},
 
-	{step: Cloud, field: "cloud.provider", kind: Choice, title: "Cloud", help: "Where the machines run."},
+	{step: Cloud, field: providerField, kind: Choice, title: "Cloud", help: "Where the machines run."},
 	{step: Cloud, field: "cloud.region", kind: Search, offers: regions, when: inCloud, title: "Region", help: "Pick one, or type any other: lists age, so that is only a warning."},
 	{step: Cloud, field: "cloud.zones", kind: Several, offers: zones, when: inCloud, title: "Zones", help: "All the zones that the cluster spans. With three, and three control-plane nodes, it survives the loss of one."},
 	{step: Cloud, field: "cloud.project", when: kopsOn(defaults.GCE), title: "Project", help: "The Google Cloud project that holds the cluster."},
@@ -100,7 +101,7 @@ var poolQuestions = []spec{
 // notes describe the options of a field.
 var notes = map[string]map[string]string{
 	"target": {"kubeadm": "init and join files", "kops": "a cluster manifest", "plain": "static pods, flags"},
-	"cloud.provider": {
+	providerField: {
 		"metal": "your own machines", "aws": "Amazon Web Services", "gce": "Google Cloud", "azure": "Microsoft Azure",
 		"openstack": "any provider", "hetzner": "Hetzner Cloud", "digitalocean": "Droplets",
 	},

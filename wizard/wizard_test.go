@@ -209,19 +209,23 @@ func TestAnOverrideReplacesEverySpellingOfItself(t *testing.T) {
 	}
 }
 
-// The plugins are judged without the control plane, which must make no difference.
-func TestPluginsAreRefusedAsAWholePlanRefusesThem(t *testing.T) {
-	for _, target := range defaults.Kubeadm.Choices() {
-		for _, provider := range defaults.Metal.Choices() {
-			w := answered(t, "target="+target, "cloud.provider="+provider)
-			w.Jump(pluginField)
-			q, _ := w.Current()
-			for _, option := range w.Options("") {
-				whole, _ := w.Try(w.Answer(option.Value))
-				if want := firstError(whole, q); option.Refused != want && option.Value != q.Value {
-					t.Errorf("%s for %s on %s is refused with %q, and by a whole plan with %q", option.Value, target, provider, option.Refused, want)
-				}
+// Clouds and plugins are judged without the control plane, which must make no difference.
+func TestOptionsAreRefusedAsAWholePlanRefusesThem(t *testing.T) {
+	check := func(path string, answers ...string) {
+		w := answered(t, answers...)
+		w.Jump(path)
+		q, _ := w.Current()
+		for _, option := range w.Options("") {
+			whole, _ := w.Try(w.Answer(option.Value))
+			if want := firstError(whole, q); option.Refused != want && option.Value != q.Value {
+				t.Errorf("with %v, %s is refused with %q, and by a whole plan with %q", answers, option.Value, option.Refused, want)
 			}
+		}
+	}
+	for _, target := range defaults.Kubeadm.Choices() {
+		check(providerField, "target="+target)
+		for _, provider := range defaults.Metal.Choices() {
+			check(pluginField, "target="+target, "cloud.provider="+provider)
 		}
 	}
 }

@@ -143,7 +143,7 @@ func rewrite(inputs []importer.Input, subjects []upgrade.Subject) (string, error
 		if !bytes.Equal(content, in.Data) {
 			before, _ := yamlfile.Text(in.Path, in.Data) // Both have been read as text already.
 			after, _ := yamlfile.Text(in.Path, content)
-			diff.WriteString(textDiff(in.Path, before, after))
+			diff.WriteString(importer.Redact(textDiff(in.Path, before, after)))
 			inputs[i].Data = content
 			changed = append(changed, inputs[i])
 		}

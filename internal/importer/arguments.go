@@ -42,7 +42,7 @@ func (r *Reading) commandLine(component defaults.ComponentName, words []argument
 			if placeholder().MatchString(a.value) {
 				r.unchecked(a.node, a.value)
 			} else if a.value != "" {
-				r.report(defaults.Error, codeStrayArgument, a.node, fmt.Sprintf("%s takes only flags, and %q is none", component, a.value),
+				r.report(defaults.Error, codeStrayArgument, a.node, fmt.Sprintf("%s takes only flags, and %q is none", component, Redact(a.value)),
 					"write each flag as --name=value")
 			}
 			continue
@@ -119,7 +119,7 @@ func (r *Reading) setArguments(s scope, arguments []argument) {
 			if !slices.Contains(perNode, a.name) {
 				first := r.places[s.path()+".flags["+a.name+"]"][0]
 				r.report(defaults.Warning, codeNodesDiffer, a.node, fmt.Sprintf("--%s is %q here and %q at %s, which is the value that is judged and imported",
-					a.name, a.value, strings.Join(earlier[a.name], ","), where(first)), "make them agree, or check this file by itself")
+					a.name, Redact(a.value), Redact(strings.Join(earlier[a.name], ",")), where(first)), "make them agree, or check this file by itself")
 			}
 			continue
 		case flag != nil && flag.Field != "" && a.name != gatesFlag:

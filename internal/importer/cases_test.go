@@ -2,6 +2,7 @@ package importer
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -55,9 +56,6 @@ func TestCases(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if strings.Contains(string(text), "hunter22") || strings.Contains(string(text), "0123456789abcdef") {
-				t.Errorf("a secret is in the profile:\n%s", text)
-			}
 			imported := profile.Parse("imported.yaml", text).Resolve()
 			if diff := cmp.Diff(settingLines(&reading.Plan), settingLines(&imported)); diff != "" {
 				t.Errorf("the printed profile changes settings:\n%s", diff)
@@ -66,6 +64,11 @@ func TestCases(t *testing.T) {
 				{Name: wantedPrefix + "diagnostics", Data: []byte(diagnosticLines(slices.Concat(set.Diagnostics, reading.Diagnostics)))},
 				{Name: wantedPrefix + "omissions", Data: []byte(diagnosticLines(reading.Omissions))},
 				{Name: wantedPrefix + "profile", Data: text},
+			}
+			for _, file := range got {
+				if strings.Contains(string(file.Data), "hunter22") || strings.Contains(string(file.Data), "0123456789abcdef") {
+					t.Errorf("a secret is in %s:\n%s", file.Name, file.Data)
+				}
 			}
 			if *update {
 				archive.Files = append(archive.Files, got...)
@@ -126,6 +129,33 @@ func TestTooManyDocumentsAreRefused(t *testing.T) {
 	set := Load([]Input{{Path: "f", Data: []byte(strings.Repeat("apiVersion: kubeadm.k8s.io/v1beta4\nkind: JoinConfiguration\n---\n", maxParts+1))}})
 	if len(set.Clusters) > 0 || len(set.Diagnostics) != 1 || set.Diagnostics[0].Code != codeTooManyDocuments {
 		t.Errorf("got %d clusters, and %v", len(set.Clusters), set.Diagnostics)
+	}
+}
+
+func manyFields(count int) []Input {
+	text := []byte("apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n")
+	for i := range count {
+		text = fmt.Appendf(text, "field%d: 1\n", i)
+	}
+	return []Input{{Path: "f", Data: text}}
+}
+
+func TestTooManySettingsAreRefused(t *testing.T) {
+	if found := onlyCluster(t, manyFields(maxSettings)).Read("1.34.3").Diagnostics; len(found) != maxSettings || HasErrors(found) {
+		t.Errorf("at the limit, got %d diagnostics", len(found))
+	}
+	if found := onlyCluster(t, manyFields(maxSettings+1)).Read("1.34.3").Diagnostics; len(found) != 1 || found[0].Code != codeTooManySettings {
+		t.Errorf("past the limit, got %d diagnostics", len(found))
+	}
+}
+
+func BenchmarkImportOfUnknownFields(b *testing.B) {
+	for _, count := range []int{maxSettings, 9000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				Load(manyFields(count)).Clusters[0].Read("").Smallest()
+			}
+		})
 	}
 }
 

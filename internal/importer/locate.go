@@ -70,6 +70,9 @@ func (r *Reading) placesOf(field string) []*document.Node {
 	return r.places[field]
 }
 
+// placeOf is the first of a field's places, or nil.
+func (r *Reading) placeOf(field string) *document.Node { return cmp.Or(r.placesOf(field)...) }
+
 // Sorted orders diagnostics by file and line, and keeps one of those that say the same there.
 func Sorted(diagnostics []defaults.Diagnostic) []defaults.Diagnostic {
 	order := func(a, b defaults.Diagnostic) int {

@@ -88,18 +88,6 @@ func textsOf(value any) []string {
 	return texts
 }
 
-// scopes lists a component's cluster-wide scope, and for the kubelet each pool's after it.
-func (r *Reading) scopes(component defaults.ComponentName) []scope {
-	scopes := []scope{{component: component}}
-	if component == defaults.Kubelet {
-		scopes = append(scopes, controlPlaneKubelet)
-		for _, pool := range r.Profile.Pools {
-			scopes = append(scopes, scope{component, pool.Name})
-		}
-	}
-	return scopes
-}
-
 func (r *Reading) liftRanges(field string, into *[]string, flag string, component defaults.ComponentName) {
 	if *into == nil {
 		*into = items(r.stated(field, component, flag))

@@ -59,6 +59,26 @@ func (r *Reading) overrides(s scope) *defaults.Overrides {
 	return &r.pool(s.pool).Kubelet
 }
 
+// scopes lists a component's cluster-wide scope, and for the kubelet each pool's after it.
+func (r *Reading) scopes(component defaults.ComponentName) []scope {
+	scopes := []scope{{component: component}}
+	if component == defaults.Kubelet {
+		scopes = append(scopes, controlPlaneKubelet)
+		for _, pool := range r.Profile.Pools {
+			scopes = append(scopes, scope{component, pool.Name})
+		}
+	}
+	return scopes
+}
+
+func (r *Reading) allScopes() []scope {
+	var scopes []scope
+	for _, component := range defaults.ComponentName("").Choices() {
+		scopes = append(scopes, r.scopes(defaults.ComponentName(component))...)
+	}
+	return scopes
+}
+
 // describe says that the files tell all that a component gets by these carriers, beyond what its
 // installer adds. Defaults of kubewiz's own that the files lack are then unset.
 func (r *Reading) describe(s scope, carriers ...defaults.Via) {

@@ -50,7 +50,6 @@ type Reading struct {
 	// afterwards holds the checks that need the plan.
 	afterwards []func()
 	poolIndex  map[string]int
-	secrets    []*document.Node
 	// templates holds the places that have a placeholder in them.
 	templates map[*document.Node]bool
 	// configs holds each config document that was read, and pods the components whose pod was.
@@ -104,6 +103,8 @@ func (c *Cluster) Read(version string) *Reading {
 	if r.minor() < catalog.Oldest {
 		r.tolerate("no-config-file") // They had config files, which kubewiz cannot judge.
 	}
+	r.limitSettings()
+	r.stripSettings()
 	r.settle()
 	r.Plan = defaults.Resolve(r.Profile)
 	r.locate()

@@ -1,11 +1,29 @@
 package importer
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
 )
+
+// codeTooManySettings: Existing files give one component more flags, gates and fields than kubewiz judges.
+const codeTooManySettings defaults.Code = "too-many-settings"
+
+// maxSettings is well above the number of names that any component knows.
+const maxSettings = 1000
+
+// limitSettings refuses, and forgets, the settings of a component that has too many.
+func (r *Reading) limitSettings() {
+	for _, s := range r.allScopes() {
+		if o := r.overrides(s); len(o.Flags)+len(o.FeatureGates)+len(r.fields(s.component, o.Config, nil)) > maxSettings {
+			*o = defaults.Overrides{}
+			r.report(defaults.Error, codeTooManySettings, r.placeOf(s.path()),
+				fmt.Sprintf("%s is given more than %d flags, gates and fields, so none was checked", s.component, maxSettings), "remove those that it does not have")
+		}
+	}
+}
 
 // replacedWhole lists the flags whose items a profile merges with the defaults, and a file does not.
 var replacedWhole = []string{gatesFlag, "enable-admission-plugins", "controllers", evictionFlag, "register-with-taints"}

@@ -37,11 +37,9 @@ func (r *Reading) Smallest() defaults.Profile {
 	} {
 		m.try(drop)
 	}
-	for _, component := range defaults.ComponentName("").Choices() {
-		for _, s := range m.scopes(defaults.ComponentName(component)) {
-			if o := m.overrides(s); len(o.Unset) == 0 {
-				o.Unset = nil
-			}
+	for _, s := range m.allScopes() {
+		if o := m.overrides(s); len(o.Unset) == 0 {
+			o.Unset = nil
 		}
 	}
 	if m.Profile.Target == defaults.KopsTarget {

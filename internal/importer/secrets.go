@@ -1,0 +1,120 @@
+package importer
+
+import (
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/document"
+)
+
+// codeSecretLeftOut: An imported file holds a secret, which the profile does not.
+const codeSecretLeftOut defaults.Code = "secret-left-out"
+
+const (
+	secretKey = `(?:(?i:password|passwd|passphrase|secret|token|credentials?|(?:private|certificate|access|api|secret|encryption)[_-]?key|key-?data|url-?header)|_KEY|_PASS)`
+	urlLogin  = `(://)[^/\s:@]+:[^/\s@]+@`
+)
+
+var (
+	secretName  = pattern(secretKey + `$`)
+	secretValue = pattern(urlLogin + `|PRIVATE KEY-----|(?i:(password|secret|token|key-data)["']?[ \t]*[:=][ \t]*["']?[^\s"'$/{]{6})`)
+	loginInURL  = pattern(urlLogin)
+	// secretInText has groups for what stands around a secret. Sixty characters
+	// without a break are a key's, or a line of one.
+	secretInText = pattern(`(://[^/\s:@]+:)[^/\s@]+(@)|((?:Bearer|Basic) )[^\s"',]+|\b[a-z0-9]{6}\.[a-z0-9]{16}\b|[A-Za-z0-9+/]{60,}=*|` +
+		`(` + secretKey + `["']?(?:[ \t]*[:=]|,?[\s+-]+"?value"?:)[ \t]*["']?)[^\s"'$/{\[|>,][^\s"',}]{5,}`)
+)
+
+// Redact hides what looks like a secret in text that is quoted from the user's files.
+func Redact(text string) string {
+	return secretInText().ReplaceAllString(text, "$1$3$4***$2")
+}
+
+// secret leaves a value out, if there is one, and says so.
+func (r *Reading) secret(at *document.Node) {
+	if at != nil {
+		at.Skip()
+		r.saySecret(at, at.Name())
+	}
+}
+
+func (r *Reading) saySecret(at *document.Node, what string) {
+	r.Omissions = append(r.Omissions, r.diagnostic(defaults.Warning, codeSecretLeftOut, at,
+		what+" is a secret, and is left out of the profile", "put it back in the written files, if they need it"))
+}
+
+// dropSecrets leaves out what, by its name or its look, is a secret among the unread parts of the node. Call it before Rest.
+func (r *Reading) dropSecrets(root *document.Node) {
+	for _, unread := range root.Unread() {
+		unread.Walk(func(n *document.Node) bool {
+			name, value := n.Key(), n
+			if n.IsMap() && n.Get("name") != nil && n.Get("value") != nil {
+				name, value = n.Get("name").Peek(), n.Get("value")
+			}
+			if value.IsText() && value.Peek() != "" && (secretName().MatchString(name) || secretValue().MatchString(value.Peek())) {
+				r.secret(n)
+				return false
+			}
+			return true
+		})
+	}
+}
+
+// stripSettings takes the secrets out of what has been read. A flag stays, so that it is still judged.
+func (r *Reading) stripSettings() {
+	for i, server := range r.Profile.Etcd.Servers {
+		r.Profile.Etcd.Servers[i] = r.stripText("etcd", "endpoints", server)
+	}
+	for _, s := range r.allScopes() {
+		o := r.overrides(s)
+		for name, values := range o.Flags {
+			for i, value := range values {
+				values[i] = r.stripText(s.path()+".flags["+name+"]", name, value)
+			}
+		}
+		for key := range o.Config {
+			r.stripMember(s.path()+".config["+key+"]", o.Config, key)
+		}
+	}
+}
+
+func (r *Reading) stripMember(field string, tree defaults.Tree, key string) {
+	switch value := tree[key].(type) {
+	case string:
+		if tree[key] = r.stripText(field, key, value); tree[key] == "" && value != "" {
+			delete(tree, key)
+		}
+	case defaults.Tree:
+		if secretName().MatchString(key) {
+			r.saySecret(r.placeOf(field), "the value of "+key)
+			delete(tree, key)
+			return
+		}
+		for inner := range value {
+			r.stripMember(field, value, inner)
+		}
+	case []any:
+		for _, item := range value {
+			object, _ := item.(defaults.Tree)
+			for inner := range object {
+				r.stripMember(field, object, inner)
+			}
+		}
+	}
+}
+
+// stripText returns nothing for a secret, and an address without its login. A switch or a file's name is no secret.
+func (r *Reading) stripText(field, name, text string) string {
+	_, notSwitch := strconv.ParseBool(text)
+	switch {
+	case strings.Contains(text, "PRIVATE KEY-----"), secretName().MatchString(name) && notSwitch != nil && text != "" && !path.IsAbs(text):
+		r.saySecret(r.placeOf(field), "the value of "+name)
+		return ""
+	case loginInURL().MatchString(text):
+		r.saySecret(r.placeOf(field), "the login in "+name)
+		return loginInURL().ReplaceAllString(text, "$1")
+	}
+	return text
+}

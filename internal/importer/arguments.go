@@ -15,7 +15,7 @@ const (
 	codeStrayArgument defaults.Code = "stray-argument"
 	// codeRepeatedFlag: An existing file gives a flag twice, and only the last counts.
 	codeRepeatedFlag defaults.Code = "repeated-flag"
-	// codeNodesDiffer: Files for like nodes give one flag different values, of which the first is judged.
+	// codeNodesDiffer: Files for like nodes differ in a flag or in their minor, and the first is what is judged.
 	codeNodesDiffer defaults.Code = "nodes-differ"
 	// codeIgnoredFlag: A program does not read this flag when it is given a config file.
 	codeIgnoredFlag defaults.Code = "ignored-flag"

@@ -3,7 +3,6 @@ package importer
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -11,43 +10,11 @@ import (
 )
 
 const (
-	// codeNotMounted: A flag names a file that the component's pod cannot see.
-	codeNotMounted defaults.Code = "not-mounted"
 	// codeLostDefault: A list in an existing file replaces its default whole, and lacks something that mattered.
 	codeLostDefault defaults.Code = "lost-default"
 	// codeIgnoredConfig: A config document is never read, or lacks what the flag beside it no longer gives.
 	codeIgnoredConfig defaults.Code = "ignored-config"
 )
-
-var (
-	fileFlag = pattern(`(file|config|-path|-certificate|-certificate-authority|-key)$`)
-	// inEveryImage is where the components' images keep the public certificate authorities.
-	inEveryImage = []string{"/etc/ssl/certs", "/dev", "/var/run/secrets"}
-)
-
-// checkMounts reports the files that flags name outside the mounted paths.
-func (r *Reading) checkMounts(component defaults.ComponentName, arguments []argument, mounted []string, severity defaults.Severity, fix string) {
-	mounted = append(slices.Clip(mounted), inEveryImage...)
-	for _, a := range arguments {
-		if !fileFlag().MatchString(a.name) || placeholder().MatchString(a.value) {
-			continue
-		}
-		for _, file := range items(a.value) {
-			file, _, _ = strings.Cut(file, ":")
-			switch {
-			case !path.IsAbs(file) || slices.ContainsFunc(mounted, func(mount string) bool { return covers(mount, file) }):
-			case a.name == "audit-log-path" || a.name == "log-file":
-				r.report(defaults.Warning, codeNotMounted, a.node, fmt.Sprintf("%s writes %s inside its container, where it is lost at each restart", component, file), fix)
-			default:
-				r.report(severity, codeNotMounted, a.node, fmt.Sprintf("--%s names %s, which is not mounted into the pod of %s", a.name, file, component), fix)
-			}
-		}
-	}
-}
-
-func covers(mount, file string) bool {
-	return placeholder().MatchString(mount) || mount != "" && strings.HasPrefix(path.Clean(file)+"/", strings.TrimSuffix(path.Clean(mount), "/")+"/")
-}
 
 // statedArguments lists the flags that the files give a component.
 func (r *Reading) statedArguments(component defaults.ComponentName) []argument {

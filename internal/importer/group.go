@@ -93,7 +93,7 @@ func (p *part) clusterName() string {
 
 // slot is what the document configures. Two files with the same slot describe different clusters or nodes.
 func (p *part) slot() string {
-	if p.kind == joinConfig || p.kind == kubeadmPatch || p.kind == flagsFile || p.family() > kubeadmFamily {
+	if slices.Contains([]kind{joinConfig, kubeadmPatch, kubeletDropIn, flagsFile}, p.kind) || p.family() > kubeadmFamily {
 		return p.node.Path()
 	}
 	if p.component == defaults.Kubelet || p.component == defaults.Proxy {

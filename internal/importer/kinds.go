@@ -28,10 +28,11 @@ const (
 	kopsGroup    kind = "InstanceGroup"
 	kopsAddition kind = "object beside a kOps Cluster"
 
-	componentPod kind = "Pod"
-	flagsFile    kind = "flags file"
-	kubeadmPatch kind = "kubeadm patch"
-	apiModel     kind = "API model"
+	componentPod  kind = "Pod"
+	flagsFile     kind = "flags file"
+	kubeletDropIn kind = "drop-in of a kubelet's config"
+	kubeadmPatch  kind = "kubeadm patch"
+	apiModel      kind = "API model"
 )
 
 const kubeadmGroup = "kubeadm.k8s.io"

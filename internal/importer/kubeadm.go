@@ -24,8 +24,8 @@ type kubeadmReader struct {
 	patchFolders map[string]*document.Node
 	// embedded is true inside Cluster API, whose copies of kubeadm's types have fields of their own.
 	embedded bool
-	// volumes holds each component's extra mount paths.
-	volumes         map[defaults.ComponentName][]string
+	// volumes holds each component's extra mounts.
+	volumes         map[defaults.ComponentName][]mount
 	certificatesDir string
 	// unseenPatches is true where patches that kubewiz cannot apply may change the static pods.
 	unseenPatches bool
@@ -39,7 +39,7 @@ func newKubeadmReader(r *Reading) *kubeadmReader {
 		r.describe(scope{component: component}, defaults.ViaFlag, defaults.ViaFile)
 	}
 	return &kubeadmReader{
-		Reading: r, patchFolders: map[string]*document.Node{}, volumes: map[defaults.ComponentName][]string{},
+		Reading: r, patchFolders: map[string]*document.Node{}, volumes: map[defaults.ComponentName][]mount{},
 		certificatesDir: "/etc/kubernetes/pki",
 	}
 }
@@ -131,9 +131,7 @@ func (k *kubeadmReader) cluster(root *document.Node) {
 		s := scope{component: section.component}
 		k.mark(s.path(), root.Get(section.key))
 		k.setArguments(s, k.extraArgs(root.Get(section.key, "extraArgs")))
-		for _, volume := range root.Get(section.key, "extraVolumes").Items() {
-			k.volumes[s.component] = append(k.volumes[s.component], volume.Get("mountPath").Peek())
-		}
+		k.volumes[s.component] = mountsOf(root.Get(section.key, "extraVolumes").Items()...)
 	}
 	k.externalEtcd(root.Get("etcd", "external"))
 	k.kubeadmGates(root.Get(gatesField))
@@ -221,6 +219,9 @@ func (k *kubeadmReader) join(root *document.Node, pool string) {
 		k.makeUp("controlPlane.count", "the files do not say how many control-plane nodes there are, so the profile has 3", "correct controlPlane.count")
 	}
 	k.leaveOut(root.Get("controlPlane", "localAPIEndpoint", "advertiseAddress"), "one join file serves every further control-plane node")
+	if port := root.Get("controlPlane", "localAPIEndpoint", "bindPort"); port.Peek() != cmp.Or(strings.Join(k.Profile.Components.APIServer.Flags["secure-port"], ""), "6443") {
+		k.leaveOut(port, "every API server gets the first one's port")
+	}
 	root.Get("controlPlane", "localAPIEndpoint").Skip()
 	k.secret(root.Get("controlPlane", "certificateKey"))
 	k.secret(root.Get("discovery", "tlsBootstrapToken"))
@@ -289,7 +290,7 @@ func (k *kubeadmReader) finish() {
 	}
 	for _, section := range controlPlaneSections {
 		if !k.pods[section.component] {
-			k.checkMounts(section.component, k.statedArguments(section.component), append(own[section.component], k.volumes[section.component]...), severity,
+			k.checkMounts(section.component, k.statedArguments(section.component), append(readOnlyMounts(own[section.component]...), k.volumes[section.component]...), severity,
 				"add it to "+section.key+".extraVolumes")
 		}
 	}
@@ -297,4 +298,8 @@ func (k *kubeadmReader) finish() {
 		k.notGiven(config.node, config.value)
 	}
 	k.checkKubeadmLists()
+	if root := k.configs[scope{component: defaults.Proxy}]; root != nil && k.Profile.Networking.KubeProxy != nil {
+		k.Profile.Components.Proxy = defaults.Overrides{}
+		k.report(defaults.Warning, codeIgnoredConfig, root, "kubeadm is told to install no kube-proxy, so this document has no effect, and is not imported", "remove it")
+	}
 }

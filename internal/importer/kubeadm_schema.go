@@ -55,37 +55,41 @@ var KubeadmGates = map[string]catalog.Span{
 }
 
 // kubeadmFields lists the keys of each of kubeadm's types. After a key comes its type, if that has
-// keys of its own or is easily mistyped, and after + or - the v1beta version that brought or dropped it.
+// keys of its own, a form to keep to, or is easily mistyped,
+// and after + or - the v1beta version that brought or dropped it.
 var kubeadmFields = map[string]string{
 	string(clusterConfig): `apiVersion kind metadata etcd:etcd proxy:proxy+4 networking:networking kubernetesVersion:string controlPlaneEndpoint
-		apiServer:apiServer controllerManager:component scheduler:component dns:dns certificatesDir imageRepository featureGates:bools
-		clusterName useHyperKubeImage-3 encryptionAlgorithm+4 certificateValidityPeriod+4 caCertificateValidityPeriod+4`,
-	string(initConfig): `apiVersion kind metadata bootstrapTokens dryRun+4 nodeRegistration:node localAPIEndpoint:endpoint certificateKey
+		apiServer:apiServer controllerManager:component scheduler:component dns:dns certificatesDir:path imageRepository featureGates:bools
+		clusterName useHyperKubeImage-3 encryptionAlgorithm:algorithm+4 certificateValidityPeriod:duration+4 caCertificateValidityPeriod:duration+4`,
+	string(initConfig): `apiVersion kind metadata bootstrapTokens:newToken dryRun+4 nodeRegistration:node localAPIEndpoint:endpoint certificateKey:key
 		skipPhases:strings+3 patches:patches+3 timeouts:timeouts+4`,
-	string(joinConfig): `apiVersion kind metadata dryRun+4 nodeRegistration:node caCertPath discovery:discovery controlPlane:joiner
+	string(joinConfig): `apiVersion kind metadata dryRun+4 nodeRegistration:node caCertPath:path discovery:discovery controlPlane:joiner
 		skipPhases:strings+3 patches:patches+3 timeouts:timeouts+4`,
-	"apiServer":  "extraArgs:args extraVolumes:volume extraEnvs+4 certSANs:strings timeoutForControlPlane-4",
+	"apiServer":  "extraArgs:args extraVolumes:volume extraEnvs+4 certSANs:hosts timeoutForControlPlane:duration-4",
 	"component":  "extraArgs:args extraVolumes:volume extraEnvs+4",
-	"volume":     "name hostPath mountPath readOnly:bool pathType",
+	"volume":     "name:label hostPath mountPath readOnly:bool pathType:pathType",
 	"etcd":       "local:localEtcd external:otherEtcd",
-	"localEtcd":  "imageRepository imageTag:string dataDir extraArgs:args extraEnvs+4 serverCertSANs:strings peerCertSANs:strings",
-	"otherEtcd":  "endpoints:strings httpEndpoints+4 caFile certFile keyFile",
+	"localEtcd":  "imageRepository imageTag:string dataDir:path extraArgs:args extraEnvs+4 serverCertSANs:hosts peerCertSANs:hosts",
+	"otherEtcd":  "endpoints:strings httpEndpoints+4 caFile:path certFile:path keyFile:path",
 	"proxy":      "disabled",
 	"networking": "serviceSubnet podSubnet dnsDomain",
 	"dns":        "imageRepository imageTag:string type-3 disabled+4",
-	"node":       "name criSocket taints:taint kubeletExtraArgs:args ignorePreflightErrors:strings imagePullPolicy+3 imagePullSerial+4",
+	"node":       "name:nodeName criSocket taints:taint kubeletExtraArgs:args ignorePreflightErrors:strings imagePullPolicy:pullPolicy+3 imagePullSerial+4",
 	"taint":      "key value:string effect timeAdded",
 	"endpoint":   "advertiseAddress bindPort:int",
 	"patches":    "directory",
-	"timeouts":   "controlPlaneComponentHealthCheck kubeletHealthCheck kubernetesAPICall etcdAPICall tlsBootstrap discovery upgradeManifests",
-	"discovery":  "bootstrapToken file tlsBootstrapToken timeout-4",
-	"joiner":     "localAPIEndpoint:endpoint certificateKey",
-	"argument":   "name value",
+	"timeouts": `controlPlaneComponentHealthCheck:duration kubeletHealthCheck:duration kubernetesAPICall:duration etcdAPICall:duration
+		tlsBootstrap:duration discovery:duration upgradeManifests:duration`,
+	"discovery": "bootstrapToken:joinToken file tlsBootstrapToken:token timeout:duration-4",
+	"newToken":  "token:token description ttl:duration expires usages:strings groups:strings",
+	"joinToken": "token:token apiServerEndpoint:hostPort caCertHashes:strings unsafeSkipCAVerification:bool",
+	"joiner":    "localAPIEndpoint:endpoint certificateKey:key",
+	"argument":  "name value",
 }
 
 var kubeadmShapes = map[string]catalog.FieldType{
 	"string": catalog.String, "strings": catalog.Strings, "int": catalog.Int, "bool": catalog.Bool, "bools": catalog.BoolMap,
-	"volume": catalog.Objects, "taint": catalog.Objects,
+	"volume": catalog.Objects, "taint": catalog.Objects, "newToken": catalog.Objects, "hosts": catalog.Strings,
 }
 
 // checkDocument judges a document's API version and its fields.
@@ -125,8 +129,12 @@ func (k *kubeadmReader) checkFields(typeName string, node *document.Node, api st
 	if shape, ok := kubeadmShapes[typeName]; ok && !k.embedded {
 		k.checkDecodes(node, shape)
 	}
+	k.checkValue(typeName, node)
 	if kubeadmFields[typeName] == "" {
 		return
+	}
+	if !k.embedded {
+		k.checkMembers(typeName, node)
 	}
 	types, elsewhere := map[string]string{}, map[string]bool{}
 	for field := range strings.FieldsSeq(kubeadmFields[typeName]) {

@@ -20,15 +20,19 @@ func (r *Reading) locate() {
 		case d.Severity != defaults.Error && (places == nil || strings.HasSuffix(d.Field, ".unset")):
 			continue
 		case d.Severity != defaults.Error:
-		case lowered, r.VersionAssumed && slices.Contains(ofOneVersion, d.Code), isLenient(d):
+		case lowered, r.isLenient(d):
 			d.Severity = defaults.Warning
 		}
 		if places == nil {
 			places = []*document.Node{r.origin}
 		}
 		for _, at := range places {
-			d.File, d.Line = at.Path(), at.Line()
-			r.Diagnostics = append(r.Diagnostics, d)
+			here := d
+			here.File, here.Line = at.Path(), at.Line()
+			if d.Severity == defaults.Error && (r.VersionAssumed || r.ofOtherMinor[at]) && slices.Contains(ofOneVersion, d.Code) {
+				here.Severity = defaults.Warning
+			}
+			r.Diagnostics = append(r.Diagnostics, here)
 		}
 	}
 }
@@ -47,10 +51,10 @@ var ofNames = []defaults.Code{"removed-flag", "removed-field", "unknown-flag", "
 
 func (r *Reading) isTemplate(at *document.Node) bool { return r.templates[at] }
 
-// isLenient reports whether a fault is one that the kubelet and kube-proxy only log: a field that they
-// do not have, or a DNS address that cannot be read.
-func isLenient(d defaults.Diagnostic) bool {
-	if d.Code == "invalid-value" && strings.HasSuffix(d.Field, "kubelet.flags[cluster-dns]") {
+// isLenient reports whether the programs let a fault pass. kubeadm takes any cluster name, and the kubelet
+// and kube-proxy only log a field that they do not have, or a DNS address that cannot be read.
+func (r *Reading) isLenient(d defaults.Diagnostic) bool {
+	if d.Field == "name" && r.Profile.Target == defaults.Kubeadm || d.Code == "invalid-value" && strings.HasSuffix(d.Field, "kubelet.flags[cluster-dns]") {
 		return true
 	}
 	return slices.Contains([]defaults.Code{"unknown-field", "removed-field", "too-new"}, d.Code) &&

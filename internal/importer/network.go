@@ -22,6 +22,9 @@ func (r *Reading) inferNetwork() {
 	} else if p.CIDRs.Pods == nil {
 		r.unset(manager, "cluster-cidr")
 	}
+	if p.CIDRs.Pods == nil {
+		r.ignore("cidr-overlap") // It would be with a range that the files do not have.
+	}
 	r.liftRanges("cidrs.services", &p.CIDRs.Services, "service-cluster-ip-range", defaults.APIServer)
 	if p.Target == defaults.Plain {
 		r.liftRanges("cidrs.services", &p.CIDRs.Services, "service-cluster-ip-range", defaults.ControllerManager)

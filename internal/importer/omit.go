@@ -1,6 +1,8 @@
 package importer
 
 import (
+	"cmp"
+
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/document"
 )
@@ -16,7 +18,7 @@ const (
 func (r *Reading) leaveOut(at *document.Node, why string) {
 	if at != nil {
 		at.Skip()
-		r.Omissions = append(r.Omissions, r.diagnostic(defaults.Warning, codeNotCarried, at, at.Name()+" is not in the profile: "+why, ""))
+		r.Omissions = append(r.Omissions, r.diagnostic(defaults.Warning, codeNotCarried, at, cmp.Or(at.Name(), "this document")+" is not in the profile: "+why, ""))
 	}
 }
 

@@ -165,7 +165,25 @@ func (r *Reading) setConfig(s scope, root *document.Node) {
 			r.setField(s, known, []string{entry.Key()}, entry, entry)
 		}
 	}
+	// Only a program that prints every field writes these as zero.
+	if root.Get("syncFrequency").Peek() == "0s" || root.Get("configSyncPeriod").Peek() == "0s" {
+		r.dropDefaultZeros(s)
+	}
 }
+
+// dropDefaultZeros removes the zeros that are their field's default, and so nobody's choice.
+func (r *Reading) dropDefaultZeros(s scope) {
+	config := r.overrides(s).Config
+	for _, keys := range r.fields(s.component, config, nil) {
+		field := r.catalog(s.component).Field(strings.Join(keys, "."))
+		// kubeadm does choose the kubelet's authentication.
+		if field != nil && keys[0] != "authentication" && isZero(fmt.Sprint(lookup(config, keys))) && (field.Default == "" || isZero(field.Default)) {
+			remove(config, keys)
+		}
+	}
+}
+
+func isZero(text string) bool { return text == "0" || text == "0s" || text == "false" }
 
 // setField reads one field. The entry is what holds it, which in a JSON patch is more than the value.
 func (r *Reading) setField(s scope, known *catalog.Component, keys []string, at, entry *document.Node) {

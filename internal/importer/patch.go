@@ -26,12 +26,15 @@ func (k *kubeadmReader) patches(patches []*part) {
 		for _, pool := range pools {
 			seen[pool] = true
 		}
-		if p.component != defaults.Kubelet {
+		switch {
+		case p.component == defaults.Kubelet:
+			for _, pool := range pools {
+				k.patchKubelet(scope{defaults.Kubelet, pool}, p.node)
+			}
+		case slices.Contains(components, p.component):
 			k.patchPod(p)
-			continue
-		}
-		for _, pool := range pools {
-			k.patchKubelet(scope{defaults.Kubelet, pool}, p.node)
+		default:
+			k.leaveOut(p.node, "kubewiz neither checks nor writes patches for "+string(p.component))
 		}
 	}
 	for pool, folder := range k.patchFolders {
@@ -65,11 +68,12 @@ func (k *kubeadmReader) patchedPools(p *part) []string {
 	return []string{""}
 }
 
-func (k *kubeadmReader) patchKubelet(s scope, root *document.Node) {
+// patchKubelet applies one of kubeadm's patches, or a drop-in of the kubelet's --config-dir.
+func (r *Reading) patchKubelet(s scope, root *document.Node) {
 	if !root.IsList() {
 		for _, entry := range root.Entries() {
 			if entry.Key() != "apiVersion" && entry.Key() != "kind" {
-				k.patchField(s, []string{entry.Key()}, entry, entry)
+				r.patchField(s, []string{entry.Key()}, entry, entry)
 			}
 		}
 		return
@@ -77,9 +81,9 @@ func (k *kubeadmReader) patchKubelet(s scope, root *document.Node) {
 	for _, step := range root.Items() {
 		keys := pointer(step.Get("path").Text())
 		if op := step.Get("op").Text(); op == "add" || op == "replace" || op == "remove" {
-			k.patchField(s, keys, step.Get("value"), step)
+			r.patchField(s, keys, step.Get("value"), step)
 		} else if op != "test" {
-			k.patchNotRead(step)
+			r.patchNotRead(step)
 		}
 	}
 }
@@ -96,30 +100,30 @@ func pointer(text string) []string {
 }
 
 // patchField sets a field, or removes it if the value is null. Maps merge with the cluster's.
-func (k *kubeadmReader) patchField(s scope, keys []string, value, at *document.Node) {
-	known, path := k.catalog(s.component), strings.Join(keys, ".")
+func (r *Reading) patchField(s scope, keys []string, value, at *document.Node) {
+	known, path := r.catalog(s.component), strings.Join(keys, ".")
 	field, parent := known.Field(path), known.Field(strings.Join(keys[:len(keys)-1], "."))
 	switch {
 	case field == nil && isMapField(parent):
-		k.patchMap(s, keys[:len(keys)-1], defaults.Tree{keys[len(keys)-1]: value.Value()}, at)
+		r.patchMap(s, keys[:len(keys)-1], defaults.Tree{keys[len(keys)-1]: value.Value()}, at)
 	case field == nil && len(keys) > 1 && !isStruct(parent):
-		k.patchNotRead(at)
+		r.patchNotRead(at)
 	case value.IsNull():
 		for _, member := range known.Fields {
 			if member.Path == path || strings.HasPrefix(member.Path, path+".") {
-				k.unset(s, member.Path)
+				r.unset(s, member.Path)
 			}
 		}
 	case value.IsMap() && isMapField(field):
-		k.state(s, catalog.FieldKind, path, value, at)
+		r.state(s, catalog.FieldKind, path, value, at)
 		entries, _ := value.Value().(defaults.Tree)
-		k.patchMap(s, keys, entries, value)
+		r.patchMap(s, keys, entries, value)
 	case value.IsMap() && isStruct(field):
 		for _, entry := range value.Entries() {
-			k.patchField(s, append(slices.Clip(keys), entry.Key()), entry, entry)
+			r.patchField(s, append(slices.Clip(keys), entry.Key()), entry, entry)
 		}
 	default:
-		k.setField(s, known, keys, value, at)
+		r.setField(s, known, keys, value, at)
 	}
 }
 
@@ -127,24 +131,24 @@ func isMapField(field *catalog.Field) bool {
 	return field != nil && (field.Type == catalog.StringMap || field.Type == catalog.BoolMap)
 }
 
-func (k *kubeadmReader) patchMap(s scope, keys []string, entries defaults.Tree, at *document.Node) {
-	path, shared := strings.Join(keys, "."), k.overrides(scope{component: s.component})
+func (r *Reading) patchMap(s scope, keys []string, entries defaults.Tree, at *document.Node) {
+	path, shared := strings.Join(keys, "."), r.overrides(scope{component: s.component})
 	if path == gatesField {
 		for name, value := range entries {
 			on, isBool := value.(bool)
-			if gate := k.catalog(s.component).Gate(name); value == nil && gate != nil {
+			if gate := r.catalog(s.component).Gate(name); value == nil && gate != nil {
 				on, isBool = gate.Default, true
 			}
 			if isBool {
-				k.putGate(s, name, on, at)
+				r.putGate(s, name, on, at)
 			} else if value != nil {
-				k.patchNotRead(at)
+				r.patchNotRead(at)
 			}
 		}
 		return
 	}
 	merged := defaults.Tree{}
-	for _, tree := range []defaults.Tree{shared.Config, k.overrides(s).Config} {
+	for _, tree := range []defaults.Tree{shared.Config, r.overrides(s).Config} {
 		for _, key := range keys {
 			tree, _ = tree[key].(defaults.Tree)
 		}
@@ -154,16 +158,16 @@ func (k *kubeadmReader) patchMap(s scope, keys []string, entries defaults.Tree, 
 	}
 	maps.Copy(merged, entries)
 	maps.DeleteFunc(merged, func(_ string, value any) bool { return value == nil })
-	k.mark(s.path()+".config["+path+"]", at)
-	k.putField(s, keys, merged)
+	r.mark(s.path()+".config["+path+"]", at)
+	r.putField(s, keys, merged)
 }
 
 // patchPod reads the flags and mounts that a patch adds to a static pod.
 func (k *kubeadmReader) patchPod(p *part) {
 	s := scope{component: p.component}
 	var words []argument
-	mount := func(at *document.Node) {
-		k.volumes[s.component] = append(k.volumes[s.component], at.Get("mountPath").Peek())
+	mount := func(items ...*document.Node) {
+		k.volumes[s.component] = append(k.volumes[s.component], mountsOf(items...)...)
 	}
 	if p.node.IsList() {
 		for _, step := range p.node.Items() {
@@ -184,9 +188,7 @@ func (k *kubeadmReader) patchPod(p *part) {
 	} else {
 		for _, container := range p.node.Get("spec", "containers").Items() {
 			words = append(words, podWords(container)...)
-			for _, item := range container.Get("volumeMounts").Items() {
-				mount(item)
-			}
+			mount(container.Get("volumeMounts").Items()...)
 		}
 		k.leaveOut(p.node.Get("spec"), "of a static pod's patch only the flags are kept")
 	}
@@ -197,7 +199,7 @@ func (k *kubeadmReader) patchPod(p *part) {
 	k.setArguments(s, arguments)
 }
 
-func (k *kubeadmReader) patchNotRead(at *document.Node) {
-	k.report(defaults.Warning, codePatchNotRead, at, "kubewiz cannot apply this part of the patch, so its effect is neither checked nor imported",
+func (r *Reading) patchNotRead(at *document.Node) {
+	r.report(defaults.Warning, codePatchNotRead, at, "kubewiz cannot apply this part of the patch, so its effect is neither checked nor imported",
 		"check the file that kubeadm makes with it")
 }

@@ -52,6 +52,8 @@ type Reading struct {
 	poolIndex  map[string]int
 	// templates holds the places that have a placeholder in them.
 	templates map[*document.Node]bool
+	// ofOtherMinor holds the flags of pods that run another minor than the one that is judged.
+	ofOtherMinor map[*document.Node]bool
 	// configs holds each config document that was read, and pods the components whose pod was.
 	configs map[scope]*document.Node
 	pods    map[defaults.ComponentName]bool
@@ -79,7 +81,8 @@ func (c *Cluster) Read(version string) *Reading {
 		version: version, origin: c.parts[0].node,
 		places: map[string][]*document.Node{}, described: map[scope][]defaults.Via{},
 		severities: map[defaults.Code]defaults.Severity{}, poolIndex: map[string]int{},
-		configs: map[scope]*document.Node{}, pods: map[defaults.ComponentName]bool{}, templates: map[*document.Node]bool{},
+		configs: map[scope]*document.Node{}, pods: map[defaults.ComponentName]bool{},
+		templates: map[*document.Node]bool{}, ofOtherMinor: map[*document.Node]bool{},
 	}
 	r.tolerate(allowedByInstallers...)
 	r.ignore("unpinned-version", "default-dropped")

@@ -41,7 +41,8 @@ var (
 	flagsLine     = pattern(`(?m)^[ \t]*(?:(?:export |Environment="?)?(?:KUBE\w+|DAEMON_ARGS)=|ExecStart=\S*kube|\$KubeletArgs|--[a-z])`)
 	flagsProgram  = pattern(`(?mi)^(?:export |Environment="?|ExecStart=\S*/)?(kube[-_](?:apiserver|controller[-_]manager|scheduler|proxy))`)
 	yamlLine      = pattern(`(?m)^[ \t-]*(?:"?[\w.-]+"?:(?:\s|$)|[{\[]\s*(?:["{]|$))`)
-	patchName     = pattern(`^(kubeletconfiguration|kube-apiserver|kube-controller-manager|kube-scheduler)[^+]*(\+(?:strategic|merge|json))?\.(?:yaml|json)$`)
+	patchName     = pattern(`^(kubeletconfiguration|kube-apiserver|kube-controller-manager|kube-scheduler|etcd|corednsdeployment)[^+]*(\+(?:strategic|merge|json))?\.(?:yaml|json)$`)
+	dropInPath    = pattern(`\.d/(?:.*/)?[^/]+\.conf$`)
 	nodeLayout    = pattern(`^(.*?)([^/]*)(/(?:etc/(?:kubernetes|default|sysconfig|systemd)|var/lib/kube[\w-]+)/.*|/k/(?:kubelet|config)[^/]*)$`)
 )
 
@@ -136,6 +137,8 @@ func (c *contents) document(root *document.Node) {
 	switch {
 	case k == "Cluster" && slices.Contains(kindsByGroup[apiGroup], kopsGroup):
 		c.add(kopsCluster, root)
+	case k == kubeletConfig && slices.Contains(kindsByGroup[apiGroup], k) && dropInPath().MatchString(filepath.ToSlash(root.Path())):
+		c.add(kubeletDropIn, root).component = defaults.Kubelet
 	case slices.Contains(kindsByGroup[apiGroup], k):
 		c.add(k, root).component = configKinds[k]
 	case k == "" && fold(root, "properties").IsMap() && fold(root, "apiVersion") != nil:
@@ -232,6 +235,9 @@ func (c *contents) finish(in Input) {
 		name := "documents without a kind"
 		if root.IsMap() && root.Get("kind").Peek() != "" {
 			name = root.Get("kind").Peek()
+			if metadata := root.Get("metadata"); len(c.skipped) == 1 && metadata.IsMap() {
+				name = strings.TrimSpace(name + " " + metadata.Get("name").Peek())
+			}
 		}
 		if !slices.Contains(kinds, name) {
 			kinds = append(kinds, name)

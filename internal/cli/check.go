@@ -89,7 +89,7 @@ func runCheck(s streams, args []string, options checkOptions) error {
 	if options.asJSON {
 		err = printJSON(s.out, report)
 	} else if len(inputs) > 0 {
-		printDiagnostics(s.out, report.Diagnostics)
+		printFindings(s.out, report.Diagnostics, set.Profiles)
 		err = printControls(s.out, verdicts)
 		fmt.Fprintf(s.err, "%s: %s\n", counted(len(inputs), "file"), tally(report.Diagnostics))
 	}
@@ -125,6 +125,23 @@ func judge(set importer.Set, options checkOptions) []verdict {
 		}
 		return v
 	})...)
+}
+
+// printFindings is printDiagnostics for existing files beside profiles. Those have no such field as
+// components.kubelet.flags[max-pods], so it is left out where the message names the flag anyway.
+func printFindings(w io.Writer, diagnostics []defaults.Diagnostic, profiles []importer.Input) {
+	isProfile := map[string]bool{}
+	for _, in := range profiles {
+		isProfile[in.Path] = true
+	}
+	diagnostics = slices.Clone(diagnostics)
+	for i, d := range diagnostics {
+		name, isItem := strings.CutSuffix(d.Field[strings.LastIndex(d.Field, "[")+1:], "]")
+		if isItem && d.Line > 0 && !isProfile[d.File] && strings.Contains(d.Message, name) {
+			diagnostics[i].Field = ""
+		}
+	}
+	printDiagnostics(w, diagnostics)
 }
 
 func printControls(w io.Writer, verdicts []verdict) error {

@@ -68,11 +68,20 @@ func runDiff(s streams, args, sets []string, version string) error {
 			fmt.Fprintln(s.err, "No component's settings differ.")
 		}
 	}
-	diagnostics := importer.Sorted(slices.Concat(before.Diagnostics, after.Diagnostics))
-	if printDiagnostics(s.err, diagnostics); importer.HasErrors(diagnostics) {
+	diagnostics := importer.Sorted(slices.Concat(news(before, after), news(after, before)))
+	if printFindings(s.err, diagnostics, slices.Concat(a.Profiles, b.Profiles)); importer.HasErrors(diagnostics) {
 		return errFindings
 	}
 	return nil
+}
+
+// news returns a side's diagnostics without the advice on settings that the other side gets too.
+func news(side, other defaults.Plan) []defaults.Diagnostic {
+	shared := map[string]bool{}
+	for _, d := range other.Diagnostics {
+		shared[d.Message] = d.Field != "" && d.Severity != defaults.Error
+	}
+	return slices.DeleteFunc(slices.Clone(side.Diagnostics), func(d defaults.Diagnostic) bool { return d.Severity != defaults.Error && shared[d.Message] })
 }
 
 // planOf resolves a set's one profile or cluster, with each diagnostic at its line.

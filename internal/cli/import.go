@@ -40,7 +40,7 @@ What it cannot carry, secrets included, is listed on standard error.`,
 				return err
 			}
 			_, err = s.out.Write(text)
-			printDiagnostics(s.err, diagnostics)
+			printFindings(s.err, diagnostics, nil)
 			if err == nil && importer.HasErrors(diagnostics) {
 				return errFindings
 			}
@@ -55,16 +55,35 @@ What it cannot carry, secrets included, is listed on standard error.`,
 func importCluster(set importer.Set, version string) ([]byte, []defaults.Diagnostic, error) {
 	reading := set.Clusters[0].Read(version)
 	text, err := profile.Encode(reading.Smallest())
-	diagnostics := slices.Concat(set.Diagnostics, reading.Diagnostics, reading.Omissions)
+	type fault struct {
+		code    defaults.Code
+		message string
+	}
+	said := map[fault][]int{}
+	diagnostics := slices.Concat(set.Diagnostics, reading.Diagnostics)
+	for i, d := range diagnostics {
+		said[fault{d.Code, d.Message}] = append(said[fault{d.Code, d.Message}], i)
+	}
+	refuse := func(d defaults.Diagnostic) defaults.Diagnostic {
+		d.Severity, d.Code, d.Message = defaults.Warning, codeReplayRefuses, "replay will refuse the profile: "+d.Message
+		return d
+	}
 	for _, d := range reading.Plan.Diagnostics {
-		if d.Severity == defaults.Error && !slices.ContainsFunc(reading.Diagnostics, func(said defaults.Diagnostic) bool {
-			return said.Severity == defaults.Error && said.Message == d.Message
-		}) {
-			d.Severity, d.Code, d.Message = defaults.Warning, codeReplayRefuses, "replay will refuse the profile: "+d.Message
-			diagnostics = append(diagnostics, d)
+		if d.Severity != defaults.Error {
+			continue
+		}
+		places := said[fault{d.Code, d.Message}]
+		if places == nil {
+			diagnostics = append(diagnostics, refuse(d))
+		}
+		for _, i := range places {
+			if diagnostics[i].Severity != defaults.Error && diagnostics[i].Code == d.Code {
+				diagnostics[i] = refuse(diagnostics[i])
+			}
 		}
 	}
-	return text, importer.Sorted(diagnostics), err
+	// What the profile lacks comes last, since no later command will tell of it.
+	return text, append(importer.Sorted(diagnostics), reading.Omissions...), err
 }
 
 // openProfile is loadProfile for a profile or for one cluster's existing files, which it imports. The

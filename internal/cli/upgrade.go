@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -58,6 +57,8 @@ comments and layout. What needs a decision is left as an error.`,
 type upgradeReport struct {
 	Diagnostics []upgrade.Finding `json:"diagnostics"`
 	Diff        string            `json:"diff,omitempty"`
+
+	profiles []importer.Input
 }
 
 func (r *upgradeReport) add(diagnostics []defaults.Diagnostic) {
@@ -72,8 +73,9 @@ func runUpgrade(s streams, args []string, options upgradeOptions) error {
 	if err != nil {
 		return err
 	}
-	subjects, unread := subjectsOf(inputs)
-	report := upgradeReport{Diagnostics: []upgrade.Finding{}}
+	set := importer.Load(inputs)
+	subjects, unread := subjectsOf(set)
+	report := upgradeReport{Diagnostics: []upgrade.Finding{}, profiles: set.Profiles}
 	routes := importer.Map(subjects, func(subject *upgrade.Subject) *upgrade.Route {
 		return upgrade.Survey(*subject, options.from, to, strings.Count(options.to, ".") == 1)
 	})
@@ -84,18 +86,15 @@ func runUpgrade(s streams, args []string, options upgradeOptions) error {
 		if !write {
 			found = route.Breaks
 		}
-		found = slices.Concat(found, route.Changes)
-		slices.SortStableFunc(found, func(a, b upgrade.Finding) int {
-			return cmp.Or(len(a.Minor)-len(b.Minor), strings.Compare(a.Minor, b.Minor))
-		})
-		report.Diagnostics = append(report.Diagnostics, found...)
+		// The long lists of defaults come first, so that what needs doing stays on the screen.
+		report.Diagnostics = append(report.Diagnostics, slices.Concat(route.Changes, route.Advice, found)...)
 	}
 	if write {
 		if report.Diff, err = rewrite(inputs, subjects); err != nil {
 			return err
 		}
 		// What is left is judged afresh, so that its lines are those of the new files.
-		subjects, unread = subjectsOf(inputs)
+		subjects, unread = subjectsOf(importer.Load(inputs))
 		for _, subject := range subjects {
 			report.add(subject.Read(to.String()).Diagnostics)
 		}
@@ -105,8 +104,7 @@ func runUpgrade(s streams, args []string, options upgradeOptions) error {
 }
 
 // subjectsOf also returns the diagnostics about the files that belong to no subject.
-func subjectsOf(inputs []importer.Input) ([]upgrade.Subject, []defaults.Diagnostic) {
-	set := importer.Load(inputs)
+func subjectsOf(set importer.Set) ([]upgrade.Subject, []defaults.Diagnostic) {
 	var subjects []upgrade.Subject
 	for _, in := range set.Profiles {
 		subject, err := upgrade.Profile(in)
@@ -166,7 +164,7 @@ func printUpgrade(s streams, report upgradeReport, options upgradeOptions, writt
 		err = printJSON(s.out, report)
 	} else {
 		_, err = io.WriteString(s.out, report.Diff)
-		printDiagnostics(s.out, diagnostics)
+		printFindings(s.out, diagnostics, report.profiles)
 		fmt.Fprintf(s.err, "Upgrade to %s: %s\n", options.to, tally(diagnostics))
 	}
 	if options.write && !written {

@@ -67,7 +67,9 @@ func readKubeadm(r *Reading, c *Cluster) {
 		if p.node.Get("controlPlane") != nil {
 			k.join(p.node, defaults.ControlPlanePool)
 		} else {
-			k.join(p.node, k.joinPool(p))
+			pool := k.joinPool(p)
+			k.readPoolVersion(pool, p)
+			k.join(p.node, pool)
 		}
 	}
 	k.patches(c.of(kubeadmPatch))

@@ -38,7 +38,7 @@ func formOf(typeName, text string) (form string, fits bool) {
 		return "a duration in h, m and s, such as 8760h or 4m30s", err == nil
 	case "hosts":
 		_, err := netip.ParseAddr(text)
-		return "an IP address or a lower-case DNS name, with no scheme or port", err == nil || hostForm().MatchString(text)
+		return "an IP address or a DNS name, with no scheme or port", err == nil || hostForm().MatchString(strings.ToLower(text))
 	case "hostPort":
 		_, _, err := net.SplitHostPort(text)
 		return "a host and a port, such as api.example.com:6443", err == nil
@@ -84,6 +84,8 @@ func (k *kubeadmReader) checkMembers(typeName string, node *document.Node) {
 		k.report(defaults.Error, codeKubeadmValue, node, node.Name()+" "+message, fix)
 	}
 	switch {
+	case typeName == string(joinConfig) && node.Get("discovery") == nil:
+		k.report(defaults.Warning, codeKubeadmValue, node, "there is no discovery, so kubeadm refuses the file unless a tool adds one", "add discovery.bootstrapToken or discovery.file")
 	case typeName == "etcd" && has("local") && has("external"):
 		fail("is both local and external", "keep one of them")
 	case typeName == "otherEtcd" && has("certFile") != has("keyFile"):

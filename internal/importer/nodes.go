@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/document"
+	"github.com/kubewiz/kubewiz/internal/yamlfile"
 )
 
 const (
@@ -58,7 +59,19 @@ func (r *Reading) scopeOf(p *part) scope {
 	if s.pool != defaults.ControlPlanePool && strings.HasPrefix(p.pathOnNode, "/k/") {
 		r.pool(s.pool).OS = defaults.Windows
 	}
+	r.readPoolVersion(s.pool, p)
 	return s
+}
+
+var versionComment = pattern(`(?m)^# kubelet-version: *(\S+)`)
+
+// readPoolVersion reads the comment by which a pool's file says that its kubelet lags, as no field can.
+func (r *Reading) readPoolVersion(pool string, p *part) {
+	text, _ := yamlfile.Text(p.file.Path, p.file.Original()) // It has been read as text already.
+	if match := versionComment().FindSubmatch(text); match != nil && pool != defaults.ControlPlanePool && r.pool(pool).KubernetesVersion == "" {
+		r.pool(pool).KubernetesVersion = string(match[1])
+		r.mark("pools["+pool+"].kubernetesVersion", p.node)
+	}
 }
 
 func isKubeadmDocument(root *document.Node) bool {

@@ -90,8 +90,8 @@ func (e *repairer) toV1beta4(root *document.Node) {
 	timeout.Prune()
 }
 
-// lostSchedulerPlugins are those that the scheduler's v1 lacks.
-var lostSchedulerPlugins = []string{"SelectorSpread"}
+// codeNotConverted: upgrade --write cannot move a document to a newer API version until this is decided.
+const codeNotConverted defaults.Code = "not-converted"
 
 // scheduler moves a config file that the new minor refuses, from the versions that v1 has all the fields of.
 func (e *repairer) scheduler(root *document.Node) {
@@ -101,8 +101,15 @@ func (e *repairer) scheduler(root *document.Node) {
 	}
 	convertible := true
 	root.Walk(func(n *document.Node) bool {
-		convertible = convertible && !slices.Contains(lostSchedulerPlugins, n.Peek())
-		return convertible
+		if n.Peek() == "SelectorSpread" {
+			convertible = false
+			e.Advice = append(e.Advice, Finding{Diagnostic: defaults.Diagnostic{
+				Severity: defaults.Warning, Code: codeNotConverted, File: n.Path(), Line: n.Line(),
+				Message: "the scheduler's v1 has no plugin SelectorSpread, so this config cannot be converted",
+				Fix:     "remove the plugin, whose work PodTopologySpread does by default, and run upgrade --write again",
+			}})
+		}
+		return true
 	})
 	if !convertible {
 		return

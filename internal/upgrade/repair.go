@@ -48,6 +48,7 @@ func (r *Route) Repair() []Finding {
 	}
 	e.formats()
 	e.version()
+	slices.SortStableFunc(e.done, func(a, b Finding) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
 	return e.done
 }
 

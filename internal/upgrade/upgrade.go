@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
@@ -40,8 +41,8 @@ type Finding struct {
 type Route struct {
 	// Breaks are the diagnostics of each minor that the one before lacks.
 	Breaks []Finding
-	// Changes hold whatever is repaired: defaults that change, and advice on the way itself.
-	Changes []Finding
+	// Changes are the defaults that change, and Advice concerns the way itself. No repair ends either.
+	Changes, Advice []Finding
 
 	from, to defaults.Version
 	// arrival is the subject as of the last version. It is nil if there is no way there.
@@ -56,7 +57,7 @@ func Survey(subject Subject, from string, to defaults.Version, bare bool) *Route
 	at := versionPlace(subject, start)
 	advise := func(severity defaults.Severity, code defaults.Code, message, fix string) {
 		at.Severity, at.Code, at.Message, at.Fix = severity, code, message, fix
-		route.Changes = append(route.Changes, Finding{Diagnostic: at})
+		route.Advice = append(route.Advice, Finding{Diagnostic: at})
 	}
 	switch _, unreadable := defaults.ParseVersion(start.Profile.KubernetesVersion); {
 	case unreadable != nil:
@@ -70,6 +71,8 @@ func Survey(subject Subject, from string, to defaults.Version, bare bool) *Route
 		return route
 	case to.Minor == route.from.Minor && bare:
 		route.to = route.from
+	case to.Minor == route.from.Minor && to.Patch < route.from.Patch && strings.Count(start.Profile.KubernetesVersion, ".") > 1:
+		advise(defaults.Warning, codeDowngrade, fmt.Sprintf("the cluster is at %s, so %s is a step back", route.from, to), "name a later patch, unless you mean to roll back")
 	case to.Minor > route.from.Minor+1:
 		advise(defaults.Warning, codeOneMinor, fmt.Sprintf("installers move a cluster one minor at a time, and 1.%d to 1.%d is %d steps", route.from.Minor, to.Minor, to.Minor-route.from.Minor),
 			fmt.Sprintf("go to 1.%d first, and upgrade the nodes before each further step", route.from.Minor+1))

@@ -175,7 +175,7 @@ func (l launch) podFaults() []error {
 
 func (c *container) mounts(path string, writable bool) bool {
 	for _, mount := range c.VolumeMounts {
-		if strings.HasPrefix(path+"/", strings.TrimSuffix(mount.MountPath, "/")+"/") && !(writable && mount.ReadOnly) {
+		if strings.HasPrefix(path+"/", strings.TrimSuffix(mount.MountPath, "/")+"/") && (!writable || !mount.ReadOnly) {
 			return true
 		}
 	}

@@ -129,7 +129,7 @@ func rewrite(inputs []importer.Input, subjects []upgrade.Subject) (string, error
 		}
 	}
 	var diff strings.Builder
-	var changed []importer.Input
+	var changed []defaults.File
 	for i, in := range inputs {
 		if files[in.Path] == nil {
 			continue
@@ -143,15 +143,10 @@ func rewrite(inputs []importer.Input, subjects []upgrade.Subject) (string, error
 			after, _ := yamlfile.Text(in.Path, content)
 			diff.WriteString(importer.Redact(textDiff(in.Path, before, after)))
 			inputs[i].Data = content
-			changed = append(changed, inputs[i])
+			changed = append(changed, defaults.File{Path: in.Path, Content: content})
 		}
 	}
-	for i, in := range changed {
-		if err := output.WriteFile(in.Path, in.Data); err != nil {
-			return "", fmt.Errorf("%w; %s before it had been upgraded, and the command can be run again", err, counted(i, "file"))
-		}
-	}
-	return diff.String(), nil
+	return diff.String(), output.ReplaceTogether(changed)
 }
 
 func printUpgrade(s streams, report upgradeReport, options upgradeOptions, written bool) error {

@@ -202,3 +202,14 @@ func TestFlagsFiles(t *testing.T) {
 		t.Errorf("an open quote gave %v", err)
 	}
 }
+
+func TestMixedLineEndsStay(t *testing.T) {
+	file, err := Parse("f", []byte("a: 1\r\nb: x\nc: 3\nd: 4\r\ne: 5\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	file.Documents[0].Get("b").SetText("z")
+	if got, err := file.Rewrite(); string(got) != "a: 1\r\nb: z\nc: 3\nd: 4\r\ne: 5\n" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

@@ -28,9 +28,6 @@ func (f *File) Rewrite() ([]byte, error) {
 	if after == string(before) {
 		return f.data, nil
 	}
-	if bytes.Contains(f.data, []byte("\r\n")) || bytes.Contains(f.data, []byte("\r\x00\n")) {
-		after = strings.ReplaceAll(after, "\n", "\r\n")
-	}
 	encoding := unicode.UTF8
 	switch {
 	case bytes.HasPrefix(f.data, []byte("\xef\xbb\xbf")):
@@ -40,7 +37,34 @@ func (f *File) Rewrite() ([]byte, error) {
 	case bytes.HasPrefix(f.data, []byte("\xfe\xff")):
 		encoding = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
 	}
-	return encoding.NewEncoder().Bytes([]byte(after))
+	original, err := encoding.NewDecoder().String(string(f.data))
+	if err != nil {
+		return nil, err
+	}
+	return encoding.NewEncoder().Bytes([]byte(withLineEnds(after, original)))
+}
+
+// withLineEnds ends each line as the original ends the same line, and a new one as it ends most.
+func withLineEnds(text, original string) string {
+	saved := map[string][]string{}
+	for line := range strings.Lines(original) {
+		plain := strings.Replace(line, "\r\n", "\n", 1)
+		saved[plain] = append(saved[plain], line)
+	}
+	usual := "\n"
+	if 2*strings.Count(original, "\r\n") > strings.Count(original, "\n") {
+		usual = "\r\n"
+	}
+	var result strings.Builder
+	for line := range strings.Lines(text) {
+		if same := saved[line]; len(same) > 0 {
+			result.WriteString(same[0])
+			saved[line] = same[1:]
+		} else {
+			result.WriteString(strings.Replace(line, "\n", usual, 1))
+		}
+	}
+	return result.String()
 }
 
 func (f *File) rewriteYAML(text []byte) (string, error) {

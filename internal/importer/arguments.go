@@ -154,15 +154,3 @@ func ignoredBesideConfig(component defaults.ComponentName, flag *catalog.Flag) b
 		return false
 	}
 }
-
-// remove takes a value out of a tree, with the mappings that this leaves empty.
-func remove(tree defaults.Tree, keys []string) {
-	if inner, ok := tree[keys[0]].(defaults.Tree); ok && len(keys) > 1 {
-		if remove(inner, keys[1:]); len(inner) > 0 {
-			return
-		}
-	} else if len(keys) > 1 {
-		return
-	}
-	delete(tree, keys[0])
-}

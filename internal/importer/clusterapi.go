@@ -2,6 +2,8 @@ package importer
 
 import (
 	"cmp"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
@@ -45,6 +47,7 @@ func readClusterAPI(r *Reading, c *Cluster) {
 	k.finish()
 }
 
+// templateSpec is the spec of an object's template, or its own.
 func templateSpec(root *document.Node) *document.Node {
 	return cmp.Or(root.Get("spec", "template", "spec"), root.Get("spec"))
 }
@@ -91,10 +94,38 @@ func (k *kubeadmReader) kubeadmConfigSpec(spec *document.Node, pool string) {
 			root.Skip()
 		}
 	}
+	k.patchesInFiles(spec.Get("files").Items(), pool)
 	for _, entry := range spec.Entries() {
 		if entry.Rest() != nil {
 			k.leaveOut(entry, "it is Cluster API's own, and kubeadm has no place for it")
 		}
+	}
+}
+
+// patchesInFiles applies the patches that Cluster API writes into a pool's folder of them.
+func (k *kubeadmReader) patchesInFiles(files []*document.Node, pool string) {
+	var found, unread bool
+	for _, file := range slices.SortedStableFunc(slices.Values(files), func(a, b *document.Node) int {
+		return strings.Compare(a.Get("path").Peek(), b.Get("path").Peek())
+	}) {
+		folder, name := path.Split(file.Get("path").Peek())
+		match := patchName().FindStringSubmatch(name)
+		if match == nil || k.patchFolders[pool] == nil || path.Clean(folder) != path.Clean(k.patchFolders[pool].Peek()) {
+			continue
+		}
+		var patches []*document.Node
+		if content := file.Get("content"); content != nil && file.Get("encoding") == nil {
+			patches, _ = content.Embedded() // A template may make valid what is not yet.
+		}
+		for _, root := range patches {
+			k.patch(root, patchedComponent(match[1]), pool)
+			k.Diagnostics = append(k.Diagnostics, root.Faults()...)
+			file.Skip()
+		}
+		found, unread = true, unread || patches == nil
+	}
+	if found && !unread {
+		delete(k.patchFolders, pool)
 	}
 }
 

@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
@@ -59,16 +58,5 @@ func (k *kubeadmReader) carry(root *document.Node, keys ...string) {
 	})
 	if rest, ok := root.Rest().(defaults.Tree); ok {
 		merge(passthrough, rest, keys...)
-	}
-}
-
-// merge is put for each value of a tree, so that what is there already stays.
-func merge(into *defaults.Tree, tree defaults.Tree, keys ...string) {
-	for key, value := range tree {
-		if inner, ok := value.(defaults.Tree); ok && len(inner) > 0 {
-			merge(into, inner, append(slices.Clip(keys), key)...)
-		} else {
-			put(into, value, append(slices.Clip(keys), key)...)
-		}
 	}
 }

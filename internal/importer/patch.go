@@ -26,16 +26,7 @@ func (k *kubeadmReader) patches(patches []*part) {
 		for _, pool := range pools {
 			seen[pool] = true
 		}
-		switch {
-		case p.component == defaults.Kubelet:
-			for _, pool := range pools {
-				k.patchKubelet(scope{defaults.Kubelet, pool}, p.node)
-			}
-		case slices.Contains(components, p.component):
-			k.patchPod(p)
-		default:
-			k.leaveOut(p.node, "kubewiz neither checks nor writes patches for "+string(p.component))
-		}
+		k.patch(p.node, p.component, pools...)
 	}
 	for pool, folder := range k.patchFolders {
 		if !seen[pool] {
@@ -46,6 +37,19 @@ func (k *kubeadmReader) patches(patches []*part) {
 				put(&k.Profile.Passthrough.Kubeadm, folder.Peek(), string(initConfig), "patches", "directory")
 			}
 		}
+	}
+}
+
+func (k *kubeadmReader) patch(root *document.Node, component defaults.ComponentName, pools ...string) {
+	switch {
+	case component == defaults.Kubelet:
+		for _, pool := range pools {
+			k.patchKubelet(scope{component, pool}, root)
+		}
+	case slices.Contains(components, component):
+		k.patchPod(scope{component: component}, root)
+	default:
+		k.leaveOut(root, "kubewiz neither checks nor writes patches for "+string(component))
 	}
 }
 
@@ -163,14 +167,13 @@ func (r *Reading) patchMap(s scope, keys []string, entries defaults.Tree, at *do
 }
 
 // patchPod reads the flags and mounts that a patch adds to a static pod.
-func (k *kubeadmReader) patchPod(p *part) {
-	s := scope{component: p.component}
+func (k *kubeadmReader) patchPod(s scope, root *document.Node) {
 	var words []argument
 	mount := func(items ...*document.Node) {
 		k.volumes[s.component] = append(k.volumes[s.component], mountsOf(items...)...)
 	}
-	if p.node.IsList() {
-		for _, step := range p.node.Items() {
+	if root.IsList() {
+		for _, step := range root.Items() {
 			list, index := filepath.Split(strings.TrimPrefix(step.Get("path").Peek(), "/spec/containers/0/"))
 			_, err := strconv.Atoi(index)
 			switch adds := step.Get("op").Peek() == "add" && (index == "-" || err == nil); {
@@ -186,11 +189,11 @@ func (k *kubeadmReader) patchPod(p *part) {
 			k.leaveOut(step, "kubewiz patches no static pods")
 		}
 	} else {
-		for _, container := range p.node.Get("spec", "containers").Items() {
+		for _, container := range root.Get("spec", "containers").Items() {
 			words = append(words, podWords(container)...)
 			mount(container.Get("volumeMounts").Items()...)
 		}
-		k.leaveOut(p.node.Get("spec"), "of a static pod's patch only the flags are kept")
+		k.leaveOut(root.Get("spec"), "of a static pod's patch only the flags are kept")
 	}
 	arguments := k.commandLine(s.component, words)
 	for _, a := range arguments {

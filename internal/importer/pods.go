@@ -11,13 +11,9 @@ import (
 	"github.com/kubewiz/kubewiz/internal/document"
 )
 
-func podSpec(root *document.Node) *document.Node {
-	return cmp.Or(root.Get("spec", "template", "spec"), root.Get("spec"))
-}
-
 // componentContainer finds the container that runs a component, by its command or else its image.
 func componentContainer(root *document.Node) (*document.Node, defaults.ComponentName) {
-	for _, container := range podSpec(root).Get("containers").Items() {
+	for _, container := range templateSpec(root).Get("containers").Items() {
 		var names []string
 		for _, word := range slices.Concat(container.Get("command").Items(), container.Get("args").Items()) {
 			names = append(names, strings.Fields(word.Peek())...)
@@ -89,7 +85,7 @@ func (r *Reading) readPod(p *part) {
 	r.checkPodVersion(p, arguments)
 
 	volumes := map[string]bool{}
-	for _, volume := range podSpec(p.node).Get("volumes").Items() {
+	for _, volume := range templateSpec(p.node).Get("volumes").Items() {
 		volumes[volume.Get("name").Peek()] = true
 	}
 	mounts := mountsOf(container.Get("volumeMounts").Items()...)
@@ -102,7 +98,7 @@ func (r *Reading) readPod(p *part) {
 	const why = "kubewiz writes pods of its own, and imports only their flags"
 	r.makeUp("", "of a pod only the flags and the image are imported: its mounts, probes and resources become kubewiz's or the installer's", "")
 	r.leaveOut(container.Get("env"), why)
-	for _, other := range podSpec(p.node).Get("containers").Items() {
+	for _, other := range templateSpec(p.node).Get("containers").Items() {
 		if other != container {
 			r.leaveOut(other, why)
 		}

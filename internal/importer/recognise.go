@@ -182,11 +182,12 @@ func patchTarget(root *document.Node) (defaults.ComponentName, bool) {
 	if match == nil || root.Parent() != nil {
 		return "", false
 	}
-	if match[1] == "kubeletconfiguration" {
-		return defaults.Kubelet, true
-	}
-	inPatches := filepath.Base(filepath.Dir(root.Path())) == "patches"
-	return defaults.ComponentName(match[1]), match[2] != "" || inPatches
+	component, inPatches := patchedComponent(match[1]), filepath.Base(filepath.Dir(root.Path())) == "patches"
+	return component, component == defaults.Kubelet || match[2] != "" || inPatches
+}
+
+func patchedComponent(target string) defaults.ComponentName {
+	return defaults.ComponentName(strings.TrimSuffix(target, "configuration"))
 }
 
 var embeddedHeader = pattern(`apiVersion"?:\s*["']?(kubeadm|kube(let|proxy|scheduler)\.config)\.k8s\.io/`)

@@ -13,7 +13,7 @@ import (
 const codeSecretLeftOut defaults.Code = "secret-left-out"
 
 const (
-	secretKey = `(?:(?i:password|passwd|passphrase|secret|token|credentials?|(?:private|certificate|access|api|secret|encryption)[_-]?key|key-?data|url-?header)|_KEY|_PASS)`
+	secretKey = `(?:(?i:password|passwd|passphrase|secret|token|credentials?|(?:private|certificate|access|api|secret)[_-]?key|key-?data|url-?header)|_KEY|_PASS)`
 	urlLogin  = `(://)[^/\s:@]+:[^/\s@]+@`
 )
 

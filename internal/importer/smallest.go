@@ -138,20 +138,6 @@ func (m minimiser) removals(s scope) []removal {
 	return removals
 }
 
-// fields lists the paths of a config document's fields, down to those that are no struct.
-func (r *Reading) fields(component defaults.ComponentName, tree defaults.Tree, prefix []string) [][]string {
-	var paths [][]string
-	for _, key := range slices.Sorted(maps.Keys(tree)) {
-		keys := append(slices.Clip(prefix), key)
-		if inner, ok := tree[key].(defaults.Tree); ok && isStruct(r.catalog(component).Field(strings.Join(keys, "."))) {
-			paths = append(paths, r.fields(component, inner, keys)...)
-		} else {
-			paths = append(paths, keys)
-		}
-	}
-	return paths
-}
-
 // hoist gives the cluster what all its pools have in common. Their own copies are then needless.
 func (m minimiser) hoist(cluster scope, pools []scope) {
 	shared, first := m.overrides(cluster), m.overrides(pools[0])
@@ -181,13 +167,6 @@ func (m minimiser) hoist(cluster scope, pools []scope) {
 			m.putField(cluster, keys, value)
 		}
 	}
-}
-
-func lookup(tree defaults.Tree, keys []string) any {
-	for _, key := range keys[:len(keys)-1] {
-		tree, _ = tree[key].(defaults.Tree)
-	}
-	return tree[keys[len(keys)-1]]
 }
 
 // labelsToPools moves the labels out of each pool's kubelet flag, to where a person would write them.

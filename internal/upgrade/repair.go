@@ -147,7 +147,9 @@ func (e *repairer) gate(at *document.Node, component defaults.ComponentName, ite
 func (e *repairer) removeItems(s importer.Stated, unwanted func(at *document.Node, item string) bool) {
 	if s.Value.IsMap() || s.Value.IsList() {
 		for _, member := range members(s.Value) {
-			if item := strings.TrimPrefix(member.Key()+"="+member.Peek(), "="); !strings.Contains(item, ",") && unwanted(member, item) {
+			if member.Key() == "" {
+				e.removeItems(importer.Stated{Value: member, Entry: []*document.Node{member}}, unwanted)
+			} else if unwanted(member, member.Key()+"="+member.Peek()) {
 				e.prune(member)
 			}
 		}

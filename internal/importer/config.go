@@ -1,0 +1,125 @@
+package importer
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/internal/document"
+)
+
+// setConfig reads a component's config file, or a patch to it.
+func (r *Reading) setConfig(s scope, root *document.Node) {
+	known := r.catalog(s.component)
+	r.configs[s] = root
+	root.Get("kind").Skip()
+	if version := root.Get("apiVersion"); version != nil {
+		r.Formats = append(r.Formats, Format{Program: s.component, Root: root})
+		r.mark(s.path()+".config[apiVersion]", version)
+		if text := version.Text(); known == nil || len(known.ConfigAPIVersions) == 0 || text != known.ConfigAPIVersions[0] {
+			r.putField(s, []string{"apiVersion"}, text)
+		}
+	}
+	r.mark(s.path()+".config", root)
+	for _, entry := range root.Entries() {
+		if entry.Key() != "kind" && entry.Key() != "apiVersion" {
+			r.setField(s, known, []string{entry.Key()}, entry, entry)
+		}
+	}
+	// Only a program that prints every field writes these as zero.
+	if root.Get("syncFrequency").Peek() == "0s" || root.Get("configSyncPeriod").Peek() == "0s" {
+		r.dropDefaultZeros(s)
+	}
+}
+
+// dropDefaultZeros removes the zeros that are their field's default, and so nobody's choice.
+func (r *Reading) dropDefaultZeros(s scope) {
+	config := r.overrides(s).Config
+	for _, keys := range r.fields(s.component, config, nil) {
+		field := r.catalog(s.component).Field(strings.Join(keys, "."))
+		// kubeadm does choose the kubelet's authentication.
+		if field != nil && keys[0] != "authentication" && isZero(fmt.Sprint(lookup(config, keys))) && (field.Default == "" || isZero(field.Default)) {
+			remove(config, keys)
+		}
+	}
+}
+
+func isZero(text string) bool { return text == "0" || text == "0s" || text == "false" }
+
+// setField reads one field. The entry is what holds it, which in a JSON patch is more than the value.
+func (r *Reading) setField(s scope, known *catalog.Component, keys []string, at, entry *document.Node) {
+	path := strings.Join(keys, ".")
+	field := known.Field(path)
+	if at.IsMap() && isStruct(field) {
+		for _, member := range at.Entries() {
+			r.setField(s, known, append(slices.Clip(keys), member.Key()), member, member)
+		}
+		return
+	}
+	r.state(s, catalog.FieldKind, path, at, entry)
+	if field != nil {
+		r.checkDecodes(at, field.Type)
+	}
+	if path == gatesField && at.IsMap() {
+		for _, gate := range at.Entries() {
+			if on := gate.Bool(); on != nil {
+				r.putGate(s, gate.Key(), *on, gate)
+			}
+		}
+		return
+	}
+	value := at.Value()
+	if meansDefault(field, value) {
+		return
+	}
+	at.Walk(func(inner *document.Node) bool {
+		if placeholder().MatchString(inner.Peek()) {
+			r.unchecked(inner, inner.Peek())
+			r.templates[at] = true
+		}
+		r.mark(s.path()+".config["+path+strings.TrimPrefix(inner.Name(), at.Name())+"]", inner)
+		return inner.IsMap()
+	})
+	r.putField(s, keys, value)
+}
+
+func isStruct(field *catalog.Field) bool { return field != nil && field.Type == catalog.Struct }
+
+// meansDefault reports whether the program reads the value as if it were absent. Files that programs write are full of them.
+func meansDefault(field *catalog.Field, value any) bool {
+	switch value := value.(type) {
+	case nil:
+		return true
+	case string:
+		return field != nil && (value == "" && field.Default == "" || field.ZeroIsUnset && (value == "" || value == "0s" || value == "0"))
+	case json.Number:
+		return field != nil && field.ZeroIsUnset && value == "0"
+	case []any:
+		return field != nil && len(value) == 0 && field.Default == ""
+	case defaults.Tree:
+		return field != nil && len(value) == 0 && field.Default == ""
+	}
+	return false
+}
+
+func (r *Reading) putField(s scope, keys []string, value any) {
+	put(&r.overrides(s).Config, value, keys...)
+}
+
+// fields lists the paths of a config document's fields, down to those that are no struct.
+func (r *Reading) fields(component defaults.ComponentName, tree defaults.Tree, prefix []string) [][]string {
+	var paths [][]string
+	for _, key := range slices.Sorted(maps.Keys(tree)) {
+		keys := append(slices.Clip(prefix), key)
+		if inner, ok := tree[key].(defaults.Tree); ok && isStruct(r.catalog(component).Field(strings.Join(keys, "."))) {
+			paths = append(paths, r.fields(component, inner, keys)...)
+		} else {
+			paths = append(paths, keys)
+		}
+	}
+	return paths
+}

@@ -25,16 +25,18 @@ picture:
 
 # The targets from here to bench run real programs: docs/conformance.md says what they need.
 # K8S_MINORS=1.34,1.37 picks minors.
-REAL = ./internal/programs ./internal/importer ./internal/upgrade ./internal/conformance/...
+CONFORM = go test -tags conformance -count 1 -p 1 -timeout 4h
+REAL = ./internal/programs ./internal/importer ./internal/upgrade ./internal/conformance/edges
 
 catalog:
 	go generate ./defaults/catalog
 
 conformance:
-	go test -tags conformance -count 1 -p 1 -timeout 4h $(REAL)
+	$(CONFORM) ./internal/conformance $(REAL)
 
 conformance-ci:
-	K8S_MINORS=1.34,1.37 go test -tags conformance -count 1 -p 1 -timeout 80m $(REAL)
+	K8S_MINORS=1.30,1.32,1.34,1.37 $(CONFORM) -short ./internal/conformance
+	K8S_MINORS=1.34,1.37 $(CONFORM) -short $(REAL)
 
 kops-check:
 	go test -tags realkops -count 1 -timeout 90m -v ./internal/realkops

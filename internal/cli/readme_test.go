@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// TestReadmeCommands runs each kubewiz command of the README in order, in a copy of the examples.
+func TestReadmeCommands(t *testing.T) {
+	readme, err := os.ReadFile("../../README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("../../examples")); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
+	commands := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(readme, -1)
+	ran := 0
+	for _, block := range commands {
+		for line := range strings.Lines(string(block[1])) {
+			line, _, _ = strings.Cut(line, "#")
+			if args := strings.Fields(line); args[0] == "kubewiz" {
+				var out bytes.Buffer
+				if status := run(args[1:], streams{in: &bytes.Buffer{}, out: &out, err: &out}); status != 0 {
+					t.Errorf("%s: exit status %d\n%s", line, status, &out)
+				}
+				ran++
+			}
+		}
+	}
+	if ran == 0 {
+		t.Error("the README has no command")
+	}
+}
+
+func TestManualLinksLeadSomewhere(t *testing.T) {
+	pages, _ := filepath.Glob("../../docs/*.md")
+	for _, page := range append(pages, "../../README.md") {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, link := range regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`).FindAllSubmatch(text, -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), string(link[1]))); err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
+		}
+	}
+}

@@ -39,6 +39,10 @@ type placed struct {
 func (p *addressPlan) findOverlaps() {
 	network, reserved := place(NetworkRange, fieldNetwork, p.network), place(ReservedRange, fieldReserved, p.reserved)
 	pods, services := place(PodRange, fieldPods, p.pods), place(ServiceRange, fieldServices, p.services)
+	if len(p.chosen.Pods) == 0 && p.f.Target != KopsTarget && p.f.Components.ControllerManager.unsets("cluster-cidr") {
+		// The default pod range reaches no file.
+		pods = nil
+	}
 	// A subnet inside the network is answered for by the network.
 	var subnets, strays []placed
 	for i, subnet := range p.subnets {

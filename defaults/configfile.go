@@ -95,4 +95,3 @@ func (l *layer) applyField(field *catalog.Field, value any, input string) {
 	}
 	l.set(s)
 }
-

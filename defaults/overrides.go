@@ -15,7 +15,11 @@ const (
 	codeNothingToUnset Code = "nothing-to-unset"
 	// codeInvalidFlagName: A flag's name is empty, or has a space or an equals sign in it.
 	codeInvalidFlagName Code = "invalid-flag-name"
+	// codeTooManySettings: A component is given more than 1,000 flags and fields, several times what any has.
+	codeTooManySettings Code = "too-many-settings"
 )
+
+const mostSettings = 1000
 
 func (o *Overrides) empty() bool {
 	return len(o.Flags)+len(o.FeatureGates)+len(o.Config)+len(o.Unset) == 0
@@ -60,9 +64,7 @@ func applyLayer(f *facts, c *component, overrides *Overrides, field, reason stri
 	for _, key := range slices.Sorted(maps.Keys(l.Flags)) {
 		l.applyFlag(key, l.Flags[key])
 	}
-	for _, gate := range slices.Sorted(maps.Keys(l.FeatureGates)) {
-		l.set(Setting{Flag: flagGates, Value: gate + "=" + strconv.FormatBool(l.FeatureGates[gate]), Input: l.field + ".featureGates[" + gate + "]"})
-	}
+	l.applyGates()
 	for _, name := range idle {
 		l.reportIdleUnset(name)
 	}
@@ -133,6 +135,19 @@ func (l *layer) applyFlag(key string, values FlagValue) {
 	l.set(s)
 }
 
+func (l *layer) applyGates() {
+	gates := slices.Sorted(maps.Keys(l.FeatureGates))
+	if len(gates) == 0 {
+		return
+	}
+	inputOf := func(gate string) string { return l.field + ".featureGates[" + gate + "]" }
+	items := mapItems(gates, func(gate string) string { return gate + "=" + strconv.FormatBool(l.FeatureGates[gate]) })
+	l.set(Setting{Flag: flagGates, Value: strings.Join(items, ","), Input: inputOf(gates[len(gates)-1])})
+	for _, gate := range gates {
+		l.c.noteInput(flagGates, gate, inputOf(gate))
+	}
+}
+
 // repeats reports whether a flag takes a list by being passed several times, and not by commas.
 func (c *component) repeats(flag string) bool {
 	known := c.spec.Flag(flag)
@@ -142,6 +157,11 @@ func (c *component) repeats(flag string) bool {
 // set stores one of the user's settings, merging it if it is a list that merges.
 func (l *layer) set(s Setting) {
 	name, c := s.Name(), l.c
+	if len(l.written) == mostSettings {
+		c.fail(codeTooManySettings, l.field, fmt.Sprintf("more than %d flags and fields are given to %s", mostSettings, c.Name),
+			"look for a document that was pasted in the wrong place")
+		return
+	}
 	earlier := l.written[name]
 	l.written[name] = s.Input
 	if !isMergedList(name) || l.f.Target == KopsTarget && kopsReplacesList(name) {

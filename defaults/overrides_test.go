@@ -3,6 +3,7 @@ package defaults_test
 import (
 	"reflect"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/kubewiz/kubewiz/defaults"
@@ -57,6 +58,7 @@ func TestOverrides(t *testing.T) {
 			name: "kubeadm without a pod range", yaml: "components: {kube-controller-manager: {unset: [cluster-cidr]}}",
 			values: values{"kcm cluster-cidr": absent, "kcm allocate-node-cidrs": absent, "kcm node-cidr-mask-size-ipv4": absent, "proxy cluster-cidr": absent},
 		},
+		{name: "where the default one clashes with nothing", yaml: "cidrs: {services: 10.244.0.0/16}\ncomponents: {kube-controller-manager: {unset: [cluster-cidr]}}"},
 		{
 			name:     "what the file would lose stays a flag",
 			yaml:     "components: {kubelet: {flags: {minimum-image-ttl-duration: 0s, read-only-port: 0, rotate-certificates: false, enforce-node-allocatable: \"\"}}}",
@@ -86,6 +88,19 @@ func TestOverrides(t *testing.T) {
 			values: values{"kubelet@a node-labels": "a=1,b=2", "kubelet@a register-with-taints": "x:NoSchedule,y=z:NoExecute"},
 		},
 	})
+}
+
+func TestTooManySettingsAreRefused(t *testing.T) {
+	given := profileOf(t, "")
+	given.Components.Kubelet.Config = defaults.Tree{}
+	for i := range 9000 {
+		given.Components.Kubelet.Config["field"+strconv.Itoa(i)] = "x"
+	}
+	plan := defaults.Resolve(given)
+	refused := slices.ContainsFunc(plan.Diagnostics, func(d defaults.Diagnostic) bool { return d.Code == "too-many-settings" })
+	if count := len(plan.SharedKubelet.Settings); !refused || count > 1100 {
+		t.Errorf("refused: %t, with %d settings", refused, count)
+	}
 }
 
 func TestReplacedValue(t *testing.T) {

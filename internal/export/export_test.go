@@ -68,8 +68,8 @@ func mustRender(t *testing.T, plan *defaults.Plan) []defaults.File {
 	return files
 }
 
-func smallProfile(target defaults.Target) defaults.Profile {
-	return defaults.Profile{Name: "test", KubernetesVersion: "1.34.3", Target: target, Networking: defaults.Networking{Plugin: defaults.Calico}}
+func plainProfile() defaults.Profile {
+	return defaults.Profile{Name: "test", KubernetesVersion: "1.34.3", Target: defaults.Plain, Networking: defaults.Networking{Plugin: defaults.Calico}}
 }
 
 func contentOf(t *testing.T, given defaults.Profile, path string) []byte {
@@ -90,7 +90,7 @@ var awkwardTexts = []string{
 
 func TestTextStaysTextInYAML(t *testing.T) {
 	for _, text := range awkwardTexts {
-		given := smallProfile(defaults.Plain)
+		given := plainProfile()
 		given.Components.Kubelet.Flags = map[string]defaults.FlagValue{"provider-id": {text}}
 		var config map[string]any
 		if err := yaml.Unmarshal(contentOf(t, given, "workers/var/lib/kubelet/config.yaml"), &config); err != nil || config["providerID"] != text {
@@ -105,7 +105,7 @@ func TestTextStaysTextInTheFlagsFile(t *testing.T) {
 		t.Skip("skipped: there is no sh")
 	}
 	for _, text := range awkwardTexts {
-		given := smallProfile(defaults.Plain)
+		given := plainProfile()
 		given.Components.Kubelet.Flags = map[string]defaults.FlagValue{"root-dir": {text}}
 		shell := exec.Command("sh", "-c", string(contentOf(t, given, "workers/var/lib/kubelet/flags.env"))+`printf %s "$KUBELET_ARGS"`)
 		shell.Dir = t.TempDir()
@@ -137,7 +137,7 @@ func splitLikeSystemd(value string) (words []string) {
 }
 
 func TestTextStaysTextInPowerShell(t *testing.T) {
-	given := smallProfile(defaults.Plain)
+	given := plainProfile()
 	given.Pools = []defaults.Pool{{Name: "w", OS: defaults.Windows, Kubelet: defaults.Overrides{Flags: map[string]defaults.FlagValue{"root-dir": {"it's ’$(x)"}}}}}
 	if got := string(contentOf(t, given, "w/k/kubelet-flags.ps1")); !strings.Contains(got, "  '--root-dir=it''s ’’$(x)'\n") {
 		t.Errorf("got %s", got)
@@ -145,7 +145,7 @@ func TestTextStaysTextInPowerShell(t *testing.T) {
 }
 
 func TestNoPathLeadsOutOfThePoolsFolder(t *testing.T) {
-	given := smallProfile(defaults.Plain)
+	given := plainProfile()
 	given.Components.Kubelet.Flags = map[string]defaults.FlagValue{"config": {`/../..\../etc/kubelet.yaml`}}
 	if got := contentOf(t, given, "workers/etc/kubelet.yaml"); !strings.Contains(string(got), "kind: KubeletConfiguration") {
 		t.Errorf("got %s", got)
@@ -153,7 +153,7 @@ func TestNoPathLeadsOutOfThePoolsFolder(t *testing.T) {
 }
 
 func TestRenderRefuses(t *testing.T) {
-	clash := smallProfile(defaults.Plain)
+	clash := plainProfile()
 	clash.Components.Kubelet.Flags = map[string]defaults.FlagValue{"config": {"/var/lib/kube-proxy/config.yaml"}}
 	for name, given := range map[string]defaults.Profile{"a plan with errors": {}, "two files at one path": clash} {
 		plan := defaults.Resolve(given)

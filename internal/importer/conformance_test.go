@@ -5,8 +5,11 @@ package importer
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/programs"
@@ -109,7 +112,63 @@ func TestKubeadmValuesAreJudgedAsByRealKubeadm(t *testing.T) {
 	})
 }
 
+// TestAReplayOfAnImportGivesTheSamePods compares the flags that real kubeadm makes of a file and of its replay.
+func TestAReplayOfAnImportGivesTheSamePods(t *testing.T) {
+	const original = `apiVersion: kubeadm.k8s.io/v1beta4
+kind: InitConfiguration
+localAPIEndpoint: {advertiseAddress: 192.0.2.10, bindPort: 8443}
+---
+apiVersion: kubeadm.k8s.io/v1beta4
+kind: ClusterConfiguration
+kubernetesVersion: v%s
+certificatesDir: /srv/pki
+networking: {podSubnet: 10.200.0.0/16, serviceSubnet: 10.100.0.0/20, dnsDomain: corp.local}
+etcd: {external: {endpoints: ["https://192.0.2.5:2379"], caFile: /etc/etcd/ca.crt, certFile: /etc/etcd/a.crt, keyFile: /etc/etcd/a.key}}
+apiServer:
+  extraArgs:
+    - {name: enable-admission-plugins, value: AlwaysPullImages}
+    - {name: service-account-issuer, value: "https://a.example.com"}
+    - {name: service-account-issuer, value: "https://b.example.com"}
+controllerManager:
+  extraArgs: [{name: node-cidr-mask-size, value: "26"}, {name: controllers, value: "*,tokencleaner"}]
+scheduler:
+  extraArgs: [{name: bind-address, value: 0.0.0.0}]
+`
+	withEachKubeadm(t, func(t *testing.T, release programs.Release, box *programs.Sandbox, kubeadm func(...string) (string, error)) {
+		if KubeadmAPI(release.Minor) != "v1beta4" {
+			t.Skip("skipped: the documents are v1beta4")
+		}
+		flagsOf := func(config []byte) (flags []string) {
+			if err := box.WriteFile("kubeadm.yaml", config); err != nil {
+				t.Fatal(err)
+			}
+			if _, err := kubeadm("init", "phase", "control-plane", "all", "--config=/kubeadm.yaml", "--rootfs="+box.Dir); err != nil {
+				t.Fatal(err)
+			}
+			pods, err := Collect([]string{box.Path("etc/kubernetes/manifests")}, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, pod := range pods {
+				flags = append(flags, flagLine.FindAllString(strings.ReplaceAll(string(pod.Data), nodeMaskFlag+"-ipv4", nodeMaskFlag), -1)...)
+			}
+			// Only the order of a repeated flag's values matters.
+			slices.SortStableFunc(flags, func(a, b string) int { return strings.Compare(strings.Split(a, "=")[0], strings.Split(b, "=")[0]) })
+			return flags
+		}
+		config := fmt.Appendf(nil, original, defaults.Version{Minor: release.Minor})
+		plan := defaults.Resolve(onlyCluster(t, []Input{{Path: "f", Data: config}}).Read("").Smallest())
+		files := replayed(t, &plan)
+		again := files[slices.IndexFunc(files, func(in Input) bool { return in.Path == "out/kubeadm.yaml" })]
+		want := flagsOf(config)
+		if diff := cmp.Diff(want, flagsOf(again.Data)); diff != "" || len(want) == 0 {
+			t.Errorf("of %d flags, these differ:\n%s", len(want), diff)
+		}
+	})
+}
+
 var (
+	flagLine = regexp.MustCompile(`- --.*`)
 	logLine  = regexp.MustCompile(`(?m)^[IWE]\d{4} .*\n`)
 	gateLine = regexp.MustCompile(`(\w+)=true\|false`)
 )

@@ -203,7 +203,7 @@ func (k *kubeadmReader) finish() {
 		}
 	}
 	if config := find(k.statedArguments(defaults.Scheduler), configFlag); config != nil && k.configs[scope{component: defaults.Scheduler}] == nil {
-		k.notGiven(config.node, config.value)
+		k.configNotGiven(config)
 	}
 	k.checkKubeadmLists()
 	if root := k.configs[scope{component: defaults.Proxy}]; root != nil && k.Profile.Networking.KubeProxy != nil {

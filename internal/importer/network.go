@@ -40,7 +40,7 @@ func (r *Reading) inferNetwork() {
 		p.Networking.IPFamily = defaults.IPv6
 	}
 	flags := p.Components.ControllerManager.Flags
-	if _, v6 := families(p.CIDRs.Pods); v6 && flags["node-cidr-mask-size"] == nil && flags["node-cidr-mask-size-ipv6"] == nil && r.described[manager] != nil {
+	if _, v6 := families(p.CIDRs.Pods); v6 && flags[nodeMaskFlag] == nil && flags[nodeMaskFlag+"-ipv6"] == nil && r.described[manager] != nil {
 		p.CIDRs.NodeMaskIPv6 = new(upstreamNodeMaskIPv6)
 		for _, at := range r.places["cidrs.pods"] {
 			r.mark("cidrs.nodeMaskIPv6", at)
@@ -92,8 +92,11 @@ func textsOf(value any) []string {
 }
 
 func (r *Reading) liftRanges(field string, into *[]string, flag string, component defaults.ComponentName) {
-	if *into == nil {
-		*into = items(r.stated(field, component, flag))
+	if *into != nil {
+		return
+	}
+	if *into = items(r.stated(field, component, flag)); *into != nil && r.Profile.Target == defaults.Kubeadm && !r.pods[component] {
+		r.leaveOut(r.placeOf(field), "the range goes into "+field+" instead, so a replay gives it to every component that takes one")
 	}
 }
 

@@ -135,12 +135,18 @@ func (r *Reading) describeCommandLine(s scope, arguments []argument) {
 	case config == nil:
 		r.describe(s, defaults.ViaFile)
 	case r.configs[s] == nil && r.configs[scope{component: s.component}] == nil:
-		r.notGiven(config.node, config.value)
+		r.configNotGiven(config)
 	}
 }
 
 func (r *Reading) notGiven(at *document.Node, file string) {
 	r.report(defaults.Note, codeNotGiven, at, file+" was not given, so what it holds is neither checked nor imported", "name it on the command line too")
+}
+
+func (r *Reading) configNotGiven(config *argument) {
+	r.notGiven(config.node, config.value)
+	r.Omissions = append(r.Omissions, r.diagnostic(defaults.Warning, codeMadeUp, config.node,
+		"a replay writes kubewiz's defaults for "+config.value+", in place of what yours holds", "import that file too, or keep the written one off the nodes"))
 }
 
 func find(arguments []argument, name string) *argument {

@@ -15,6 +15,7 @@ const (
 	gatesField   = "featureGates"
 	configFlag   = "config"
 	evictionFlag = "eviction-hard"
+	nodeMaskFlag = "node-cidr-mask-size"
 )
 
 // scope is whose settings are meant. Only the kubelet has pools; without one, every kubelet is meant.

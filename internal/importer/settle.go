@@ -66,6 +66,9 @@ func (r *Reading) states(s scope, setting *defaults.Setting) bool {
 		return false
 	}
 	o := r.overrides(s)
+	if strings.HasPrefix(setting.Flag, nodeMaskFlag) && o.Flags[nodeMaskFlag] != nil {
+		return true // It comes back with its family's name.
+	}
 	return o.Flags[setting.Flag] != nil || setting.Field != "" && lookup(o.Config, strings.Split(setting.Field, ".")) != nil
 }
 

@@ -14,7 +14,7 @@ type AddressRole int
 
 // The roles in the address map and its gauges.
 const (
-	AddressPlain AddressRole = iota
+	addressPlain AddressRole = iota
 	AddressFaint
 	AddressMachines
 	AddressPods
@@ -33,8 +33,8 @@ type AddressSpan struct {
 // AddressLine is one line of the address map or its gauges.
 type AddressLine []AddressSpan
 
-// String gives the line without its roles.
-func (l AddressLine) String() string {
+// text gives the line without its roles.
+func (l AddressLine) text() string {
 	var text strings.Builder
 	for _, span := range l {
 		text.WriteString(span.Text)
@@ -48,7 +48,7 @@ func AddressText(addresses defaults.Addresses, width int) string {
 	section := func(title string, lines []AddressLine) {
 		text.WriteString(title + "\n")
 		for _, line := range lines {
-			text.WriteString(strings.TrimRight("  "+line.String(), " ") + "\n")
+			text.WriteString(strings.TrimRight("  "+line.text(), " ") + "\n")
 		}
 	}
 	section("address map", AddressMap(addresses, width-2))
@@ -59,7 +59,7 @@ func AddressText(addresses defaults.Addresses, width int) string {
 
 // clip cuts a line to a width, with an ellipsis where something is lost.
 func (l AddressLine) clip(width int) AddressLine {
-	if ansi.StringWidth(l.String()) <= width {
+	if ansi.StringWidth(l.text()) <= width {
 		return l
 	}
 	var kept AddressLine

@@ -49,7 +49,7 @@ func AddressGauges(addresses defaults.Addresses, width int) []AddressLine {
 	var lines []AddressLine
 	for _, row := range rows {
 		trouble, role := row.trouble()
-		line := AddressLine{{"  ", AddressPlain}, {column(row.label, lead-2), row.role}}
+		line := AddressLine{{"  ", addressPlain}, {column(row.label, lead-2), row.role}}
 		if trouble != "" {
 			line[0] = AddressSpan{"! ", role}
 		}
@@ -58,9 +58,9 @@ func AddressGauges(addresses defaults.Addresses, width int) []AddressLine {
 			line = append(line, AddressSpan{strings.Repeat("█", filled), role}, AddressSpan{strings.Repeat("·", bar-filled) + " ", AddressFaint})
 		}
 		if beside {
-			line = append(line, AddressSpan{column(row.figures(), figures+2), AddressPlain}, AddressSpan{row.limit(), AddressFaint})
+			line = append(line, AddressSpan{column(row.figures(), figures+2), addressPlain}, AddressSpan{row.limit(), AddressFaint})
 		} else {
-			line = append(line, AddressSpan{row.figures(), AddressPlain})
+			line = append(line, AddressSpan{row.figures(), addressPlain})
 		}
 		lines = append(lines, line.clip(width))
 		if trouble != "" {

@@ -150,7 +150,7 @@ func (l mapLayout) draw(rows []mapRow) []AddressLine {
 	}
 	var lines []AddressLine
 	for _, row := range rows {
-		mark := AddressSpan{"  ", AddressPlain}
+		mark := AddressSpan{"  ", addressPlain}
 		if len(row.clashes) > 0 {
 			mark = AddressSpan{"! ", AddressError}
 		}
@@ -159,17 +159,17 @@ func (l mapLayout) draw(rows []mapRow) []AddressLine {
 		if 2+l.label+1+len(text) > l.width {
 			// A long IPv6 range gets a line of its own, since half an address is of no use.
 			lines = append(lines, AddressLine{mark, {row.label, row.role()}}.clip(l.width))
-			line = AddressLine{{"  ", AddressPlain}}
+			line = AddressLine{{"  ", addressPlain}}
 		}
 		if bar > 0 || l.size > 0 {
 			text = column(text, l.cidr)
 		}
-		line = append(line, AddressSpan{" " + text, AddressPlain})
+		line = append(line, AddressSpan{" " + text, addressPlain})
 		if size := rangeSize(row.CIDR); l.size > 0 {
 			line = append(line, AddressSpan{strings.Repeat(" ", 1+l.size-len(size)) + size, AddressFaint})
 		}
 		if bar > 0 {
-			line = append(append(line, AddressSpan{" ", AddressPlain}), row.bar(bar, cells)...)
+			line = append(append(line, AddressSpan{" ", addressPlain}), row.bar(bar, cells)...)
 		}
 		lines = append(append(lines, line.clip(l.width)), row.remarks(l.width)...)
 	}

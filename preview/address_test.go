@@ -51,13 +51,13 @@ func TestAddressLinesFitAnyWidth(t *testing.T) {
 		addresses, width := randomAddresses(random), random.IntN(130)
 		drawn := AddressMap(addresses, width)
 		for _, line := range append(AddressGauges(addresses, width), drawn...) {
-			if text := line.String(); ansi.StringWidth(text) > width || Safe(text) != text {
+			if text := line.text(); ansi.StringWidth(text) > width || Safe(text) != text {
 				t.Fatalf("width %d: %q", width, text)
 			}
 		}
 		var text string
 		for _, line := range drawn {
-			text += line.String()
+			text += line.text()
 		}
 		if width >= 30 && strings.Contains(text, "overlaps") != (len(addresses.Overlaps) > 0) {
 			t.Fatalf("overlaps are %v, but the map is\n%s", addresses.Overlaps, AddressText(addresses, width+2))

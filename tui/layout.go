@@ -15,7 +15,7 @@ const (
 	leastWidth, leastHeight = 60, 16
 	// Below stackWidth the form stands above the preview.
 	stackWidth  = 80
-	columnWidth = 45
+	columnWidth = 44
 )
 
 func (m *Model) tooSmall() bool {

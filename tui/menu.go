@@ -222,7 +222,7 @@ func (m *Model) quit(string) {
 	default:
 		m.openMenu(&menu{title: "Quit", intro: "Nothing has been written.", items: []item{
 			{label: "Quit, keep the answers", about: "The next run offers to resume them.", choose: func() { m.end(Interrupted) }},
-			{label: "Quit, discard them", about: "What you changed in this run is lost.", choose: func() { m.end(Discarded) }},
+			{label: "Quit, discard them", about: "What you changed in this run is lost.", choose: func() { m.end(discarded) }},
 			{label: "Stay", choose: func() {}},
 		}})
 	}

@@ -35,7 +35,7 @@ type Outcome int
 // The outcomes. Interrupted is any end but the other two, a signal included: the answers are worth keeping.
 const (
 	Interrupted Outcome = iota
-	Discarded
+	discarded
 	Written
 )
 

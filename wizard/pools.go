@@ -40,12 +40,12 @@ func (w *Wizard) OpenPool() (name string, open bool) {
 
 // EditPool opens the questions of the pool at a position of Pools.
 func (w *Wizard) EditPool(i int) {
-	w.Open(Pools)
+	w.Open(poolsStep)
 	w.pool, w.field = i, poolQuestions[0].field
 }
 
 func (w *Wizard) closePool() {
-	w.place, w.unfolded = place{step: Pools, pool: noPool, field: poolsField}, false
+	w.place, w.unfolded = place{step: poolsStep, pool: noPool, field: poolsField}, false
 }
 
 // AddPool adds a pool with default answers, and opens it.

@@ -13,12 +13,12 @@ type Step int
 // The steps, in order. Review has no questions.
 const (
 	Cluster Step = iota
-	Cloud
-	Networking
+	cloudStep
+	networkingStep
 	CIDRs
-	Version
-	Pools
-	Features
+	versionStep
+	poolsStep
+	featuresStep
 	Review
 )
 

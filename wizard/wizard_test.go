@@ -98,7 +98,7 @@ func TestNoAnswerTrapsTheUser(t *testing.T) {
 		t.Errorf("a later answer bars the cloud: %s", refusal)
 	}
 	_ = w.Apply(w.Answer("metal"))
-	if !w.Troubled(Networking) || w.Chosen("networking.plugin") != "aws-vpc" {
+	if !w.Troubled(networkingStep) || w.Chosen("networking.plugin") != "aws-vpc" {
 		t.Error("the plugin should be kept, and flagged")
 	}
 
@@ -156,7 +156,7 @@ func TestACopiedPoolSharesNothing(t *testing.T) {
 
 func TestSearchPutsTheLikeliestFirst(t *testing.T) {
 	w := answered(t)
-	w.Open(Version)
+	w.Open(versionStep)
 	for typed, want := range map[string]string{"1.35": release(35), "v1.35": release(35), "35": release(35), "1.35.1": "1.35.1", "1.99": "1.99"} {
 		if got := w.Options(typed)[0].Value; got != want {
 			t.Errorf("%s offers %s first, want %s", typed, got, want)

@@ -14,7 +14,7 @@ import (
 
 const (
 	// Bars narrower than shortestBar say nothing, and those wider than longestBar nothing more.
-	shortestBar = 10
+	shortestBar = 8
 	longestBar  = 64
 	// labelWidth is the most that a subnet's name may take.
 	labelWidth = 24

@@ -85,27 +85,40 @@ func (m *Model) follow(lead int, leadFirst bool) {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(claims[a], claims[b]) })
 	m.arrange(order[:urgent], order[urgent:])
+	for _, i := range p.inView() {
+		p.sheets[i].follow = p.view.against == ""
+	}
 	p.at = order[0]
 }
 
 // arrange fills the columns with the urgent sheets, cut down to their changes if need be,
-// and then with as many of the rest as fit whole. The sheets in view keep their order.
+// and then with as many of the rest as fit: whole, but for the last, unless the user is only turning pages. The sheets in view keep their order.
 func (m *Model) arrange(urgent, rest []int) {
 	p, size := &m.pane, m.paneSize()
 	var chosen []slot
-	add := func(sheets []int, tallest int) bool {
-		for _, at := range sheets {
-			more := append(slices.Clone(chosen), m.measure(at, size))
-			slices.SortFunc(more, func(a, b slot) int { return cmp.Compare(a.at, b.at) })
-			if len(stack(more, size, tallest)) > size.columns {
-				return false
-			}
+	add := func(s slot, tallest int) bool {
+		more := append(slices.Clone(chosen), s)
+		slices.SortFunc(more, func(a, b slot) int { return cmp.Compare(a.at, b.at) })
+		fits := len(stack(more, size, tallest)) <= size.columns
+		if fits {
 			chosen = more
 		}
-		return true
+		return fits
 	}
-	if add(urgent, math.MaxInt) {
-		add(rest, size.height)
+	for i, at := range slices.Concat(urgent, rest) {
+		s, tallest := m.measure(at, size), size.height
+		if i < len(urgent) {
+			tallest = math.MaxInt
+		}
+		if add(s, tallest) {
+			continue
+		}
+		for height := s.whole - 1; height >= leastBox && (len(urgent) > 0 || p.sheets[at].changes > 0); height-- {
+			if add(slot{at, height, height}, size.height) {
+				break
+			}
+		}
+		break
 	}
 	// The columns share the cutting evenly.
 	tallest := size.height

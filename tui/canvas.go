@@ -129,7 +129,7 @@ func apart(left, right line, width int) line {
 	return slices.Concat(left, line{gap(width - left.width() - right.width())}, right)
 }
 
-// wrap breaks a line at spaces or commas where it can, else at slashes or dots, and indents all but the first part.
+// wrap breaks a line at spaces or commas where it can, else at slashes, dots or hyphens, and indents all but the first part.
 func (l line) wrap(width, indent int) []line {
 	if l.width() <= width || width-indent < 2 {
 		return []line{l}
@@ -144,8 +144,10 @@ func (l line) wrap(width, indent int) []line {
 				head = head[:cut+1]
 			case room < width-indent && cells(s.text[:strings.IndexAny(s.text+" ", " ,")]) <= width-indent:
 				head = ""
-			case strings.LastIndexAny(head, "/.") > len(head)/2:
+			case strings.LastIndexAny(head, "/.") > len(head)/3:
 				head = head[:strings.LastIndexAny(head, "/.")+1]
+			case strings.LastIndexAny(head, "-_") > len(head)/2:
+				head = head[:strings.LastIndexAny(head, "-_")+1]
 			}
 			if head == "" && room == width-indent && s.text[0] != ' ' {
 				break

@@ -52,7 +52,12 @@ func (m *Model) paneSize() paneSize {
 	if m.width < stackWidth && !m.paneAlone() {
 		size.height -= size.height*3/5 + 1
 	}
-	if !m.pane.view.files {
+	switch v := m.pane.view; {
+	case v.files:
+	case v.lead == addressSheet:
+		// The map's bars need wider columns.
+		size.columns = clamp(size.width/columnWidth-1, 1, len(m.pane.sheets))
+	default:
 		size.columns = clamp(size.width/columnWidth, 1, len(m.pane.sheets))
 	}
 	return size

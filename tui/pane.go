@@ -106,42 +106,51 @@ func (m *Model) refresh() {
 
 func (m *Model) rebuild(v view) {
 	p := &m.pane
-	was, old, shown := p.view, p.sheets, p.inView()
+	old := *p
 	p.view = v
 	p.sheets = m.makeSheets(v)
 	if v.filter != "" {
-		p.sheets = slices.DeleteFunc(p.sheets, func(s *sheet) bool { return len(m.rowsOf(s, columnWidth)) == 0 })
+		p.sheets = slices.DeleteFunc(p.sheets, func(s *sheet) bool { return len(m.rowsOf(s, p.size.textWidth())) == 0 })
 	}
 	if len(p.sheets) == 0 {
 		p.sheets = []*sheet{{title: "nothing matches", build: func(*sheet, int) []row { return nil }}}
 	}
-	places := make(map[string]int, len(p.sheets))
-	moved := v.before != was.before || v.after != was.after
-	for i, s := range p.sheets {
-		places[s.title], s.follow = i, moved && !p.focused && v.against == ""
+	moved, led := v.before != old.view.before || v.after != old.view.after, v.lead != old.view.lead
+	for _, s := range p.sheets {
+		s.follow = moved && !p.focused && v.against == ""
 	}
-	first, at := 0, 0
-	var kept []int
-	for i, s := range old {
-		now, found := places[s.title]
-		if !found || v.filter != was.filter && v.filter != "" {
+	p.following = p.following || moved || led || old.view.files
+	m.rearrange(p.inherit(&old), led || !moved)
+}
+
+// inherit carries each place over to the sheet of the same title, and lists those that were in view. A new search starts at the top.
+func (p *pane) inherit(old *pane) (shown []int) {
+	if p.first, p.at = 0, 0; p.view.filter != old.view.filter && p.view.filter != "" {
+		return nil
+	}
+	places := make(map[string]int, len(old.sheets))
+	for i, s := range old.sheets {
+		places[s.title] = i
+	}
+	wereShown := old.inView()
+	for i, s := range p.sheets {
+		was, found := places[s.title]
+		if !found {
 			continue
 		}
-		p.sheets[now].cursor, p.sheets[now].top = s.cursor, s.top
+		s.cursor, s.top = old.sheets[was].cursor, old.sheets[was].top
 		// The map and the report stand first only while they lead.
-		if i == p.first && (i > 0 || s.title != was.lead) {
-			first = now
+		if was == old.first && (was > 0 || s.title != old.view.lead) {
+			p.first = i
 		}
-		if i == p.at {
-			at = now
+		if was == old.at {
+			p.at = i
 		}
-		if slices.Contains(shown, i) {
-			kept = append(kept, now)
+		if slices.Contains(wereShown, was) {
+			shown = append(shown, i)
 		}
 	}
-	p.first, p.at = first, at
-	p.following = p.following || moved || v.lead != was.lead || was.files
-	m.rearrange(kept, v.lead != was.lead || !moved)
+	return shown
 }
 
 // rearrange follows the last change or, while the user looks around, keeps in view what was.

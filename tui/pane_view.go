@@ -202,17 +202,18 @@ func (m *Model) wrapText(text line, width int) []line {
 // wrapSetting sets a value after its name or, where it does not fit there whole, indented below.
 func (m *Model) wrapSetting(r *row, width int) []line {
 	name, value := m.nameAndValue(r)
+	end := &name[len(name)-1]
 	if value != nil || r.Kind == preview.ListRow {
-		name = append(name, m.ink.muted.say(":"))
-	}
-	switch {
-	case value == nil:
-		return atMost(name.wrap(width, 2), valueLines, width)
-	case name.width()+1+value.width() <= width:
-		return []line{slices.Concat(name, line{gap(1)}, value)}
+		*end = end.say(r.Name + ":")
 	}
 	lines := name.wrap(width, 2)
-	if 2+value.width() <= width {
+	switch last := &lines[len(lines)-1]; {
+	case value == nil:
+		return atMost(lines, valueLines, width)
+	case last.width()+1+value.width() <= width:
+		*last = slices.Concat(*last, line{end.say(" ")}, value)
+		return lines
+	case 2+value.width() <= width:
 		return append(lines, append(line{gap(2)}, value...))
 	}
 	// An old and a new value share the lines that are left.

@@ -13,7 +13,7 @@ func TestThePictureShowsAHighlightedChange(t *testing.T) {
 	if err := xml.Unmarshal([]byte(svg(screen())), &picture); err != nil {
 		t.Fatal(err)
 	}
-	for _, word := range []string{"Networking", "dual", "~", "kube-controller-manager", "node-cidr-mask-size-ipv6"} {
+	for _, word := range []string{"Networking", "dual", "~", "kube-controller-manager", "node-cidr-mask-size-ipv6:"} {
 		if !slices.Contains(picture.Words, word) {
 			t.Errorf("the picture lacks %q: %v", word, picture.Words)
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 // choices gives the words that a setting takes, or none if it takes any. A list takes them item by item.
@@ -130,7 +132,7 @@ func checkChoices(c *component, s *Setting) {
 			continue
 		}
 		c.add(Diagnostic{
-			Severity: Error, Code: codeInvalidChoice, Field: s.Input, Suggestion: when(len(items) == 1, nearestSpelling(item, words)),
+			Severity: Error, Code: codeInvalidChoice, Field: s.Input, Suggestion: when(len(items) == 1, catalog.Nearest(item, words)),
 			Message: fmt.Sprintf("%s of %s 1.%d cannot be %q", name, c.Name, c.Version.Minor, item),
 			Fix:     chooseAmong(item, words),
 		})
@@ -140,7 +142,7 @@ func checkChoices(c *component, s *Setting) {
 // chooseAmong is the fix for a word that is none of the given ones.
 func chooseAmong(word string, words []string) string {
 	const fewWords = 10
-	if near := nearestSpelling(word, words); near != "" && len(words) > fewWords {
+	if near := catalog.Nearest(word, words); near != "" && len(words) > fewWords {
 		return "did you mean " + near + "?"
 	}
 	return "use " + when(len(words) > 1, "one of ") + strings.Join(words, ", ")

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
@@ -203,7 +201,7 @@ func (a absentName) likelyMeaning() string {
 	case a.nameKind == fieldNames && a.spec.Flag(a.name) != nil:
 		return "it is a flag: give it under flags"
 	}
-	if near := nearestSpelling(a.name, a.listedIn(a.spec)); near != "" {
+	if near := catalog.Nearest(a.name, a.listedIn(a.spec)); near != "" {
 		return "did you mean " + near + "?"
 	}
 	if a.nameKind == flagNames {
@@ -214,19 +212,4 @@ func (a absentName) likelyMeaning() string {
 		}
 	}
 	return ""
-}
-
-// nearestSpelling returns the name that a word most likely misspells, or nothing.
-func nearestSpelling(word string, names []string) string {
-	word = strings.ToLower(word)
-	nearest, least := "", min(len(word)/4+2, 4)
-	for _, name := range names {
-		if max(len(name)-len(word), len(word)-len(name)) >= least {
-			continue
-		}
-		if distance := levenshtein.ComputeDistance(word, strings.ToLower(name)); distance < least {
-			nearest, least = name, distance
-		}
-	}
-	return nearest
 }

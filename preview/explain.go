@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
@@ -141,23 +139,9 @@ func (t Topic) unknown() error {
 // similarNames gives the name that a slip of the fingers explains or, failing that, a few that contain the text.
 func similarNames(text string, names []string) []string {
 	const most = 8
-	text = strings.ToLower(text)
-	var nearest, containing []string
-	best := len(text)/4 + 1
-	for _, name := range names {
-		lower := strings.ToLower(name)
-		if len(text) > len(lower)*2 {
-			continue
-		}
-		if distance := levenshtein.ComputeDistance(text, lower); distance < best {
-			nearest, best = []string{name}, distance
-		}
-		if text != "" && strings.Contains(lower, text) && len(containing) < most {
-			containing = append(containing, name)
-		}
+	if near := catalog.Nearest(text, names); near != "" {
+		return []string{near}
 	}
-	if nearest != nil {
-		return nearest
-	}
-	return containing
+	containing := slices.DeleteFunc(names, func(name string) bool { return !strings.Contains(strings.ToLower(name), strings.ToLower(text)) })
+	return containing[:min(most, len(containing))]
 }

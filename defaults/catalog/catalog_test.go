@@ -112,3 +112,12 @@ func BenchmarkOneVersion(b *testing.B) {
 		load(Newest())
 	}
 }
+
+func TestNearest(t *testing.T) {
+	names := []string{"audit-log-maxage", "audit-log-path", "maxPods"}
+	for word, want := range map[string]string{"audit-log-max-age": "audit-log-maxage", "MAXPODS": "maxPods", "profiling": "", "": ""} {
+		if got := Nearest(word, names); got != want {
+			t.Errorf("%q: got %q, want %q", word, got, want)
+		}
+	}
+}

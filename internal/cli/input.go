@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/internal/yamlfile"
 )
@@ -47,7 +48,7 @@ func (e missingInput) Unwrap() error { return fs.ErrNotExist }
 func noSuchInput(arg string) error {
 	message := fmt.Sprintf("%s: no such file or saved profile", arg)
 	names, _ := profile.Names() // They only serve a hint.
-	if near := profile.Nearest(arg, names); near != "" {
+	if near := catalog.Nearest(arg, names); near != "" {
 		message += "; did you mean " + near + "?"
 	}
 	return missingInput(message)

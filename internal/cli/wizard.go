@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/themes"
 	"github.com/kubewiz/kubewiz/tui"
@@ -74,7 +75,7 @@ func atMostOneProfile(root *cobra.Command, args []string) error {
 		for _, command := range root.Commands() {
 			commands = append(commands, command.Name())
 		}
-		if near := profile.Nearest(args[0], commands); near != "" {
+		if near := catalog.Nearest(args[0], commands); near != "" {
 			return fmt.Errorf("unknown command %q; did you mean %s?", args[0], near)
 		}
 		if len(args) > 1 {

@@ -144,7 +144,7 @@ func TestTooManySettingsAreRefused(t *testing.T) {
 	if found := onlyCluster(t, manyFields(maxSettings)).Read("1.34.3").Diagnostics; len(found) != maxSettings || HasErrors(found) {
 		t.Errorf("at the limit, got %d diagnostics", len(found))
 	}
-	if found := onlyCluster(t, manyFields(maxSettings+1)).Read("1.34.3").Diagnostics; len(found) != 1 || found[0].Code != codeTooManySettings {
+	if found := onlyCluster(t, manyFields(maxSettings+1)).Read("1.34.3").Diagnostics; len(found) != 1 || found[0].Code != codeTooManyInFiles {
 		t.Errorf("past the limit, got %d diagnostics", len(found))
 	}
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/document"
@@ -161,7 +159,7 @@ func (k *kubeadmReader) checkFields(typeName string, node *document.Node, api st
 				continue
 			}
 			fix := "remove it, or check its indentation"
-			if near := nearestKey(entry.Key(), types); elsewhere[entry.Key()] {
+			if near := catalog.Nearest(entry.Key(), slices.Sorted(maps.Keys(types))); elsewhere[entry.Key()] {
 				fix = "it belongs to another of kubeadm's API versions"
 			} else if near != "" {
 				fix = "did you mean " + near + "?"
@@ -171,18 +169,6 @@ func (k *kubeadmReader) checkFields(typeName string, node *document.Node, api st
 				fmt.Sprintf("%s has no field %s: kubeadm ignores it, and kubeadm config validate refuses it", api, entry.Name()), fix)
 		}
 	}
-}
-
-func nearestKey(key string, keys map[string]string) string {
-	if len(key) > 64 {
-		return ""
-	}
-	for _, candidate := range slices.Sorted(maps.Keys(keys)) {
-		if levenshtein.ComputeDistance(strings.ToLower(key), strings.ToLower(candidate)) <= 2 {
-			return candidate
-		}
-	}
-	return ""
 }
 
 func (k *kubeadmReader) checkArgs(args *document.Node, api string) {

@@ -8,8 +8,8 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 )
 
-// codeTooManySettings: Existing files give one component more flags, gates and fields than kubewiz judges.
-const codeTooManySettings defaults.Code = "too-many-settings"
+// codeTooManyInFiles: Existing files give one component more flags, gates and fields than kubewiz judges.
+const codeTooManyInFiles defaults.Code = "too-many-in-files"
 
 // maxSettings is well above the number of names that any component knows.
 const maxSettings = 1000
@@ -19,7 +19,7 @@ func (r *Reading) limitSettings() {
 	for _, s := range r.allScopes() {
 		if o := r.overrides(s); len(o.Flags)+len(o.FeatureGates)+len(r.fields(s.component, o.Config, nil)) > maxSettings {
 			*o = defaults.Overrides{}
-			r.report(defaults.Error, codeTooManySettings, r.placeOf(s.path()),
+			r.report(defaults.Error, codeTooManyInFiles, r.placeOf(s.path()),
 				fmt.Sprintf("%s is given more than %d flags, gates and fields, so none was checked", s.component, maxSettings), "remove those that it does not have")
 		}
 	}

@@ -6,9 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 var (
@@ -115,7 +114,7 @@ func keyAdvice(key string, section reflect.Type) string {
 	if first, _, dotted := strings.Cut(key, "."); dotted && slices.Contains(keys, first) {
 		return "write each part of the path as a key of its own, indented under " + first
 	}
-	if near := Nearest(key, keys); near != "" {
+	if near := catalog.Nearest(key, keys); near != "" {
 		return "did you mean " + near + "?"
 	}
 	var homes []string
@@ -128,19 +127,4 @@ func keyAdvice(key string, section reflect.Type) string {
 		return "check its place and indentation: a profile has " + strings.Join(homes[:min(len(homes), 3)], ", ")
 	}
 	return "remove it, or use one of " + strings.Join(keys, ", ")
-}
-
-// Nearest returns the name that a word most likely misspells, or "".
-func Nearest(word string, names []string) string {
-	const longestName = 100
-	if len(word) > longestName {
-		return ""
-	}
-	nearest, least := "", min(len(word)/4+2, 4)
-	for _, name := range names {
-		if distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(name)); distance < least {
-			nearest, least = name, distance
-		}
-	}
-	return nearest
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 const (
@@ -75,7 +76,7 @@ func fieldOfVariable(name string) (path, near string) {
 			known = append(known, strings.TrimPrefix(field.Variable, variablePrefix))
 		}
 	}
-	return "", Nearest(strings.TrimPrefix(name, variablePrefix), known)
+	return "", catalog.Nearest(strings.TrimPrefix(name, variablePrefix), known)
 }
 
 // apply puts one override into viper's top layer, and gives the path of a list item that it had to add.

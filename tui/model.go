@@ -185,6 +185,7 @@ func (m *Model) redo(string) { m.travel(m.wizard.Redo, "Redid", "redo") }
 
 func (m *Model) travel(move func() (wizard.Step, bool), did, do string) {
 	m.keepTyped()
+	at, onPool := m.form.cursor, m.form.question.Kind == wizard.PoolList && m.onPool()
 	step, moved := move()
 	if !moved {
 		m.tell("There is nothing to " + do + ".")
@@ -192,5 +193,8 @@ func (m *Model) travel(move func() (wizard.Step, bool), did, do string) {
 	}
 	m.changedAt = m.wizard.Step()
 	m.sync()
+	if onPool {
+		m.form.cursor = min(at, len(m.wizard.Pools())-1)
+	}
 	m.tell(did + " a change made on the " + step.String() + " step.")
 }

@@ -146,7 +146,7 @@ func rewrite(inputs []importer.Input, subjects []upgrade.Subject) (string, error
 			changed = append(changed, defaults.File{Path: in.Path, Content: content})
 		}
 	}
-	return diff.String(), output.ReplaceTogether(changed)
+	return diff.String(), output.WriteFiles(changed)
 }
 
 func printUpgrade(s streams, report upgradeReport, options upgradeOptions, written bool) error {

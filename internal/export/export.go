@@ -19,7 +19,12 @@ func Render(plan *defaults.Plan) ([]defaults.File, error) {
 	if plan.HasErrors() {
 		return nil, errPlanHasErrors
 	}
-	r := &renderer{plan: plan, profile: &plan.Effective}
+	r := &renderer{plan: plan, profile: &plan.Effective, lagging: map[string]defaults.Version{}}
+	for _, kubelet := range kubelets(plan) {
+		if kubelet.Version != plan.Version {
+			r.lagging[kubelet.Pool], r.lagging[joinFile(kubelet.Pool)] = kubelet.Version, kubelet.Version
+		}
+	}
 	switch plan.Target {
 	case defaults.KopsTarget:
 		renderKops(r)
@@ -41,6 +46,8 @@ type renderer struct {
 	files   []defaults.File
 	taken   map[string]bool
 	err     error
+	// lagging holds the version of each pool that has its own, by its folder and by its join file.
+	lagging map[string]defaults.Version
 }
 
 // add puts the header before a file's content. Every format that is written has # comments.
@@ -53,6 +60,10 @@ func (r *renderer) add(name string, content []byte) {
 	}
 	r.taken[name] = true
 	header := "# Made by kubewiz for the cluster " + r.plan.Name + ". To change it, edit the profile and replay it.\n"
+	top, _, _ := strings.Cut(name, "/")
+	if version, lags := r.lagging[top]; lags {
+		header += "# kubelet-version: " + version.String() + "\n" // No field says it, and check and import need it.
+	}
 	r.files = append(r.files, defaults.File{Path: name, Content: append([]byte(header), content...)})
 }
 

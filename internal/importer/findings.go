@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/document"
 )
 
 const (
 	// codeLostDefault: A list in an existing file replaces its default whole, and lacks something that mattered.
 	codeLostDefault defaults.Code = "lost-default"
-	// codeIgnoredConfig: A config document is never read, or lacks what the flag beside it no longer gives.
+	// codeIgnoredConfig: A config document, or a value in it, is never read, or lacks what the flag beside it no longer gives.
 	codeIgnoredConfig defaults.Code = "ignored-config"
 )
 
@@ -52,6 +53,20 @@ func (r *Reading) checkKubeadmLists() {
 		if !slices.ContainsFunc(items(a.value), func(item string) bool { return slices.Contains(names, strings.TrimPrefix(item, "-")) }) {
 			r.report(defaults.Warning, codeLostDefault, a.node,
 				fmt.Sprintf("%s replaces kubeadm's list whole, so %s is lost and %s", lost.flag, lost.item, lost.harm), "add "+lost.item+" to the list")
+		}
+	}
+}
+
+// dropWhatKubeadmRewrites forgets the values that do not survive kubeadm's copy of a kubelet's config to the nodes.
+func (r *Reading) dropWhatKubeadmRewrites(s scope, root *document.Node) {
+	for _, lost := range []struct{ field, value, fix string }{
+		{"evictionHard", "map[]", "set each signal to 0%"},
+		{"enforceNodeAllocatable", "[]", "write [none]"},
+		{"rotateCertificates", "false", "give rotate-certificates under kubeletExtraArgs"},
+	} {
+		if config := r.overrides(s).Config; fmt.Sprint(config[lost.field]) == lost.value {
+			delete(config, lost.field)
+			r.report(defaults.Warning, codeIgnoredConfig, root.Get(lost.field), "kubeadm does not pass this value of "+lost.field+" on to the kubelet, so it has no effect", lost.fix)
 		}
 	}
 }

@@ -93,6 +93,9 @@ func (r *Reading) readConfigFiles(c *Cluster) {
 		r.mark(s.path(), p.node)
 		r.describe(s, defaults.ViaFile)
 		r.setConfig(s, p.node)
+		if p.kind == kubeletConfig && slices.ContainsFunc(p.file.Documents, isKubeadmDocument) {
+			r.dropWhatKubeadmRewrites(s, p.node)
+		}
 	}
 	for _, p := range c.of(kubeletDropIn) {
 		r.patchKubelet(r.scopeOf(p), p.node)

@@ -94,6 +94,9 @@ func randomProfile(random *rand.Rand, target defaults.Target) defaults.Profile {
 		if sometimes() && p.Cloud.Provider == defaults.Azure {
 			pool.OS = defaults.Windows
 		}
+		if version, _ := defaults.ParseVersion(p.KubernetesVersion); sometimes() {
+			pool.KubernetesVersion = fmt.Sprintf("1.%d.4", version.Minor-1-random.IntN(2))
+		}
 		p.Pools = append(p.Pools, pool)
 	}
 	return p

@@ -199,24 +199,6 @@ func warnIdleFlags(r relations) {
 	}
 }
 
-func schedulerRelations(r relations) {
-	r.atMost("podInitialBackoffSeconds", "podMaxBackoffSeconds")
-	s := r.Setting("profiles")
-	if s == nil {
-		return
-	}
-	profiles, _ := s.data.([]any)
-	taken := make(map[string]bool, len(profiles))
-	for _, profile := range profiles {
-		fields, _ := profile.(Tree)
-		name := depict(fields["schedulerName"])
-		if len(profiles) > 1 && (name == "" || taken[name]) {
-			r.refuse(codeSettingsConflict, "several profiles must each have a schedulerName of their own", "name each one differently", "profiles")
-		}
-		taken[name] = true
-	}
-}
-
 func proxyRelations(r relations) {
 	for _, port := range []string{"healthz-port", "metrics-port"} {
 		if input := r.userInput(port); input != "" && r.ConfigAPIVersion != "" {

@@ -3,6 +3,7 @@ package defaults
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -100,13 +101,22 @@ func installProxy(f *facts, c *component, withPodRanges bool) {
 	}
 }
 
-// kubeadmMounts are those that kubeadm gives a static pod on every host.
-func kubeadmMounts(name ComponentName) []Mount {
-	own := Mount{Path: kubeadmLayout.kubeconfig(name)}
-	if name == Scheduler {
-		return []Mount{own}
+// kubeadmMounts are those that kubeadm gives a static pod on every host. A pod cannot have two at one path.
+func kubeadmMounts(f *facts, c *component) []Mount {
+	mounts := []Mount{{Path: kubeadmLayout.kubeconfig(c.Name)}}
+	if c.Name == Scheduler {
+		return mounts
 	}
-	return []Mount{own, {Path: kubeadmLayout.certs, Folder: true}, {Path: "/etc/ssl/certs", Folder: true}}
+	mounts = append(mounts, Mount{Path: kubeadmLayout.certs, Folder: true}, Mount{Path: "/etc/ssl/certs", Folder: true})
+	if c.Name == ControllerManager {
+		return append(mounts, Mount{Path: path.Clean(c.Effective("flex-volume-plugin-dir")), Folder: true, Writable: true})
+	}
+	for _, flag := range []string{"etcd-cafile", "etcd-certfile", "etcd-keyfile"} {
+		if file := c.Effective(flag); file != "" && len(f.Etcd.Servers) > 0 {
+			mounts = append(mounts, Mount{Path: path.Dir(file), Folder: true})
+		}
+	}
+	return mounts
 }
 
 // kubeadmNeedsFlag reports whether a kubelet's setting would not survive in the file that kubeadm rewrites.

@@ -18,7 +18,10 @@ func mounts(f *facts, c *component) []Mount {
 	if c.Image == "" || c.Name == CloudControllerManager || f.Target == KopsTarget {
 		return nil
 	}
-	var wanted []Mount
+	var present, wanted, added []Mount
+	if f.Target == Kubeadm {
+		present = kubeadmMounts(f, c)
+	}
 	for i := range c.Settings {
 		s := &c.Settings[i]
 		if s.Implied || !slices.ContainsFunc(pathSuffixes, func(suffix string) bool { return strings.HasSuffix(s.Flag, suffix) }) {
@@ -27,16 +30,12 @@ func mounts(f *facts, c *component) []Mount {
 		for _, file := range splitList(s.Value) {
 			// tls-sni-cert-key may follow its files with host names.
 			if file, _, _ = strings.Cut(file, ":"); path.IsAbs(file) {
-				wanted = append(wanted, mountFor(s.Flag, path.Clean(file)))
+				wanted = append(wanted, mountFor(s.Flag, path.Clean(file), present))
 			}
 		}
 	}
 	slices.SortStableFunc(wanted, func(a, b Mount) int { return strings.Compare(a.Path, b.Path) })
 
-	var present, added []Mount
-	if f.Target == Kubeadm {
-		present = kubeadmMounts(c.Name)
-	}
 	for _, mount := range wanted {
 		if i := slices.IndexFunc(added, func(m Mount) bool { return m.Path == mount.Path }); i >= 0 {
 			added[i].Writable = added[i].Writable || mount.Writable
@@ -48,12 +47,12 @@ func mounts(f *facts, c *component) []Mount {
 	return added
 }
 
-func mountFor(flag, file string) Mount {
+func mountFor(flag, file string, present []Mount) Mount {
 	writable := flag == "audit-log-path" || flag == "log-file" || flag == "log-dir" || flag == "cert-dir" || flag == "flex-volume-plugin-dir"
 	switch folder := path.Dir(file); {
 	case strings.HasSuffix(flag, "-dir"):
 		return Mount{Path: file, Folder: true, Writable: writable}
-	case slices.Contains(crowdedFolders, folder):
+	case slices.Contains(crowdedFolders, folder) || slices.ContainsFunc(present, func(m Mount) bool { return m.Path == folder }):
 		return Mount{Path: file, Writable: writable}
 	default:
 		return Mount{Path: folder, Folder: true, Writable: writable}

@@ -133,6 +133,17 @@ func TestMountsFollowFlags(t *testing.T) {
 	}
 }
 
+func TestNoMountAtAPathThatKubeadmMounts(t *testing.T) {
+	plan := defaults.Resolve(profileOf(t, `etcd: {servers: "https://192.0.2.5:2379"}
+components:
+  kube-apiserver: {flags: {etcd-cafile: /etc/etcd/ca.pem, etcd-certfile: /etc/etcd/c.pem, etcd-keyfile: /etc/etcd/k.pem, audit-log-path: /etc/etcd/audit.log}}
+  kube-controller-manager: {flags: {flex-volume-plugin-dir: /opt/flex/}}`))
+	got := slices.Concat(plan.Component(defaults.APIServer, "").Mounts, plan.Component(defaults.ControllerManager, "").Mounts)
+	if want := []defaults.Mount{{Name: "etc-etcd-audit-log", Path: "/etc/etcd/audit.log", Writable: true}}; !slices.Equal(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
 func TestResolveSharesNothingWithTheProfile(t *testing.T) {
 	const yaml = "cloud: {provider: AWS, tags: {a: b}}\ncidrs: {pods: 10.8.0.0/16}\npools: [{name: a, max: 4, labels: {x: y}}]\n" +
 		"components: {kube-scheduler: {config: {profiles: [{schedulerName: s}]}}, kube-controller-manager: {flags: {node-cidr-mask-size: 25}}}"

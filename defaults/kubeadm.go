@@ -108,7 +108,7 @@ func kubeadmMounts(f *facts, c *component) []Mount {
 		return mounts
 	}
 	mounts = append(mounts, Mount{Path: kubeadmLayout.certs, Folder: true}, Mount{Path: "/etc/ssl/certs", Folder: true})
-	if c.Name == ControllerManager {
+	if c.Name == ControllerManager && f.version.Minor < 36 {
 		return append(mounts, Mount{Path: path.Clean(c.Effective("flex-volume-plugin-dir")), Folder: true, Writable: true})
 	}
 	for _, flag := range []string{"etcd-cafile", "etcd-certfile", "etcd-keyfile"} {

@@ -32,7 +32,7 @@ var keepLongLines = sync.OnceFunc(yamlv2.FutureLineWrap)
 var rawInJSON = regexp.MustCompile(`[\x{7f}-\x{9f}\x{feff}\x{fffe}\x{ffff}]`)
 
 // encode writes apiVersion and kind first, and the other keys in order.
-func encode(documents []document) ([]byte, error) {
+func (r *renderer) encode(documents []document) ([]byte, error) {
 	keepLongLines()
 	var out bytes.Buffer
 	for i, doc := range documents {
@@ -49,16 +49,20 @@ func encode(documents []document) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		data, err = yaml.JSONToYAML(rawInJSON.ReplaceAllFunc(data, func(raw []byte) []byte {
-			char, _ := utf8.DecodeRune(raw)
-			return fmt.Appendf(nil, `\u%04x`, char)
-		}))
-		if err != nil {
-			return nil, err
+		// Pools share many of their documents, and this conversion is most of a replay's work.
+		if r.converted[string(data)] == nil {
+			if r.converted[string(data)], err = yaml.JSONToYAML(rawInJSON.ReplaceAllFunc(data, escapeRune)); err != nil {
+				return nil, err
+			}
 		}
-		out.Write(data)
+		out.Write(r.converted[string(data)])
 	}
 	return out.Bytes(), nil
+}
+
+func escapeRune(raw []byte) []byte {
+	char, _ := utf8.DecodeRune(raw)
+	return fmt.Appendf(nil, `\u%04x`, char)
 }
 
 // put sets the field at a dotted path, and makes the maps on the way.

@@ -19,7 +19,10 @@ func Render(plan *defaults.Plan) ([]defaults.File, error) {
 	if plan.HasErrors() {
 		return nil, errPlanHasErrors
 	}
-	r := &renderer{plan: plan, profile: &plan.Effective, lagging: map[string]defaults.Version{}}
+	r := &renderer{
+		plan: plan, profile: &plan.Effective,
+		taken: map[string]bool{}, lagging: map[string]defaults.Version{}, converted: map[string][]byte{},
+	}
 	for _, kubelet := range kubelets(plan) {
 		if kubelet.Version != plan.Version {
 			r.lagging[kubelet.Pool], r.lagging[joinFile(kubelet.Pool)] = kubelet.Version, kubelet.Version
@@ -48,13 +51,12 @@ type renderer struct {
 	err     error
 	// lagging holds the version of each pool that has its own, by its folder and by its join file.
 	lagging map[string]defaults.Version
+	// converted holds the YAML of each document so far, by its JSON.
+	converted map[string][]byte
 }
 
 // add puts the header before a file's content. Every format that is written has # comments.
 func (r *renderer) add(name string, content []byte) {
-	if r.taken == nil {
-		r.taken = map[string]bool{}
-	}
 	if r.taken[name] {
 		r.err = errors.Join(r.err, fmt.Errorf("two files would be written to %s: give one of them another path", name))
 	}
@@ -69,7 +71,7 @@ func (r *renderer) add(name string, content []byte) {
 
 // addYAML adds a file of one or more documents.
 func (r *renderer) addYAML(name string, documents ...document) {
-	content, err := encode(documents)
+	content, err := r.encode(documents)
 	if err != nil {
 		r.err = errors.Join(r.err, fmt.Errorf("%s: %w", name, err))
 	}

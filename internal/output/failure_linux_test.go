@@ -138,6 +138,14 @@ func killWriter(t *testing.T, dir string, whileRenaming bool) {
 	_ = cmd.Wait() // It reports the kill.
 }
 
+func TestAKillBetweenAFileAndItsFolderLeavesNothing(t *testing.T) {
+	dir := t.TempDir()
+	mustWrite(t, dir, tree{"kept": "1", "gone/etc/file": "1"})
+	must(t, os.Remove(filepath.Join(dir, "gone/etc/file")))
+	mustWrite(t, dir, tree{"kept": "1"})
+	expectAsIfFresh(t, dir, tree{"kept": "1"})
+}
+
 func TestLinksDoNotLeadOut(t *testing.T) {
 	dir, outside := t.TempDir(), t.TempDir()
 	must(t, os.WriteFile(filepath.Join(outside, "file"), []byte("keep"), 0o666))

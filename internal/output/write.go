@@ -83,6 +83,7 @@ func apply(root *os.Root, changes []Change, written sums) error {
 			return fmt.Errorf("cannot write %s in %s, so nothing was changed: %w", change.Path, root.Name(), cause(err))
 		}
 	}
+	pruneVanished(root, changes, written)
 	if err := commit(root, changes); err != nil {
 		discardStaged(root)
 		return fmt.Errorf("%s holds both old and new files, each of them whole; run this again once the cause is mended: %w", root.Name(), err)
@@ -159,12 +160,28 @@ func removeAndPrune(root *os.Root, file string) error {
 	if err := root.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
-		if !removeIfEmpty(root, dir) {
-			break
+	prune(root, file)
+	return nil
+}
+
+func prune(root *os.Root, file string) {
+	dir := path.Dir(file)
+	for dir != "." && removeIfEmpty(root, dir) {
+		dir = path.Dir(dir)
+	}
+}
+
+// pruneVanished clears the folders of unwanted files that are gone already, as after a kill between file and folder.
+func pruneVanished(root *os.Root, changes []Change, written sums) {
+	changed := make(map[string]bool, len(changes))
+	for _, change := range changes {
+		changed[change.Path] = true
+	}
+	for _, file := range written.paths() {
+		if !changed[file] {
+			prune(root, file)
 		}
 	}
-	return nil
 }
 
 // removeIfEmpty reports whether the folder is gone. It leaves a link to a folder alone.

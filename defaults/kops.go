@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -34,6 +35,10 @@ func deriveKops(f *facts) {
 	if f.Target != KopsTarget {
 		if f.Kops != (Kops{}) {
 			f.warn(codeUnusedSetting, "kops", "only the kops target writes this", "remove it, or change the target")
+		}
+		if !reflect.ValueOf(f.Access).IsZero() {
+			f.warn(codeUnusedSetting, "access", "only the kops target writes this; here it only names a load balancer or bastion in the preview",
+				"build them with your own tools, or change the target")
 		}
 		return
 	}

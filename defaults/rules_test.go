@@ -136,6 +136,7 @@ func TestClusterModel(t *testing.T) {
 		{name: "bare minor", yaml: "kubernetesVersion: 1.30", findings: []string{"warning unpinned-version kubernetesVersion"}},
 		{name: "a pre-release counts as its minor", yaml: "kubernetesVersion: v1.31.0-rc.1\ncloud: {provider: aws}", values: values{"kcm feature-gates": absent}},
 		{name: "too old for kubeadm", yaml: "kubernetesVersion: 1.23.6", findings: []string{"error target-version kubernetesVersion"}},
+		{name: "access without kOps", yaml: "access: {sshFrom: 203.0.113.0/24}", findings: []string{"warning unused-setting access"}},
 		{name: "unknown cloud", yaml: "cloud: {provider: amazon}", findings: []string{"error invalid-choice cloud.provider"}},
 		{name: "pool names", yaml: "pools: [{name: a}, {name: a}, {name: ../up}, {name: control-plane}, {name: kubeadm.yaml}]", findings: []string{
 			"error duplicate-pool pools[a].name", "error invalid-name pools[../up].name",

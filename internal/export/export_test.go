@@ -152,6 +152,15 @@ func TestNoPathLeadsOutOfThePoolsFolder(t *testing.T) {
 	}
 }
 
+func TestNoStepJoinsNothing(t *testing.T) {
+	given := plainProfile()
+	given.Target, given.Pools = defaults.Kubeadm, []defaults.Pool{{Name: "jump", Role: defaults.BastionRole}}
+	plan := defaults.Resolve(given)
+	if steps := export.Steps(&plan, "out"); strings.HasSuffix(steps[len(steps)-1], ":") {
+		t.Errorf("the last step has no command: %q", steps)
+	}
+}
+
 func TestRenderRefuses(t *testing.T) {
 	clash := plainProfile()
 	clash.Components.Kubelet.Flags = map[string]defaults.FlagValue{"config": {"/var/lib/kube-proxy/config.yaml"}}

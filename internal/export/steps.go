@@ -61,7 +61,7 @@ func kubeadmSteps(s *steps) {
 		s.add("On the first node, start the cluster:", "sudo kubeadm init --config "+kubeadmFile,
 			"mkdir -p ~/.kube && sudo install -m 600 -o \"$USER\" /etc/kubernetes/admin.conf ~/.kube/config")
 		s.addAddOns()
-		s.add("There too, make the discovery file. Its token lasts 24 hours; keep it secret:",
+		s.add("On the first node, make the discovery file. Its token lasts 24 hours; keep it secret:",
 			`server=$(kubectl config view --minify -o jsonpath='{.clusters[0].cluster.server}')`,
 			`edit() { kubectl --kubeconfig discovery.conf config "$@"; }`,
 			`edit set-cluster join --server "$server" --certificate-authority /etc/kubernetes/pki/ca.crt --embed-certs`,
@@ -89,7 +89,9 @@ func kubeadmSteps(s *steps) {
 	if patched {
 		sentence += ", and its pool's folder, if it has one, to /"
 	}
-	s.add(sentence+". Join it with its pool's file:", joins...)
+	if len(joins) > 0 {
+		s.add(sentence+". Join it with its pool's file:", joins...)
+	}
 	s.addApproval()
 	if patched {
 		s.add("Later, pass --patches /etc/kubernetes/patches to kubeadm upgrade on each node that has that folder, or its pool's settings are lost.")

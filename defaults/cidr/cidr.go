@@ -27,8 +27,8 @@ func Count(p netip.Prefix, length int) int {
 // Size returns how many addresses p holds, at most Many.
 func Size(p netip.Prefix) int { return Count(p, p.Addr().BitLen()) }
 
-// BitsFor returns the fewest bits that can number n things.
-func BitsFor(n int) int { return bits.Len(uint(max(n, 1) - 1)) }
+// bitsFor returns the fewest bits that can number n things.
+func bitsFor(n int) int { return bits.Len(uint(max(n, 1) - 1)) }
 
 // Contains reports whether all of inner lies in outer.
 func Contains(outer, inner netip.Prefix) bool {

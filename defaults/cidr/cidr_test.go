@@ -109,24 +109,3 @@ func TestCarvedBlocksFitAndNeverOverlap(t *testing.T) {
 		t.Errorf("three blocks from two addresses: %v", blocks)
 	}
 }
-
-func TestParentsFindsEveryOverlap(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 3))
-	for range 5000 {
-		_, ranges := crowd(random)
-		parents := Parents(ranges)
-		descends := func(child, ancestor int) bool {
-			for child >= 0 && child != ancestor {
-				child = parents[child]
-			}
-			return child == ancestor
-		}
-		for i, a := range ranges {
-			for j, b := range ranges[:i] {
-				if a.Overlaps(b) != (descends(i, j) || descends(j, i)) {
-					t.Fatalf("Parents(%v) = %v is wrong about %v and %v", ranges, parents, a, b)
-				}
-			}
-		}
-	}
-}

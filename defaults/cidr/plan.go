@@ -11,31 +11,10 @@ func Compare(a, b netip.Prefix) int {
 	return cmp.Or(a.Masked().Addr().Compare(b.Masked().Addr()), cmp.Compare(a.Bits(), b.Bits()))
 }
 
-// Parents gives, for each range, the index of the smallest other range that holds it, or -1.
-// Of equal ranges, each holds the next. Two ranges overlap only if one holds the other,
-// so this finds every overlap without trying every pair.
-func Parents(ranges []netip.Prefix) []int {
-	order := make([]int, len(ranges))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return Compare(ranges[a], ranges[b]) })
-
-	parents := make([]int, len(ranges))
-	candidate := -1
-	for _, i := range order {
-		for candidate >= 0 && !Contains(ranges[candidate], ranges[i]) {
-			candidate = parents[candidate]
-		}
-		parents[i], candidate = candidate, i
-	}
-	return parents
-}
-
 // Carve cuts p into the fewest equal blocks, a power of two, that number n or more, and returns
 // those that touch nothing taken. It returns none if p is too small.
 func Carve(p netip.Prefix, n int, taken []netip.Prefix) []netip.Prefix {
-	length := p.Bits() + BitsFor(n)
+	length := p.Bits() + bitsFor(n)
 	var blocks []netip.Prefix
 	for i := range Count(p, length) {
 		if block, _ := Block(p, length, i); !slices.ContainsFunc(taken, block.Overlaps) {

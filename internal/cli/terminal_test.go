@@ -19,6 +19,7 @@ func TestNoCommandQueriesTheTerminal(t *testing.T) {
 		{"--help"}, {"version"}, {"profiles"}, {"schema"}, {"completion", "bash"}, {"__complete", "show", ""},
 		{"show", example}, {"replay", example, "-o", t.TempDir()},
 		{"replay", example, "-o", "-", "--set", "target=plain", "--set", "components.kubelet.flags[root-dir]=/\x1b[2J"},
+		{"explain", "kubelet", "max-pods"}, {"import", example},
 		{"check", example}, {"diff", example, example}, {"upgrade", example, "--to", "1.37"},
 	} {
 		cmd := exec.Command("kubewiz", args...)

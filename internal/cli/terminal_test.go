@@ -15,11 +15,12 @@ import (
 // A command that asks a silent terminal a question waits five seconds, so none may ask. Nor may a profile's text.
 func TestNoCommandQueriesTheTerminal(t *testing.T) {
 	const example = "../../examples/homelab.yaml"
+	written := t.TempDir()
 	for _, args := range [][]string{
 		{"--help"}, {"version"}, {"profiles"}, {"schema"}, {"completion", "bash"}, {"__complete", "show", ""},
-		{"show", example}, {"replay", example, "-o", t.TempDir()},
+		{"show", example}, {"replay", example, "-o", written},
 		{"replay", example, "-o", "-", "--set", "target=plain", "--set", "components.kubelet.flags[root-dir]=/\x1b[2J"},
-		{"explain", "kubelet", "max-pods"}, {"import", example},
+		{"explain", "kubelet", "max-pods"}, {"import", written},
 		{"check", example}, {"diff", example, example}, {"upgrade", example, "--to", "1.37"},
 	} {
 		cmd := exec.Command("kubewiz", args...)

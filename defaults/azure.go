@@ -16,7 +16,11 @@ func azureCloudConfig(f *facts, c *component) {
 	}
 }
 
-const reasonAzureFile = "names the Azure account and resource group; you provide this file"
+const (
+	reasonAnyAddress    = "the API server must reach the kubelet on any of the node's addresses"
+	reasonAzureFile     = "names the Azure account and resource group; you provide this file"
+	reasonAzureRegistry = "lets the kubelet pull from Azure's registries with the cluster's account"
+)
 
 // azureKubelet gives a kubelet the defaults of Azure's own engines. Those that a version lacks are dropped later.
 func azureKubelet(f *facts, c *component) {
@@ -39,7 +43,7 @@ func azureKubelet(f *facts, c *component) {
 	}
 	if f.Cloud.Controller != NoController {
 		c.set("cloud-config", azureConfigFile, reasonAzureFile, fieldProvider)
-		c.set("azure-container-registry-config", azureConfigFile, "lets the kubelet pull from Azure's registries with the cluster's account", fieldProvider)
+		c.set("azure-container-registry-config", azureConfigFile, reasonAzureRegistry, fieldProvider)
 	}
 	if c.pool.OS == Linux {
 		c.set("pod-infra-container-image", azurePauseImage(c.Version), "the pause image that Azure's node images carry", fieldProvider)
@@ -94,11 +98,11 @@ func fixedKubeletSettings(f *facts, c *component) []Setting {
 		input = c.pool.field + ".os"
 	}
 	fixed := component{}
-	fixed.set("address", "0.0.0.0", "the API server must reach the kubelet on any of the node's addresses", input)
+	fixed.set("address", "0.0.0.0", reasonAnyAddress, input)
 	if f.ipv6First() {
-		fixed.set("address", "::", "the API server must reach the kubelet on any of the node's addresses", fieldIPFamily)
+		fixed.set("address", "::", reasonAnyAddress, fieldIPFamily)
 	}
-	fixed.set("allow-privileged", "true", "kube-proxy and network plugins run as privileged pods", input)
+	fixed.set("allow-privileged", "true", reasonPrivileged, input)
 	fixed.set("authorization-mode", "Webhook", reasonWebhook, input)
 	fixed.set("cgroups-per-qos", "true", "each class of pod gets a cgroup of its own", input)
 	fixed.set("enforce-node-allocatable", "pods", "pods together are held to what the node can spare", input)

@@ -45,14 +45,14 @@ func kubeadmInstaller(f *facts, c *component) {
 func kubeadmKubelet(f *facts, c *component) {
 	installKubelet(f, c, kubeadmLayout)
 	installKubeletConfig(c)
-	c.setPath("bootstrap-kubeconfig", "/etc/kubernetes/bootstrap-kubelet.conf", "used once, to ask for the kubelet's own certificate")
+	c.setPath("bootstrap-kubeconfig", "/etc/kubernetes/bootstrap-kubelet.conf", reasonBootstrap)
 	if dns := c.Setting("cluster-dns"); dns != nil && len(f.addresses.Services) > 0 {
 		dns.Value = tenthAddress(f.addresses.Services[0]).String()
 	}
 
 	socket := "unix:///var/run/containerd/containerd.sock"
 	if c.pool.OS == Windows {
-		socket = "npipe:////./pipe/containerd-containerd"
+		socket = windowsRuntimePipe
 	}
 	c.setPath("container-runtime-endpoint", socket, "kubeadm looks for the runtime's socket on the node; this is containerd's")
 	if f.version.Minor < 34 {

@@ -40,7 +40,7 @@ func plainKubelet(f *facts, c *component) {
 	}
 	installKubeletConfig(c)
 	if f.shared.BootstrapTokens {
-		c.setPath("bootstrap-kubeconfig", "/var/lib/kubelet/bootstrap-kubeconfig", "used once, to ask for the kubelet's own certificate")
+		c.setPath("bootstrap-kubeconfig", "/var/lib/kubelet/bootstrap-kubeconfig", reasonBootstrap)
 	}
 	if 24 <= minor && minor < 27 {
 		c.setPath("container-runtime-endpoint", "unix:///run/containerd/containerd.sock", "this version has no default runtime; this is containerd's socket")

@@ -24,7 +24,7 @@ func installAPIServer(f *facts, c *component, files layout) {
 	if address, err := netip.ParseAddr(f.ControlPlane.AdvertiseAddress); err == nil && !address.IsUnspecified() {
 		c.set("advertise-address", address.String(), "the first control-plane node's own address", fieldAdvertiseAddress)
 	}
-	c.set("allow-privileged", "true", "kube-proxy and network plugins run as privileged pods", "")
+	c.set("allow-privileged", "true", reasonPrivileged, "")
 	if !f.Components.APIServer.sets("authorization-config") {
 		c.set("authorization-mode", "Node,RBAC", "kubelets may touch only what their node needs, and everyone else needs a role", "")
 	}
@@ -36,7 +36,7 @@ func installAPIServer(f *facts, c *component, files layout) {
 		c.set("enable-bootstrap-token-auth", "true", "a new node signs in with a short-lived token to ask for its certificate", fieldBootstrapTokens)
 	}
 	if f.version.Minor < 22 {
-		c.set("insecure-port", "0", "closes the old port that asks for no credentials", fieldVersion)
+		c.set("insecure-port", "0", reasonInsecurePort, fieldVersion)
 	}
 	if f.version.Minor >= 20 {
 		c.set("service-account-issuer", "https://kubernetes.default.svc."+f.Networking.ClusterDomain, "the name under which pods' tokens are issued", fieldDomain)
@@ -51,7 +51,7 @@ func installAPIServer(f *facts, c *component, files layout) {
 
 	c.setPath("proxy-client-cert-file", files.certs+"/front-proxy-client.crt", "the API server's identity towards extension APIs, such as metrics")
 	c.setPath("proxy-client-key-file", files.certs+"/front-proxy-client.key", "the key of its identity towards extension APIs")
-	c.setPath("requestheader-client-ca-file", files.certs+"/front-proxy-ca.crt", "only a proxy with a certificate from this authority may speak for a user")
+	c.setPath("requestheader-client-ca-file", files.certs+"/front-proxy-ca.crt", reasonFrontProxyCA)
 	c.set("requestheader-allowed-names", "front-proxy-client", "the one proxy that may speak for a user", "")
 	c.set("requestheader-username-headers", "X-Remote-User", "the header in which that proxy names the user", "")
 	c.set("requestheader-group-headers", "X-Remote-Group", "the header in which that proxy names the user's groups", "")
@@ -98,7 +98,7 @@ func installControllerManager(f *facts, c *component, files layout) {
 	c.setPath("cluster-signing-key-file", files.certs+"/ca.key", "the key of that authority")
 	if f.version.Minor >= firstSecureServing {
 		c.setPath("client-ca-file", files.certs+"/ca.crt", "a client with a certificate from this authority may ask for metrics")
-		c.setPath("requestheader-client-ca-file", files.certs+"/front-proxy-ca.crt", "only a proxy with a certificate from this authority may speak for a user")
+		c.setPath("requestheader-client-ca-file", files.certs+"/front-proxy-ca.crt", reasonFrontProxyCA)
 	}
 }
 
@@ -116,7 +116,7 @@ func installClient(f *facts, c *component, files layout) {
 		c.setPath("authorization-kubeconfig", kubeconfig, "lets it ask the API server what a caller may do")
 	}
 	if 18 <= f.version.Minor && f.version.Minor < 23 {
-		c.set("port", "0", "closes the old port that asks for no credentials", fieldVersion)
+		c.set("port", "0", reasonInsecurePort, fieldVersion)
 	}
 }
 
@@ -169,9 +169,12 @@ func (o *Overrides) unsets(flag string) bool {
 // Reasons that several installers or rules give.
 const (
 	reasonAllocate       = "each node is given its own part of the pod ranges"
+	reasonBootstrap      = "used once, to ask for the kubelet's own certificate"
 	reasonClusterDNS     = "the address at which pods find the cluster's DNS"
 	reasonClusterName    = "the cluster's name, which marks what it owns in a cloud"
 	reasonConfigFile     = "holds every setting that has a field"
+	reasonFrontProxyCA   = "only a proxy with a certificate from this authority may speak for a user"
+	reasonInsecurePort   = "closes the old port that asks for no credentials"
 	reasonKubeconfig     = "how it reaches the API server, and as whom"
 	reasonKubeletCA      = "verifies the API server when it calls for logs and exec"
 	reasonLeaderElect    = "only one copy acts at a time, however many nodes run it"
@@ -179,5 +182,6 @@ const (
 	reasonNoAnonymous    = "a caller without credentials is refused"
 	reasonOwnCredentials = "each controller acts under an account of its own, with no more rights than it needs"
 	reasonPodRanges      = "the ranges that pods get their addresses from"
+	reasonPrivileged     = "kube-proxy and network plugins run as privileged pods"
 	reasonWebhook        = "the API server decides what each caller may do on this node"
 )

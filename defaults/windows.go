@@ -13,6 +13,9 @@ const codeLinuxOnly Code = "linux-only"
 // windowsFolder holds a Windows node's files under the plain target.
 const windowsFolder = `c:\k\`
 
+// windowsRuntimePipe is where containerd listens on Windows.
+const windowsRuntimePipe = "npipe:////./pipe/containerd-containerd"
+
 const reasonWindowsReserve = "Windows itself needs this much memory"
 
 // windowsKubelet sets the defaults of a Windows pool, on any cloud.
@@ -30,10 +33,10 @@ func windowsKubelet(f *facts, c *component) {
 	}
 	c.setPath(flagConfig, windowsFolder+"kubelet-config.yaml", reasonConfigFile)
 	if f.shared.BootstrapTokens {
-		c.setPath("bootstrap-kubeconfig", windowsFolder+"bootstrap-config", "used once, to ask for the kubelet's own certificate")
+		c.setPath("bootstrap-kubeconfig", windowsFolder+"bootstrap-config", reasonBootstrap)
 	}
 	if c.Version.Minor >= 24 {
-		c.setPath("container-runtime-endpoint", "npipe:////./pipe/containerd-containerd", "containerd's pipe on Windows")
+		c.setPath("container-runtime-endpoint", windowsRuntimePipe, "containerd's pipe on Windows")
 	}
 	c.remove("cgroup-driver")
 }
@@ -50,7 +53,7 @@ func fixWindowsSettings(f *facts, version Version, fixed *component, input strin
 	fixed.set("image-pull-progress-deadline", "20m", "Windows images are large, and slow to show progress", input)
 	if f.Cloud.Provider == Azure && f.Cloud.Controller != NoController {
 		fixed.set("cloud-config", windowsFolder+"azure.json", reasonAzureFile, input)
-		fixed.set("azure-container-registry-config", windowsFolder+"azure.json", "lets the kubelet pull from Azure's registries with the cluster's account", input)
+		fixed.set("azure-container-registry-config", windowsFolder+"azure.json", reasonAzureRegistry, input)
 	}
 	if version.Minor < catalog.Oldest {
 		fixed.set("pod-infra-container-image", "kubletwin/pause", "the pause image that is built on each Windows node", input)

@@ -147,10 +147,4 @@ func within(ranges []netip.Prefix, inner netip.Prefix) bool {
 	return slices.ContainsFunc(ranges, func(outer netip.Prefix) bool { return cidr.Contains(outer, inner) })
 }
 
-func mustRanges(texts ...string) []netip.Prefix {
-	ranges := make([]netip.Prefix, len(texts))
-	for i, text := range texts {
-		ranges[i] = netip.MustParsePrefix(text)
-	}
-	return ranges
-}
+func mustRanges(texts ...string) []netip.Prefix { return mapItems(texts, netip.MustParsePrefix) }

@@ -81,23 +81,6 @@ func removeFlag(overrides *Overrides, flag string) {
 	maps.DeleteFunc(overrides.Flags, func(key string, _ FlagValue) bool { return flagName(key) == flag })
 }
 
-// chosenGate returns the user's value for a gate, in either spelling, or else the usual one.
-func chosenGate(overrides Overrides, gate string, usual bool) bool {
-	if value, chosen := overrides.FeatureGates[gate]; chosen {
-		return value
-	}
-	for key, values := range overrides.Flags {
-		if flagName(key) == flagGates && slices.Contains(splitList(strings.Join(values, ",")), gate+"="+strconv.FormatBool(!usual)) {
-			return !usual
-		}
-	}
-	tree, _ := overrides.Config["featureGates"].(Tree)
-	if value, chosen := tree[gate].(bool); chosen {
-		return value
-	}
-	return usual
-}
-
 // fold returns the value of a field: its own, or else the first override's. Any override that differs is an error.
 func (from origins) fold(f *facts, field string, values []string, overrides []addressOverride) []string {
 	if len(values) > 0 {

@@ -214,12 +214,3 @@ func maskFamily(field string) IPFamily {
 	}
 	return IPv4
 }
-
-func countFunc[T any](list []T, matches func(T) bool) (n int) {
-	for _, item := range list {
-		if matches(item) {
-			n++
-		}
-	}
-	return n
-}

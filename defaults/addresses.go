@@ -235,3 +235,7 @@ func firstOf(family IPFamily, ranges []netip.Prefix) (netip.Prefix, int) {
 	}
 	return netip.Prefix{}, -1
 }
+
+func joinPrefixes(prefixes []netip.Prefix) string {
+	return strings.Join(mapItems(prefixes, netip.Prefix.String), ",")
+}

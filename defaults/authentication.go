@@ -3,7 +3,6 @@ package defaults
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"strconv"
 	"strings"
 )
@@ -29,11 +28,10 @@ func deriveOIDC(f *facts) {
 	if *oidc == (OIDC{}) {
 		return
 	}
-	issuer, err := url.Parse(oidc.IssuerURL)
 	switch {
 	case oidc.IssuerURL == "":
 		f.fail(codeOIDC, fieldOIDC+".issuerURL", "OIDC needs the provider's URL", "give it, like https://login.example.com")
-	case err != nil || issuer.Scheme != "https" || issuer.Host == "" || issuer.User != nil || issuer.RawQuery != "" || issuer.Fragment != "":
+	case !isIssuerURL(oidc.IssuerURL):
 		f.fail(codeOIDC, fieldOIDC+".issuerURL", fmt.Sprintf("%q cannot be an OIDC issuer", oidc.IssuerURL), "give an https URL without user, query or fragment")
 	}
 	if oidc.ClientID == "" {

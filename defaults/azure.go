@@ -1,8 +1,6 @@
 package defaults
 
 import (
-	"slices"
-
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/cloud"
 )
@@ -27,7 +25,9 @@ func azureKubelet(f *facts, c *component) {
 	if f.Cloud.Provider != Azure || f.Target == KopsTarget {
 		return
 	}
-	suggestFixedSettings(f, c)
+	if c.pool.OS != Windows {
+		suggestFixedSettings(f, c) // A Windows pool gets them later, over what follows here.
+	}
 	networkPlugin(f, c)
 	azureLimits(f, c)
 	azureGates(f, c)
@@ -87,56 +87,5 @@ func azureGates(f *facts, c *component) {
 	}
 	if minor <= 10 && cloud.HasGPU(string(Azure), c.pool.MachineType) && !*f.Features.NvidiaDevicePlugin {
 		c.merge(flagGates, []string{"Accelerators=true"}, "without NVIDIA's device plugin the kubelet offers the GPUs itself", c.pool.field+".machineType")
-	}
-}
-
-// fixedKubeletSettings are those that Azure and Windows nodes depend on.
-// plain enforces them; kubeadm takes them as defaults, and keeps its own file paths.
-func fixedKubeletSettings(f *facts, c *component) []Setting {
-	input := fieldProvider
-	if c.pool.OS == Windows {
-		input = c.pool.field + ".os"
-	}
-	fixed := component{}
-	fixed.set("address", "0.0.0.0", reasonAnyAddress, input)
-	if f.ipv6First() {
-		fixed.set("address", "::", reasonAnyAddress, fieldIPFamily)
-	}
-	fixed.set("allow-privileged", "true", reasonPrivileged, input)
-	fixed.set("authorization-mode", "Webhook", reasonWebhook, input)
-	fixed.set("cgroups-per-qos", "true", "each class of pod gets a cgroup of its own", input)
-	fixed.set("enforce-node-allocatable", "pods", "pods together are held to what the node can spare", input)
-	fixed.set("keep-terminated-pod-volumes", "false", "a finished pod's disks are released for other nodes", input)
-	if dns := f.addresses.ClusterDNS; dns.IsValid() {
-		fixed.set("cluster-dns", dns.String(), reasonClusterDNS, fieldClusterDNS)
-	}
-	if f.Cloud.Controller == ExternalController {
-		cloudProvider(f, &fixed)
-	}
-	if *f.Features.SecureKubelet {
-		fixed.set("anonymous-auth", "false", reasonNoAnonymous, input)
-	}
-	fixed.setPath("client-ca-file", plainLayout.certs+"/ca.crt", reasonKubeletCA)
-	fixed.setPath("kubeconfig", plainLayout.kubeconfig(Kubelet), reasonKubeconfig)
-	fixed.setPath("pod-manifest-path", manifestsFolder, reasonManifests)
-
-	if c.pool.OS == Windows {
-		fixWindowsSettings(f, c.Version, &fixed, input)
-	}
-	if !*f.Features.SecureKubelet && c.Version.Minor < catalog.Oldest {
-		fixed.remove("client-ca-file")
-	}
-	if f.Target == Kubeadm {
-		return slices.DeleteFunc(fixed.Settings, func(s Setting) bool { return s.Plumbing })
-	}
-	return fixed.Settings
-}
-
-// suggestFixedSettings offers the fixed settings as defaults where they are not enforced.
-func suggestFixedSettings(f *facts, c *component) {
-	if f.Target == Kubeadm {
-		for _, s := range fixedKubeletSettings(f, c) {
-			c.put(s)
-		}
 	}
 }

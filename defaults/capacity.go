@@ -164,13 +164,3 @@ func checkInterfaces(f *facts, need *demand) Gauge {
 	}
 	return tightest
 }
-
-func counted(n int, noun string) string {
-	switch {
-	case n == 1:
-		return "1 " + noun
-	case noun[len(noun)-1] == 's':
-		noun += "e"
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
-}

@@ -93,7 +93,7 @@ func measureDemand(f *facts, components []Component) *demand {
 		if podsTakeSubnetAddresses(f) {
 			each += pool.maxPods
 		}
-		if nodes.field == poolField(ControlPlanePool) {
+		if nodes.field == fieldControlPlane {
 			spread(controlPlaneSubnetNames(f), *pool.Max, each)
 		} else {
 			spread(pool.Subnets, *pool.Max, each)
@@ -144,11 +144,4 @@ func cloudMaxPods(f *facts, c *component) {
 	}
 }
 
-func setsMaxPods(overrides *Overrides) bool {
-	for key := range overrides.Flags {
-		if flagName(key) == flagMaxPods {
-			return true
-		}
-	}
-	return overrides.Config["maxPods"] != nil
-}
+func setsMaxPods(o *Overrides) bool { return o.sets(flagMaxPods) || o.Config["maxPods"] != nil }

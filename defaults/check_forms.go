@@ -22,7 +22,7 @@ func (c *component) itemForm(name string) (form valueForm, list bool) {
 		words := strings.Fields(when(minor >= 31, "primary") + when(minor >= 37, " localhost all"))
 		return valueForm{"ranges like 10.0.0.0/16", func(item string) bool { return parses(netip.ParsePrefix)(item) || slices.Contains(words, item) }}, true
 	case "oidc-issuer-url":
-		return valueForm{"an https URL without user, query or fragment", func(text string) bool { return isHTTPS(text) && !strings.ContainsAny(text, "?#@") }}, false
+		return valueForm{"an https URL without user, query or fragment", isIssuerURL}, false
 	case "service-account-jwks-uri":
 		return valueForm{"an https URL", isHTTPS}, false
 	case "container-log-max-size":
@@ -72,6 +72,11 @@ func checkItemForms(c *component, s *Setting) {
 func isHTTPS(text string) bool {
 	address, err := url.Parse(text)
 	return err == nil && address.Scheme == "https" && address.Host != ""
+}
+
+func isIssuerURL(text string) bool {
+	issuer, _ := url.Parse(text)
+	return isHTTPS(text) && issuer.User == nil && issuer.RawQuery == "" && issuer.Fragment == ""
 }
 
 func isEtcdOverride(text string) bool {

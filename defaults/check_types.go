@@ -180,7 +180,7 @@ func checkMember(f *facts, c *component, field *catalog.Field, value any, input 
 		if text, ok := flagText(field, value); ok {
 			checkForm(c, field.Path, text, input, fieldForm(field))
 		} else {
-			c.fail(codeConfigShape, input, fmt.Sprintf("%s takes %s, not %s", field.Path, shapeName(field.Type), depict(value)), "write it as "+shapeName(field.Type))
+			c.refuseShape(field, value, input)
 		}
 	}
 }

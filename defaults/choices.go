@@ -180,11 +180,3 @@ const (
 func (ComponentName) Choices() []string {
 	return texts(APIServer, ControllerManager, Scheduler, Kubelet, Proxy, CloudControllerManager)
 }
-
-func texts[T ~string](values ...T) []string {
-	list := make([]string, len(values))
-	for i, value := range values {
-		list[i] = string(value)
-	}
-	return list
-}

@@ -46,6 +46,13 @@ var clouds = map[Provider]cloudTraits{
 
 func (p Provider) traits() cloudTraits { return clouds[p] }
 
+func (p Provider) usualController() CloudController {
+	if p == Metal {
+		return NoController
+	}
+	return ExternalController
+}
+
 // pluginTraits is what a network plugin needs. The zero value needs nothing.
 type pluginTraits struct {
 	// cloud is the only one that it runs on, if there is one.
@@ -103,10 +110,7 @@ func deriveCloud(f *facts) {
 }
 
 func checkCloudController(f *facts) {
-	usual, cloud := ExternalController, f.Cloud.Provider.traits()
-	if f.Cloud.Provider == Metal {
-		usual = NoController
-	}
+	usual, cloud := f.Cloud.Provider.usualController(), f.Cloud.Provider.traits()
 	refuse := func(message string) {
 		f.add(Diagnostic{Severity: Error, Code: codeControllerMisfit, Field: fieldController, Message: message,
 			Fix: "use " + string(usual), Suggestion: string(usual)})

@@ -85,19 +85,3 @@ func checkZone(f *facts, field, zone string) {
 		f.warn(codeUnknownLocation, field, fmt.Sprintf("kubewiz knows no zone %q in %s", zone, region), fix+"; a new zone works as it is")
 	}
 }
-
-// distinct drops empty and repeated names, and keeps the order of the rest.
-func distinct(names []string) []string {
-	if len(names) == 0 {
-		return nil
-	}
-	var kept []string
-	seen := map[string]bool{"": true}
-	for _, name := range names {
-		if !seen[name] {
-			seen[name] = true
-			kept = append(kept, name)
-		}
-	}
-	return kept
-}

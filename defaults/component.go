@@ -69,10 +69,15 @@ func (c *component) setPath(flag, path, reason string) {
 
 // enforce sets a value that the user cannot change, and warns if they tried.
 func (c *component) enforce(flag, value, reason, input string) *Setting {
-	if old := c.Setting(flag); old != nil && old.Source == FromUser && old.Value != value {
-		c.warn(codeEnforced, old.Input, fmt.Sprintf("%s stays %q, not %q: %s", flag, value, old.Value, reason), "remove your value")
-	}
+	c.warnOverruled(flag, value, reason, "remove your value")
 	return c.set(flag, value, reason, input)
+}
+
+// warnOverruled tells the user if a setting is about to lose the value that they gave it.
+func (c *component) warnOverruled(name, value, why, fix string) {
+	if old := c.Setting(name); old != nil && old.Source == FromUser && old.Value != value {
+		c.warn(codeEnforced, old.Input, fmt.Sprintf("%s stays %q, not %q: %s", name, value, old.Value, why), fix)
+	}
 }
 
 // remove drops the setting with that flag or field, if there is one.

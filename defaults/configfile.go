@@ -76,7 +76,7 @@ func (c *component) readConfigHeader(key, value, input string) {
 func (l *layer) applyField(field *catalog.Field, value any, input string) {
 	text, ok := flagText(field, value)
 	if !ok {
-		l.c.fail(codeConfigShape, input, fmt.Sprintf("%s takes %s, not %s", field.Path, shapeName(field.Type), depict(value)), "write it as "+shapeName(field.Type))
+		l.c.refuseShape(field, value, input)
 		return
 	}
 	s := Setting{Flag: field.Flag, Field: field.Path, Value: text, Input: input}
@@ -90,8 +90,24 @@ func (l *layer) applyField(field *catalog.Field, value any, input string) {
 			s.data = mapValues(entries, func(entry any) any { return depict(entry) })
 		}
 	}
-	if l.c.Name == Scheduler && field.Flag == "kube-api-qps" {
-		s.Value = quantityAsNumber(s.Value)
-	}
 	l.set(s)
+}
+
+func (c *component) refuseShape(field *catalog.Field, value any, input string) {
+	shape := shapeName(field.Type)
+	c.fail(codeConfigShape, input, fmt.Sprintf("%s takes %s, not %s", field.Path, shape, depict(value)), "write it as "+shape)
+}
+
+func shapeName(shape catalog.FieldType) string {
+	switch shape {
+	case catalog.Struct:
+		return "a map of fields"
+	case catalog.StringMap, catalog.BoolMap:
+		return "a map of single values"
+	case catalog.Strings:
+		return "a list of single values"
+	case catalog.Objects:
+		return "a list of maps"
+	}
+	return "a single value"
 }

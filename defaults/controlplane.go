@@ -103,13 +103,6 @@ func checkAdvertiseAddress(f *facts) {
 	}
 }
 
-func firstOr[T any](list []T) (first T) {
-	if len(list) > 0 {
-		first = list[0]
-	}
-	return first
-}
-
 func deriveEtcd(f *facts) {
 	etcd := &f.Etcd
 	etcd.TLS = cmp.Or(etcd.TLS, new(!strings.HasPrefix(firstOr(etcd.Servers), "http://")))

@@ -130,11 +130,7 @@ func deriveIdentity(f *facts) {
 func deriveChoices(f *facts) {
 	choose(f, &f.Target, Kubeadm, fieldTarget)
 	choose(f, &f.Cloud.Provider, Metal, fieldProvider)
-	controller := ExternalController
-	if f.Cloud.Provider == Metal {
-		controller = NoController
-	}
-	choose(f, &f.Cloud.Controller, controller, fieldController)
+	choose(f, &f.Cloud.Controller, f.Cloud.Provider.usualController(), fieldController)
 
 	network := &f.Networking
 	if network.Plugin == "" {
@@ -150,7 +146,7 @@ func deriveChoices(f *facts) {
 	}
 	choose(f, &network.Topology, topology, "networking.topology")
 	network.KubeProxy = cmp.Or(network.KubeProxy, new(network.Plugin != KubeRouter))
-	choose(f, &f.Features.Hardening, NoHardening, "features.hardening")
+	choose(f, &f.Features.Hardening, NoHardening, fieldHardening)
 }
 
 // A choice is a string type with a fixed list of values.
@@ -232,4 +228,9 @@ func (f *facts) cloudProviderFlag() (value, reason string) {
 		return string(f.Cloud.Provider), "the cloud code built into this version is used"
 	}
 	return "", ""
+}
+
+// hasPodRanges is false where the cluster has none to hand out, or the user keeps them from the controller manager.
+func (f *facts) hasPodRanges() bool {
+	return len(f.addresses.Pods) > 0 && !f.installerIPAM() && !f.Components.ControllerManager.unsets("cluster-cidr")
 }

@@ -81,11 +81,6 @@ func (f *facts) addFile(name, content string) string {
 	return file
 }
 
-// wantsOwn reports whether the user brings their own file for an API server flag, or wants none.
-func (f *facts) wantsOwn(flag string) bool {
-	return f.Components.APIServer.sets(flag) || f.Components.APIServer.unsets(flag)
-}
-
 const auditPolicy = `apiVersion: audit.k8s.io/v1
 kind: Policy
 omitStages: [RequestReceived]
@@ -144,14 +139,13 @@ resources:
 
 // encryptionAtRest writes a template beside the file that the flag names. The user fills in the key on the node.
 func encryptionAtRest(f *facts, c *component) {
-	const flag = "encryption-provider-config"
-	if c.Name != APIServer || !f.Features.Encryption || f.wantsOwn(flag) {
+	if c.Name != APIServer || !f.Features.Encryption || f.wantsOwn(flagEncryption) {
 		return
 	}
 	file := strings.TrimSuffix(f.addFile("encryption/config.yaml.template", encryptionTemplate), ".template")
 	if f.Target == KopsTarget {
 		file = kopsEncryptionFile
 	}
-	c.set(flag, file, "holds the key that encrypts Secrets in etcd, which you make yourself", fieldEncryption)
+	c.set(flagEncryption, file, "holds the key that encrypts Secrets in etcd, which you make yourself", fieldEncryption)
 	f.note(codeLeftToYou, fieldEncryption, "kubewiz writes no key, and the API server does not start without one", "run the command that is printed after writing")
 }

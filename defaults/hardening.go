@@ -62,8 +62,7 @@ func hardenAPIServer(f *facts, c *component) {
 		c.harden("service-account-extend-token-expiration", "false", "1.2.30", "a pod's token lasts as long as was asked, not a year")
 	}
 
-	authority := map[Target]string{Kubeadm: kubeadmLayout.certs, Plain: plainLayout.certs, KopsTarget: "/srv/kubernetes"}[f.Target] + "/ca.crt"
-	c.harden("kubelet-certificate-authority", authority, "1.2.5", "the API server verifies a kubelet before it sends logs and exec there")
+	c.harden("kubelet-certificate-authority", f.layout().certs+"/ca.crt", "1.2.5", "the API server verifies a kubelet before it sends logs and exec there")
 	if f.Target != KopsTarget {
 		f.note(codeLeftToYou, fieldHardening, "kubectl logs and exec fail on a node until its serving certificate is approved",
 			"approve each with kubectl certificate approve, or run an approver")

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubewiz/kubewiz/defaults/cidr"
 	"github.com/kubewiz/kubewiz/defaults/cloud"
 )
 
@@ -102,7 +103,7 @@ func deriveNonMasquerade(f *facts) {
 		if f.installerIPAM() {
 			return wide.Addr().Is6() && wide.Bits() == 0
 		}
-		covers := !pods.IsValid() || wide.Bits() <= pods.Bits() && wide.Overlaps(pods)
+		covers := !pods.IsValid() || cidr.Contains(wide, pods)
 		return covers && wide.Addr().Is4() && (inNetwork || !slices.ContainsFunc(f.addresses.Network, wide.Overlaps))
 	}
 	candidates := []netip.Prefix{netip.MustParsePrefix("::/0"), netip.MustParsePrefix("100.64.0.0/10")}

@@ -133,6 +133,9 @@ func checkBastionCloud(f *facts, field string) {
 	}
 }
 
+// addsBastion reports whether access.bastion asks for a group that no pool provides.
+func (f *facts) addsBastion() bool { return f.Access.Bastion && !f.hasBastionPool() }
+
 func (f *facts) hasBastionPool() bool {
 	return slices.ContainsFunc(f.Pools, func(pool Pool) bool { return pool.Role == BastionRole })
 }

@@ -61,9 +61,7 @@ func forceKops(c *component, own Setting, why string) {
 		return
 	}
 	own.Source, own.Replaced = Enforced, when(s.Value != own.Value, s.Value)
-	if s.Source == FromUser && s.Value != own.Value {
-		c.warn(codeEnforced, s.Input, fmt.Sprintf("%s stays %q, not %q: %s", own.Name(), own.Value, s.Value, why), "remove your value, or "+useKubeadm)
-	}
+	c.warnOverruled(own.Name(), own.Value, why, "remove your value, or "+useKubeadm)
 	*s = own
 }
 
@@ -254,7 +252,7 @@ func checkKopsMounts(c *component) {
 		}
 	}
 	for _, s := range c.Settings {
-		if s.Source != FromUser || !slices.ContainsFunc(pathSuffixes, func(suffix string) bool { return strings.HasSuffix(s.Flag, suffix) }) {
+		if s.Source != FromUser || !takesPath(s.Flag) {
 			continue
 		}
 		for _, file := range splitList(s.Value) {

@@ -113,8 +113,3 @@ func putItems(values Tree, path string, items []string) {
 		values[path] = mapItems(items, func(item string) any { return item })
 	}
 }
-
-// without returns the items that are not among the others.
-func without(items, others []string) []string {
-	return slices.DeleteFunc(slices.Clone(items), func(item string) bool { return slices.Contains(others, item) })
-}

@@ -121,7 +121,7 @@ func checkGroupNames(f *facts) {
 		}
 		names[group.Name], members[group.EtcdMember] = true, true
 	}
-	if f.Access.Bastion && !f.hasBastionPool() {
+	if f.addsBastion() {
 		names[kopsBastions] = true
 	}
 	for _, pool := range f.Pools {
@@ -133,7 +133,7 @@ func checkGroupNames(f *facts) {
 
 func (f *facts) kopsGroupNames() map[string]bool {
 	names := map[string]bool{}
-	if f.Access.Bastion && !f.hasBastionPool() {
+	if f.addsBastion() {
 		names[kopsBastions] = true
 	}
 	for _, group := range f.ControlPlane.Groups {

@@ -27,10 +27,7 @@ const (
 )
 
 var (
-	kopsLayout = layout{
-		certs:      "/srv/kubernetes",
-		kubeconfig: func(name ComponentName) string { return "/var/lib/" + string(name) + "/kubeconfig" },
-	}
+	kopsLayout  = layout{certs: "/srv/kubernetes", kubeconfig: plainLayout.kubeconfig}
 	kopsPlugins = []string{
 		"DefaultStorageClass", "DefaultTolerationSeconds", "LimitRanger", "MutatingAdmissionWebhook", "NamespaceLifecycle", "NodeRestriction",
 		"ResourceQuota", "RuntimeClass", "ServiceAccount", "ValidatingAdmissionPolicy", "ValidatingAdmissionWebhook",
@@ -172,9 +169,7 @@ func kopsControllerManager(f *facts, c *component) {
 	kopsServingFiles(c, folder+"server")
 	c.setPath("flex-volume-plugin-dir", kopsVolumePlugins, reasonVolumePlugins)
 	c.set("cloud-provider", "external", "kOps keeps cloud code out of the controller manager, even on metal", "")
-	for _, apply := range []rule{controllerBasics, nodeRangeAllocation, cloudRoutes, awsStorageGates} {
-		apply(f, c)
-	}
+	applyAll(f, c, controllerBasics, nodeRangeAllocation, cloudRoutes, awsStorageGates)
 }
 
 const reasonVolumePlugins = "where FlexVolume drivers are looked for"

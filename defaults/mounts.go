@@ -6,8 +6,12 @@ import (
 	"strings"
 )
 
-// pathSuffixes end the names of the flags that take a file or folder.
 var pathSuffixes = []string{"file", "config", "-path", "-dir", "-certificate", "-certificate-authority", "-key"}
+
+// takesPath tells by its name whether a flag takes a file or folder.
+func takesPath(flag string) bool {
+	return slices.ContainsFunc(pathSuffixes, func(suffix string) bool { return strings.HasSuffix(flag, suffix) })
+}
 
 // crowdedFolders hold more than one component should see, so a file in one is mounted alone.
 var crowdedFolders = []string{"/", "/etc", "/etc/kubernetes", "/home", "/opt", "/root", "/run", "/srv", "/tmp", "/usr", "/var", "/var/lib", "/var/run"}
@@ -24,7 +28,7 @@ func mounts(f *facts, c *component) []Mount {
 	}
 	for i := range c.Settings {
 		s := &c.Settings[i]
-		if s.Implied || !slices.ContainsFunc(pathSuffixes, func(suffix string) bool { return strings.HasSuffix(s.Flag, suffix) }) {
+		if s.Implied || !takesPath(s.Flag) {
 			continue
 		}
 		for _, file := range splitList(s.Value) {

@@ -21,10 +21,6 @@ const (
 
 const mostSettings = 1000
 
-func (o *Overrides) empty() bool {
-	return len(o.Flags)+len(o.FeatureGates)+len(o.Config)+len(o.Unset) == 0
-}
-
 // layer is one set of the user's overrides, being applied to a component.
 type layer struct {
 	*Overrides
@@ -129,9 +125,6 @@ func (l *layer) applyFlag(key string, values FlagValue) {
 	if len(values) > 1 && l.c.repeats(flag) {
 		s.Repeats = values
 	}
-	if l.c.Name == Scheduler && flag == "kube-api-qps" {
-		s.Value = quantityAsNumber(s.Value)
-	}
 	l.set(s)
 }
 
@@ -161,6 +154,9 @@ func (l *layer) set(s Setting) {
 		c.fail(codeTooManySettings, l.field, fmt.Sprintf("more than %d flags and fields are given to %s", mostSettings, c.Name),
 			"look for a document that was pasted in the wrong place")
 		return
+	}
+	if c.Name == Scheduler && s.Flag == "kube-api-qps" {
+		s.Value = quantityAsNumber(s.Value)
 	}
 	earlier := l.written[name]
 	l.written[name] = s.Input

@@ -28,12 +28,9 @@ type nodePool struct {
 	version Version
 }
 
-func poolField(name string) string {
-	if name == ControlPlanePool {
-		return "controlPlane"
-	}
-	return "pools[" + name + "]"
-}
+const fieldControlPlane = "controlPlane"
+
+func poolField(name string) string { return "pools[" + name + "]" }
 
 func derivePools(f *facts) {
 	if len(f.Pools) == 0 {
@@ -42,7 +39,7 @@ func derivePools(f *facts) {
 	taken := make(map[string]bool, len(f.Pools))
 	for i := range f.Pools {
 		pool := &f.Pools[i]
-		field := "pools[" + pool.Name + "]"
+		field := poolField(pool.Name)
 		checkPoolName(f, pool.Name, field+".name", taken)
 		choose(f, &pool.Role, NodeRole, field+".role")
 		choose(f, &pool.OS, Linux, field+".os")
@@ -117,7 +114,7 @@ func deriveNodePools(f *facts) {
 				Name: ControlPlanePool, OS: Linux, MachineType: plane.MachineType,
 				Min: plane.Count, Max: plane.Count, Kubelet: plane.Kubelet,
 			},
-			field: poolField(ControlPlanePool), version: f.version,
+			field: fieldControlPlane, version: f.version,
 		})
 	}
 	for i := range f.Pools {
@@ -125,10 +122,7 @@ func deriveNodePools(f *facts) {
 		if pool.Role == BastionRole {
 			continue
 		}
-		version, err := ParseVersion(pool.KubernetesVersion)
-		if err != nil {
-			version = f.version
-		}
+		version, _ := ParseVersion(pool.KubernetesVersion) // derivePools wrote it.
 		f.nodePools = append(f.nodePools, nodePool{Pool: pool, field: poolField(pool.Name), version: version})
 	}
 }

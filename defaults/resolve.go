@@ -107,7 +107,7 @@ func build(f *facts, name ComponentName, pool *nodePool) Component {
 	}
 	placeSettings(f, c)
 	checkComponent(f, c)
-	checkInstaller(f, c)
+	checkKubeadm(f, c)
 	c.Mounts = mounts(f, c)
 	slices.SortFunc(c.Settings, func(a, b Setting) int { return cmp.Compare(a.Name(), b.Name()) })
 	return c.Component
@@ -127,8 +127,12 @@ func applyInstaller(f *facts, c *component) {
 	}
 }
 
-func applyRules(f *facts, c *component) {
-	for _, apply := range rulesOf(c.Name) {
+func applyRules(f *facts, c *component) { applyAll(f, c, rulesOf(c.Name)...) }
+
+func applyFeatures(f *facts, c *component) { applyAll(f, c, featureRules...) }
+
+func applyAll(f *facts, c *component, rules ...rule) {
+	for _, apply := range rules {
 		apply(f, c)
 	}
 }
@@ -149,12 +153,6 @@ func rulesOf(name ComponentName) []rule {
 	return nil
 }
 
-func applyFeatures(f *facts, c *component) {
-	for _, apply := range featureRules {
-		apply(f, c)
-	}
-}
-
 func applyEnforced(f *facts, c *component) {
 	if f.Target == KopsTarget {
 		kopsEnforce(f, c)
@@ -163,12 +161,4 @@ func applyEnforced(f *facts, c *component) {
 	if c.Name == Kubelet {
 		enforceKubelet(f, c)
 	}
-}
-
-// when returns the text if the condition holds, and else nothing.
-func when(condition bool, text string) string {
-	if condition {
-		return text
-	}
-	return ""
 }

@@ -39,7 +39,7 @@ func checkTags(f *facts) {
 	check("cloud.tags", f.Cloud.Tags)
 	for i := range f.Pools {
 		if pool := &f.Pools[i]; len(pool.Tags) > 0 {
-			check("pools["+pool.Name+"].tags", pool.Tags)
+			check(poolField(pool.Name)+".tags", pool.Tags)
 		}
 	}
 }

@@ -3,7 +3,6 @@ package defaults
 import (
 	"encoding/base32"
 	"hash/fnv"
-	"slices"
 	"strings"
 )
 
@@ -45,14 +44,13 @@ func resources(f *facts) []Resource {
 		}
 	}
 
-	groups := machineGroups(f)
 	if f.Access.API == APIByLoadBalancer || f.Target != KopsTarget && f.Access.API == "" && !f.ControlPlane.Hosted && *f.ControlPlane.Count > 1 {
 		list = append(list, loadBalancer(f, "api"))
 	}
-	if f.Target == KopsTarget && f.Cloud.Provider == AWS && slices.ContainsFunc(groups, func(g machineGroup) bool { return g.Role == BastionRole }) {
+	if f.Target == KopsTarget && f.Cloud.Provider == AWS && (f.Access.Bastion || f.hasBastionPool()) {
 		list = append(list, loadBalancer(f, "bastion"))
 	}
-	for _, group := range groups {
+	for _, group := range machineGroups(f) {
 		name := group.Name
 		switch {
 		case f.Cloud.Provider == GCE:
@@ -81,7 +79,7 @@ func machineGroups(f *facts) []machineGroup {
 	for _, pool := range f.Pools {
 		groups = append(groups, machineGroup{Pool: pool})
 	}
-	if f.Access.Bastion && !slices.ContainsFunc(f.Pools, func(pool Pool) bool { return pool.Role == BastionRole }) {
+	if f.addsBastion() {
 		groups = append(groups, machineGroup{Pool: Pool{Name: kopsBastions, Role: BastionRole}})
 	}
 	return groups

@@ -81,7 +81,7 @@ func placePools(f *facts) {
 	workers, controlPlane := f.subnetsOfType(PrivateSubnet, PublicSubnet, DualStackSubnet), f.controlPlaneSubnets()
 	for i := range f.Pools {
 		pool := &f.Pools[i]
-		path := "pools[" + pool.Name + "]"
+		path := poolField(pool.Name)
 		pool.Zones, pool.Subnets = distinct(pool.Zones), distinct(pool.Subnets)
 		for _, zone := range pool.Zones {
 			checkZone(f, path+".zones", zone)

@@ -36,20 +36,6 @@ func flagText(field *catalog.Field, value any) (string, bool) {
 	return depict(value), !isMap && !isList
 }
 
-func shapeName(shape catalog.FieldType) string {
-	switch shape {
-	case catalog.Struct:
-		return "a map of fields"
-	case catalog.StringMap, catalog.BoolMap:
-		return "a map of single values"
-	case catalog.Strings:
-		return "a list of single values"
-	case catalog.Objects:
-		return "a list of maps"
-	}
-	return "a single value"
-}
-
 func taintsText(items []any) (string, bool) {
 	texts := make([]string, len(items))
 	for i, item := range items {
@@ -162,14 +148,6 @@ func allScalars(values []any) bool {
 // joinPairs lists a map's entries, sorted by key.
 func joinPairs(entries map[string]string, separator string) []string {
 	return mapItems(slices.Sorted(maps.Keys(entries)), func(key string) string { return key + separator + entries[key] })
-}
-
-func mapItems[From, To any](items []From, convert func(From) To) []To {
-	converted := make([]To, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
 }
 
 func mapValues[To any](entries Tree, convert func(any) To) map[string]To {

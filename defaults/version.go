@@ -45,3 +45,6 @@ func (t Target) Minors() (oldest, newest int) {
 	}
 	return 24, catalog.Newest()
 }
+
+// imageTag spells a version as image tags do, which cannot hold a plus sign.
+func imageTag(version Version) string { return strings.ReplaceAll(version.String(), "+", "_") }

@@ -41,26 +41,6 @@ func windowsKubelet(f *facts, c *component) {
 	c.remove("cgroup-driver")
 }
 
-// fixWindowsSettings adapts the fixed settings of a Linux node to Windows.
-func fixWindowsSettings(f *facts, version Version, fixed *component, input string) {
-	fixed.remove("pod-manifest-path")
-	fixed.setPath("kubeconfig", windowsFolder+"config", reasonKubeconfig)
-	fixed.setPath("client-ca-file", windowsFolder+"ca.crt", reasonKubeletCA)
-	fixed.set("cgroups-per-qos", "false", "Windows has no cgroups", input)
-	fixed.set("enforce-node-allocatable", "", "Windows has no cgroups to enforce it with", input)
-	fixed.set("resolv-conf", "", "Windows has no resolv.conf", input)
-	fixed.set("hairpin-mode", "promiscuous-bridge", "a pod can reach itself through its own Service", input)
-	fixed.set("image-pull-progress-deadline", "20m", "Windows images are large, and slow to show progress", input)
-	if f.Cloud.Provider == Azure && f.Cloud.Controller != NoController {
-		fixed.set("cloud-config", windowsFolder+"azure.json", reasonAzureFile, input)
-		fixed.set("azure-container-registry-config", windowsFolder+"azure.json", reasonAzureRegistry, input)
-	}
-	if version.Minor < catalog.Oldest {
-		fixed.set("pod-infra-container-image", "kubletwin/pause", "the pause image that is built on each Windows node", input)
-		fixed.set("system-reserved", "memory=2Gi", reasonWindowsReserve, input)
-	}
-}
-
 // dropLinuxSettings takes out what a Windows kubelet cannot use, wherever it came from.
 func dropLinuxSettings(f *facts, c *component) {
 	if s := c.Setting("pod-manifest-path"); s != nil && (s.Source != FromUser || f.Target == Plain) {

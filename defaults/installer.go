@@ -11,14 +11,18 @@ type layout struct {
 	kubeconfig func(ComponentName) string
 }
 
-const manifestsFolder = "/etc/kubernetes/manifests"
-
-// imageTag spells a version as image tags do, which cannot hold a plus sign.
-func imageTag(version Version) string { return strings.ReplaceAll(version.String(), "+", "_") }
-
-func joinPrefixes(prefixes []netip.Prefix) string {
-	return strings.Join(mapItems(prefixes, netip.Prefix.String), ",")
+// layout is that of the target.
+func (f *facts) layout() layout {
+	switch f.Target {
+	case KopsTarget:
+		return kopsLayout
+	case Plain:
+		return plainLayout
+	}
+	return kubeadmLayout
 }
+
+const manifestsFolder = "/etc/kubernetes/manifests"
 
 func installAPIServer(f *facts, c *component, files layout) {
 	if address, err := netip.ParseAddr(f.ControlPlane.AdvertiseAddress); err == nil && !address.IsUnspecified() {
@@ -143,45 +147,13 @@ func installKubeletConfig(c *component) {
 	c.set("rotate-certificates", "true", "the kubelet renews its client certificate before it expires", "")
 }
 
-// hasPodRanges is false where the cluster has none to hand out, or the user keeps them from the controller manager.
-func (f *facts) hasPodRanges() bool {
-	return len(f.addresses.Pods) > 0 && !f.installerIPAM() && !f.Components.ControllerManager.unsets("cluster-cidr")
-}
-
-func (o *Overrides) sets(flag string) bool {
-	for key := range o.Flags {
-		if flagName(key) == flag {
-			return true
-		}
+func installProxy(f *facts, c *component, withPodRanges bool) {
+	if withPodRanges {
+		c.set("cluster-cidr", joinPrefixes(f.addresses.Pods), "traffic to a Service from outside these ranges is masqueraded", fieldPods)
 	}
-	return false
-}
-
-func (o *Overrides) unsets(flag string) bool {
-	for _, typed := range o.Unset {
-		if flagName(typed) == flag {
-			return true
-		}
+	if f.ipv6First() {
+		c.set("bind-address", "::", "tells kube-proxy that the node's first family is IPv6", fieldIPFamily)
+	} else {
+		c.set("bind-address", "0.0.0.0", "tells kube-proxy that the node's first family is IPv4", fieldIPFamily)
 	}
-	return false
 }
-
-// Reasons that several installers or rules give.
-const (
-	reasonAllocate       = "each node is given its own part of the pod ranges"
-	reasonBootstrap      = "used once, to ask for the kubelet's own certificate"
-	reasonClusterDNS     = "the address at which pods find the cluster's DNS"
-	reasonClusterName    = "the cluster's name, which marks what it owns in a cloud"
-	reasonConfigFile     = "holds every setting that has a field"
-	reasonFrontProxyCA   = "only a proxy with a certificate from this authority may speak for a user"
-	reasonInsecurePort   = "closes the old port that asks for no credentials"
-	reasonKubeconfig     = "how it reaches the API server, and as whom"
-	reasonKubeletCA      = "verifies the API server when it calls for logs and exec"
-	reasonLeaderElect    = "only one copy acts at a time, however many nodes run it"
-	reasonManifests      = "the kubelet runs the pods that it finds in this folder"
-	reasonNoAnonymous    = "a caller without credentials is refused"
-	reasonOwnCredentials = "each controller acts under an account of its own, with no more rights than it needs"
-	reasonPodRanges      = "the ranges that pods get their addresses from"
-	reasonPrivileged     = "kube-proxy and network plugins run as privileged pods"
-	reasonWebhook        = "the API server decides what each caller may do on this node"
-)

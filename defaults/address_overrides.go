@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 // codeAddressConflict: A flag and cidrs, or two flags, give different values for one address setting.
@@ -57,16 +59,16 @@ func findOverrides(components *Components, name ComponentName, flag, field strin
 	var found []addressOverride
 	overrides := components.Of(name)
 	for _, key := range slices.Sorted(maps.Keys(overrides.Flags)) {
-		if flagName(key) != flag {
+		if catalog.FlagName(key) != flag {
 			continue
 		}
-		if values := splitList(strings.Join(overrides.Flags[key], ",")); len(values) > 0 {
+		if values := catalog.Items(overrides.Flags[key]...); len(values) > 0 {
 			overrides.Flags[key] = FlagValue{strings.Join(values, ",")}
 			found = append(found, addressOverride{componentField(name) + ".flags[" + strings.TrimLeft(key, "-") + "]", values})
 		}
 	}
 	if value := overrides.Config[field]; field != "" && value != nil {
-		values := splitList(depict(value))
+		values := catalog.Items(depict(value))
 		if list, isList := value.([]any); isList {
 			values = mapItems(list, depict)
 		}
@@ -78,7 +80,7 @@ func findOverrides(components *Components, name ComponentName, flag, field strin
 }
 
 func removeFlag(overrides *Overrides, flag string) {
-	maps.DeleteFunc(overrides.Flags, func(key string, _ FlagValue) bool { return flagName(key) == flag })
+	maps.DeleteFunc(overrides.Flags, func(key string, _ FlagValue) bool { return catalog.FlagName(key) == flag })
 }
 
 // fold returns the value of a field: its own, or else the first override's. Any override that differs is an error.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 func apiServerRelations(r relations) {
@@ -51,7 +53,7 @@ func fairnessRelations(r relations) {
 		r.refuse(codeOutOfBounds, reads+" and "+writes+" cannot both be 0 while "+flag+" shares out their sum", "raise one of them", reads)
 	}
 	// The most particular entry counts.
-	switches := splitList(r.Effective("runtime-config"))
+	switches := catalog.Items(r.Effective("runtime-config"))
 	for _, name := range []string{api, "api/ga", "api/all"} {
 		if slices.Contains(switches, name+"=true") {
 			return
@@ -65,8 +67,8 @@ func fairnessRelations(r relations) {
 
 func admissionRelations(r relations) {
 	r.exclude("admission-control", flagEnabledPlugins, flagDisabledPlugins)
-	plugins := splitList(r.Effective(flagEnabledPlugins))
-	disabled := splitList(r.Effective(flagDisabledPlugins))
+	plugins := catalog.Items(r.Effective(flagEnabledPlugins))
+	disabled := catalog.Items(r.Effective(flagDisabledPlugins))
 	for _, plugin := range r.spec.Plugins {
 		if slices.Contains(plugins, plugin.Name) && slices.Contains(disabled, plugin.Name) {
 			r.refuse(codeSettingsConflict, "the admission plugin "+plugin.Name+" is both enabled and disabled", "keep it in one list", flagDisabledPlugins)
@@ -114,7 +116,7 @@ func authorizationRelations(r relations) {
 		}
 		return
 	}
-	modes := splitList(r.Effective(flag))
+	modes := catalog.Items(r.Effective(flag))
 	if len(slices.Compact(slices.Sorted(slices.Values(modes)))) < len(modes) {
 		r.refuse(codeInvalidValue, flag+" names a mode twice", "name each once", flag)
 	}

@@ -124,7 +124,7 @@ func checkChoices(c *component, s *Setting) {
 	if flag := c.spec.Flag(s.Flag); flag != nil && flag.Type == "strings" {
 		// The programs keep the spaces of a flag's list. A file's items are written without them.
 		if items = strings.Split(s.Value, ","); s.Via == ViaFile {
-			items = splitList(s.Value)
+			items = catalog.Items(s.Value)
 		}
 	}
 	for _, item := range items {

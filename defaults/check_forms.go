@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 // itemForm is what a text setting must look like: each item of it if it is a list, and else the whole.
@@ -64,7 +66,7 @@ func checkItemForms(c *component, s *Setting) {
 		checkForm(c, s.Name(), s.Value, s.Input, form)
 		return
 	}
-	for _, item := range splitList(s.Value) {
+	for _, item := range catalog.Items(s.Value) {
 		checkForm(c, s.Name(), item, s.Input, form)
 	}
 }

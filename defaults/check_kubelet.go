@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 // checkLateLists judges the lists that a kubelet reads only once it has a container runtime.
@@ -119,7 +121,7 @@ func kubeletRelations(r relations) {
 
 func allocatableRelations(r relations) {
 	const flag = "enforce-node-allocatable"
-	levels := splitList(r.Effective(flag))
+	levels := catalog.Items(r.Effective(flag))
 	for _, level := range levels {
 		group := strings.TrimSuffix(level, "-compressible") + "-cgroup"
 		switch {

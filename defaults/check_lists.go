@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 // checkItems runs a check on each item of a list, and drops those for which it returns true.
@@ -13,7 +15,7 @@ func checkItems(c *component, flag string, check func(item, input string) (drop 
 	if s == nil {
 		return
 	}
-	items := splitList(s.Value)
+	items := catalog.Items(s.Value)
 	count := len(items)
 	// A list that replaced its defaults, and did not merge with them, is all the user's.
 	merged := slices.ContainsFunc(items, func(item string) bool { return c.inputOf(flag, item) != "" })

@@ -55,24 +55,6 @@ var (
 	pluginNames     = nameKind{catalog.PluginKind, "admission plugin", codeRemovedPlugin, codeUnknownPlugin}
 )
 
-func (k nameKind) listedIn(spec *catalog.Component) []string {
-	switch k.kind {
-	case catalog.FlagKind:
-		return mapItems(spec.Flags, func(flag catalog.Flag) string { return flag.Name })
-	case catalog.FieldKind:
-		return mapItems(spec.Fields, func(field catalog.Field) string { return field.Path })
-	case catalog.GateKind:
-		return mapItems(spec.Gates, func(gate catalog.Gate) string { return gate.Name })
-	case catalog.PluginKind:
-		return mapItems(spec.Plugins, func(plugin catalog.Plugin) string { return plugin.Name })
-	}
-	var names []string
-	for _, controller := range spec.Controllers {
-		names = append(append(names, controller.Name), controller.Aliases...)
-	}
-	return names
-}
-
 // windowsKubeletFlags are missing from the catalog, which comes from Linux programs.
 var windowsKubeletFlags = []string{"windows-priorityclass", "windows-service"}
 
@@ -201,7 +183,7 @@ func (a absentName) likelyMeaning() string {
 	case a.nameKind == fieldNames && a.spec.Flag(a.name) != nil:
 		return "it is a flag: give it under flags"
 	}
-	if near := catalog.Nearest(a.name, a.listedIn(a.spec)); near != "" {
+	if near := catalog.Nearest(a.name, a.spec.Names(a.kind)); near != "" {
 		return "did you mean " + near + "?"
 	}
 	if a.nameKind == flagNames {

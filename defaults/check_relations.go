@@ -176,7 +176,7 @@ func controllerManagerRelations(r relations) {
 
 // runs reports whether the controller manager starts a controller.
 func (r relations) runs(controller *catalog.Controller) bool {
-	items := splitList(r.Effective(flagControllers))
+	items := catalog.Items(r.Effective(flagControllers))
 	for _, item := range items {
 		if r.itemKey(flagControllers, item) == controller.Name {
 			return item[0] != '-'

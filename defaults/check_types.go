@@ -87,7 +87,7 @@ func flagForm(flag *catalog.Flag) valueForm {
 		return valueForm{"pairs like a" + separator + "b, with commas between them", func(text string) bool {
 			// A required claim's value, and the lists of allow-metric-labels, have commas of their own.
 			return (flag.Type == "stringToString" || flag.Name == flagRequiredClaim) && strings.Contains(text, separator) ||
-				!slices.ContainsFunc(splitList(text), func(pair string) bool { return !strings.Contains(pair, separator) })
+				!slices.ContainsFunc(catalog.Items(text), func(pair string) bool { return !strings.Contains(pair, separator) })
 		}}
 	}
 	return formOfType(flag.Type)

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 // A requirement is what a control asks of a flag's effective value.
@@ -153,16 +155,16 @@ func atLeast(least int) requirement {
 }
 
 func includes(item string) requirement {
-	return holds("a list with "+item, func(value string) bool { return slices.Contains(splitList(value), item) })
+	return holds("a list with "+item, func(value string) bool { return slices.Contains(catalog.Items(value), item) })
 }
 
 func excludes(item string) requirement {
-	return holds("without "+item, func(value string) bool { return !slices.Contains(splitList(value), item) })
+	return holds("without "+item, func(value string) bool { return !slices.Contains(catalog.Items(value), item) })
 }
 
 func ciphersAmong(besidesStrong ...string) requirement {
 	return holds("a list of strong ciphers only", func(value string) bool {
-		return value != "" && !slices.ContainsFunc(splitList(value), func(cipher string) bool {
+		return value != "" && !slices.ContainsFunc(catalog.Items(value), func(cipher string) bool {
 			return !slices.Contains(strongCiphers, cipher) && !slices.Contains(besidesStrong, cipher)
 		})
 	})

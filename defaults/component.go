@@ -103,14 +103,5 @@ func (c *Component) upstreamDefault(spec *catalog.Component, name string) string
 	if name == flagEvictionHard {
 		return defaultEviction(c.Version, Linux)
 	}
-	if flag := spec.Flag(name); flag != nil {
-		if flag.Field == "" || c.ConfigAPIVersion == "" {
-			return flag.Default
-		}
-		name = flag.Field
-	}
-	if field := spec.Field(name); field != nil {
-		return field.Default
-	}
-	return ""
+	return spec.Default(name, c.ConfigAPIVersion != "")
 }

@@ -68,12 +68,12 @@ func forceKops(c *component, own Setting, why string) {
 // followTokenKeys keeps kOps's key among the user's, and the URL of the keys under the user's issuer.
 func followTokenKeys(c *component) {
 	if s := c.Setting(flagAccountKeys); s != nil && s.Source == FromUser {
-		s.Repeats = append(without(splitList(s.Value), []string{kopsAccountKey}), kopsAccountKey)
+		s.Repeats = append(without(catalog.Items(s.Value), []string{kopsAccountKey}), kopsAccountKey)
 		slices.Sort(s.Repeats)
 		s.Value, s.Reason = strings.Join(s.Repeats, ","), s.Reason+"; kOps adds its own key"
 	}
 	if issuer, keys := c.Setting(flagIssuer), c.Setting(flagKeysURL); issuer != nil && keys != nil && keys.Source == FromInstaller {
-		keys.Value = firstOr(splitList(issuer.Value)) + kopsKeysPath
+		keys.Value = firstOr(catalog.Items(issuer.Value)) + kopsKeysPath
 		c.installedSetting(flagKeysURL).Value = keys.Value
 	}
 }
@@ -81,15 +81,15 @@ func followTokenKeys(c *component) {
 // kopsNodeIdentity sorts the taints as kOps does, and leaves labels to kOps's controller.
 func kopsNodeIdentity(c *component) {
 	if s := c.Setting(flagTaints); s != nil {
-		taints := splitList(s.Value)
+		taints := catalog.Items(s.Value)
 		if own := c.installedSetting(flagTaints); own != nil {
-			taints = append(taints, splitList(own.Value)...)
+			taints = append(taints, catalog.Items(own.Value)...)
 		}
 		slices.Sort(taints)
 		s.Value = strings.Join(slices.Compact(taints), ",")
 	}
 	if s := c.Setting(flagLabels); s != nil {
-		for _, label := range splitList(s.Value) {
+		for _, label := range catalog.Items(s.Value) {
 			if input := c.inputOf(flagLabels, label); strings.Contains(input, ".flags[") {
 				c.fail(codeCannotExpress, input, "kOps labels nodes itself, and passes the kubelet no node-labels", "give them as a pool's labels, or "+useKubeadm)
 			}
@@ -104,7 +104,7 @@ func checkKopsEviction(c *component) {
 		return
 	}
 	signals := func(list string) []string {
-		return mapItems(splitList(list), func(item string) string { return c.itemKey(flagEvictionHard, item) })
+		return mapItems(catalog.Items(list), func(item string) string { return c.itemKey(flagEvictionHard, item) })
 	}
 	if lost := without(signals(c.installedSetting(flagEvictionHard).Value), signals(s.Value)); len(lost) > 0 {
 		c.warn(codeKopsEviction, s.Input, "kOps takes eviction-hard whole, so nothing is evicted on "+strings.Join(lost, ", "), "list those signals too")
@@ -180,7 +180,7 @@ func spellAsKops(c *component, s *Setting, field *KopsField) {
 	case catalog.Quantity:
 		text = quantityAsNumber(s.Value)
 	case catalog.StringMap:
-		items := splitList(s.Value)
+		items := catalog.Items(s.Value)
 		slices.Sort(items)
 		text = strings.Join(items, ",")
 	}
@@ -212,7 +212,7 @@ func losesZero(c *component, s *Setting, field *KopsField) bool {
 
 // kopsObjection says why kOps's validation refuses a value that has a field, or nothing.
 func kopsObjection(f *facts, c *component, s *Setting) string {
-	items := splitList(s.Value)
+	items := catalog.Items(s.Value)
 	switch s.Name() {
 	case "admission-control", "bootstrap-kubeconfig", "cpu-cfs-quota-period":
 		return "kOps refuses " + s.Flag
@@ -255,7 +255,7 @@ func checkKopsMounts(c *component) {
 		if s.Source != FromUser || !takesPath(s.Flag) {
 			continue
 		}
-		for _, file := range splitList(s.Value) {
+		for _, file := range catalog.Items(s.Value) {
 			visible := func(folder string) bool { return file == folder || strings.HasPrefix(file, folder+"/") }
 			if path.IsAbs(file) && !slices.ContainsFunc(mounted, visible) {
 				c.warn(codeKopsUnmounted, s.Input, fmt.Sprintf("kOps does not mount %s into %s", file, c.Name), "put it under "+own+", with fileAssets in passthrough.kops")

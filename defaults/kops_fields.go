@@ -78,7 +78,7 @@ func (c *Component) KopsValues() Tree {
 		if c.Name == Scheduler && field.via == ViaFile && strings.Contains(s.Input, ".config[") {
 			continue
 		}
-		items := splitList(s.Value)
+		items := catalog.Items(s.Value)
 		switch s.Flag {
 		case flagEnabledPlugins:
 			if len(without(kopsPlugins, items)) == 0 {

@@ -21,23 +21,15 @@ const (
 // listItem names an item of a merged list, whatever its value.
 type listItem struct{ flag, key string }
 
+// Merges reports whether the setting is a list whose items a profile adds to the defaults, unless it unsets those.
+func (s *Setting) Merges() bool { return isMergedList(s.Flag) }
+
 func isMergedList(flag string) bool {
 	switch flag {
 	case flagGates, flagEnabledPlugins, flagControllers, flagEvictionHard, flagLabels, flagTaints:
 		return true
 	}
 	return false
-}
-
-// splitList returns the items of a comma-separated value, trimmed, without the empty ones.
-func splitList(value string) []string {
-	var items []string
-	for item := range strings.SplitSeq(value, ",") {
-		if item = strings.TrimSpace(item); item != "" {
-			items = append(items, item)
-		}
-	}
-	return items
 }
 
 // itemKey is what two items share if one replaces the other.
@@ -63,7 +55,7 @@ func (c *component) itemKey(flag, item string) string {
 func (c *component) merge(flag string, items []string, reason, input string) {
 	var merged []string
 	if old := c.Setting(flag); old != nil {
-		merged = splitList(old.Value)
+		merged = catalog.Items(old.Value)
 		if len(merged) > 0 && !strings.Contains(old.Reason, reason) {
 			reason = old.Reason + "; " + reason
 		}

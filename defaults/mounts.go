@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 var pathSuffixes = []string{"file", "config", "-path", "-dir", "-certificate", "-certificate-authority", "-key"}
@@ -31,7 +33,7 @@ func mounts(f *facts, c *component) []Mount {
 		if s.Implied || !takesPath(s.Flag) {
 			continue
 		}
-		for _, file := range splitList(s.Value) {
+		for _, file := range catalog.Items(s.Value) {
 			// tls-sni-cert-key may follow its files with host names.
 			if file, _, _ = strings.Cut(file, ":"); path.IsAbs(file) {
 				wanted = append(wanted, mountFor(s.Flag, path.Clean(file), present))

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 const (
@@ -66,17 +68,12 @@ func applyLayer(f *facts, c *component, overrides *Overrides, field, reason stri
 	}
 }
 
-// flagName gives a flag as the programs know it: they read underscores as hyphens.
-func flagName(typed string) string {
-	return strings.ReplaceAll(strings.TrimLeft(strings.TrimSpace(typed), "-"), "_", "-")
-}
-
 // settingName is the name under which a flag or field is stored.
 func (c *component) settingName(typed string) string {
 	if field := c.spec.Field(typed); field != nil && field.Flag != "" {
 		return field.Flag
 	}
-	return flagName(typed)
+	return catalog.FlagName(typed)
 }
 
 // applyUnset takes each named setting back to the installer's value, or to nothing.
@@ -115,7 +112,7 @@ func (l *layer) reportIdleUnset(name string) {
 }
 
 func (l *layer) applyFlag(key string, values FlagValue) {
-	flag := flagName(key)
+	flag := catalog.FlagName(key)
 	input := l.field + ".flags[" + strings.TrimLeft(key, "-") + "]"
 	if flag == "" || strings.ContainsAny(flag, "= \t\r\n") {
 		l.c.fail(codeInvalidFlagName, input, fmt.Sprintf("%q is not a flag's name", key), "write the name as the key and the value after it, like max-pods: 50")
@@ -181,7 +178,7 @@ func (l *layer) set(s Setting) {
 	if old != nil {
 		replaced = l.before(name)
 	}
-	items := splitList(s.Value)
+	items := catalog.Items(s.Value)
 	c.merge(name, items, l.reason, s.Input)
 	for _, item := range items {
 		c.noteInput(name, item, s.Input)
@@ -224,8 +221,8 @@ func dropDisabledPlugins(c *component) {
 	if enabled == nil || disabled == nil {
 		return
 	}
-	off := splitList(disabled.Value)
-	all := splitList(enabled.Value)
+	off := catalog.Items(disabled.Value)
+	all := catalog.Items(enabled.Value)
 	kept := slices.DeleteFunc(slices.Clone(all), func(plugin string) bool {
 		return slices.Contains(off, plugin) && c.inputOf(flagEnabledPlugins, plugin) == ""
 	})

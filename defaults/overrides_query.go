@@ -3,7 +3,8 @@ package defaults
 import (
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 func (o *Overrides) empty() bool {
@@ -12,7 +13,7 @@ func (o *Overrides) empty() bool {
 
 func (o *Overrides) sets(flag string) bool {
 	for key := range o.Flags {
-		if flagName(key) == flag {
+		if catalog.FlagName(key) == flag {
 			return true
 		}
 	}
@@ -21,7 +22,7 @@ func (o *Overrides) sets(flag string) bool {
 
 func (o *Overrides) unsets(flag string) bool {
 	for _, typed := range o.Unset {
-		if flagName(typed) == flag {
+		if catalog.FlagName(typed) == flag {
 			return true
 		}
 	}
@@ -34,7 +35,7 @@ func chosenGate(overrides Overrides, gate string, usual bool) bool {
 		return value
 	}
 	for key, values := range overrides.Flags {
-		if flagName(key) == flagGates && slices.Contains(splitList(strings.Join(values, ",")), gate+"="+strconv.FormatBool(!usual)) {
+		if catalog.FlagName(key) == flagGates && slices.Contains(catalog.Items(values...), gate+"="+strconv.FormatBool(!usual)) {
 			return !usual
 		}
 	}

@@ -55,7 +55,7 @@ func (s *Setting) Data() any {
 		return s.data
 	}
 	if s.Flag == flagTaints {
-		return mapItems(splitList(s.Value), func(text string) any {
+		return mapItems(catalog.Items(s.Value), func(text string) any {
 			t := parseTaint(text)
 			data := Tree{"key": t.key, "effect": t.effect}
 			if t.value != "" {
@@ -66,10 +66,10 @@ func (s *Setting) Data() any {
 	}
 	switch s.shape {
 	case catalog.Strings:
-		return mapItems(splitList(s.Value), func(item string) any { return item })
+		return mapItems(catalog.Items(s.Value), func(item string) any { return item })
 	case catalog.StringMap, catalog.BoolMap:
 		entries := Tree{}
-		for _, item := range splitList(s.Value) {
+		for _, item := range catalog.Items(s.Value) {
 			key, value, _ := strings.Cut(item, pairSeparator(s.Flag))
 			entries[strings.TrimSpace(key)] = scalarData(s.shape, strings.TrimSpace(value))
 		}

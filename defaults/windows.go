@@ -54,7 +54,7 @@ func dropLinuxSettings(f *facts, c *component) {
 	if s == nil || c.Version.Minor < catalog.Oldest {
 		return
 	}
-	signals := slices.DeleteFunc(splitList(s.Value), func(signal string) bool {
+	signals := slices.DeleteFunc(catalog.Items(s.Value), func(signal string) bool {
 		inodes := strings.Contains(signal, ".inodesFree")
 		if input := c.inputOf(flagEvictionHard, signal); inodes && input != "" {
 			c.warn(codeLinuxOnly, input, signal+" is left out of Windows pool "+c.Pool+", which has no inodes", "set it for the Linux pools alone")

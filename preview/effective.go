@@ -67,9 +67,9 @@ func upstreamDefaults(c *defaults.Component, known *catalog.Component) []*defaul
 		if flag.Hidden || c.Setting(flag.Name) != nil || c.Setting(flag.Field) != nil {
 			continue
 		}
-		setting := &defaults.Setting{Flag: flag.Name, Field: flag.Field, Via: defaults.ViaFlag, Value: flag.Default, Reason: "the program's own default"}
-		if field := known.Field(flag.Field); hasFile && field != nil {
-			setting.Via, setting.Value = defaults.ViaFile, field.Default
+		setting := &defaults.Setting{Flag: flag.Name, Field: flag.Field, Via: defaults.ViaFlag, Value: known.Default(flag.Name, hasFile), Reason: "the program's own default"}
+		if hasFile && flag.Field != "" {
+			setting.Via = defaults.ViaFile
 		}
 		settings = append(settings, setting)
 	}

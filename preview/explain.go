@@ -51,24 +51,9 @@ func Explain(topic Topic) (string, error) {
 // ExplainNames lists, sorted, the names that a component has in a minor.
 func ExplainNames(component defaults.ComponentName, minor int) []string {
 	known := catalog.For(string(component), minor)
-	if known == nil {
-		return nil
-	}
 	var names []string
-	for _, flag := range known.Flags {
-		names = append(names, flag.Name)
-	}
-	for _, field := range known.Fields {
-		names = append(names, field.Path)
-	}
-	for _, gate := range known.Gates {
-		names = append(names, gate.Name)
-	}
-	for _, controller := range known.Controllers {
-		names = append(append(names, controller.Name), controller.Aliases...)
-	}
-	for _, plugin := range known.Plugins {
-		names = append(names, plugin.Name)
+	for _, kind := range []catalog.Kind{catalog.FlagKind, catalog.FieldKind, catalog.GateKind, catalog.ControllerKind, catalog.PluginKind} {
+		names = append(names, known.Names(kind)...)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

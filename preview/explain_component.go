@@ -65,7 +65,7 @@ func optionsBySection(c *defaults.Component, known *catalog.Component, effective
 	}
 	for i := range known.Flags {
 		flag := &known.Flags[i]
-		add(cmp.Or(flag.Section, "all flags"), flag.Name, "--"+flag.Name+when(flag.Deprecated && flag.Field == "", " (deprecated)"), upstreamDefault(flag, known, c))
+		add(cmp.Or(flag.Section, "all flags"), flag.Name, "--"+flag.Name+when(flag.Deprecated && flag.Field == "", " (deprecated)"), known.Default(flag.Name, c.ConfigAPIVersion != ""))
 	}
 	for _, field := range known.Fields {
 		if field.Flag == "" && field.Type != catalog.Struct {

@@ -79,10 +79,8 @@ func (s subject) story(c *defaults.Component) []fact {
 // unset gives the value that holds when nothing sets the subject, which must exist in that version.
 func (s subject) unset(c *defaults.Component, known *catalog.Component) string {
 	switch s.kind {
-	case catalog.FlagKind:
-		return orEmpty(upstreamDefault(known.Flag(s.name), known, c))
-	case catalog.FieldKind:
-		return orEmpty(known.Field(s.name).Default)
+	case catalog.FlagKind, catalog.FieldKind:
+		return orEmpty(known.Default(s.name, c.ConfigAPIVersion != ""))
 	case catalog.GateKind:
 		return strconv.FormatBool(known.Gate(s.name).Default)
 	case catalog.ControllerKind:
@@ -98,7 +96,7 @@ func controllerStory(c *defaults.Component, controller *catalog.Controller) []fa
 	if setting == nil || controller == nil {
 		return nil
 	}
-	items := strings.Split(setting.Value, ",")
+	items := catalog.Items(setting.Value)
 	for _, item := range items {
 		if name, off := strings.CutPrefix(item, "-"); name == controller.Name || slices.Contains(controller.Aliases, name) {
 			return itemStory(onOrOff(!off), setting)
@@ -112,7 +110,7 @@ func controllerStory(c *defaults.Component, controller *catalog.Controller) []fa
 
 // listing returns the setting of a flag if its list holds the item.
 func listing(c *defaults.Component, flag, item string) *defaults.Setting {
-	if setting := c.Setting(flag); setting != nil && slices.Contains(strings.Split(setting.Value, ","), item) {
+	if setting := c.Setting(flag); setting != nil && slices.Contains(catalog.Items(setting.Value), item) {
 		return setting
 	}
 	return nil
@@ -123,11 +121,3 @@ func itemStory(value string, list *defaults.Setting) []fact {
 }
 
 func why(setting *defaults.Setting) string { return string(setting.Source) + ": " + setting.Reason }
-
-// upstreamDefault is the config file's default for a program that gets a file, and otherwise the flag's.
-func upstreamDefault(flag *catalog.Flag, known *catalog.Component, c *defaults.Component) string {
-	if field := known.Field(flag.Field); field != nil && c.ConfigAPIVersion != "" {
-		return field.Default
-	}
-	return flag.Default
-}

@@ -23,7 +23,7 @@ type fact struct{ label, text string }
 // subjects finds what the topic's name means in any version. A field that has a flag is explained as that flag.
 func (t Topic) subjects(planned []*defaults.Component) []subject {
 	var found []subject
-	flag := subject{catalog.FlagKind, strings.ReplaceAll(t.Name, "_", "-")}
+	flag := subject{catalog.FlagKind, catalog.FlagName(t.Name)}
 	field := subject{catalog.FieldKind, t.Name}
 	if last := field.closest(t); last != nil && flag.closest(t) == nil {
 		flag.name = last.Field(t.Name).Flag

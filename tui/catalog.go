@@ -30,10 +30,7 @@ func entriesOf(c *defaults.Component) []entry {
 		entries = append(entries, entry{wizard.Override{Component: c.Name, Pool: c.Pool, Kind: kind, Name: name}, shape, standard})
 	}
 	for _, flag := range known.Flags {
-		if field := known.Field(flag.Field); field != nil && c.ConfigAPIVersion != "" {
-			flag.Default = field.Default
-		}
-		add(catalog.FlagKind, flag.Name, flag.Type, flag.Default)
+		add(catalog.FlagKind, flag.Name, flag.Type, known.Default(flag.Name, c.ConfigAPIVersion != ""))
 	}
 	for _, field := range known.Fields {
 		if field.Flag == "" && field.Type != catalog.Struct {

@@ -107,7 +107,7 @@ func (m *Model) unsetRow(key string) {
 		return
 	}
 	edit := o.Unset()
-	rest := slices.DeleteFunc(strings.Split(r.Setting.Value, ","), func(item string) bool {
+	rest := slices.DeleteFunc(catalog.Items(r.Setting.Value), func(item string) bool {
 		return item == name || strings.HasPrefix(item, name+"=") || strings.HasPrefix(item, name+"<")
 	})
 	if r.Kind == preview.ItemRow && len(rest) > 0 {

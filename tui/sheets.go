@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/preview"
 	"github.com/kubewiz/kubewiz/wizard"
 )
@@ -117,7 +118,7 @@ func (m *Model) panelRows(s *sheet, _ int) []row {
 	}
 	// What was unset has no setting, but needs a row from which to take that back.
 	for _, name := range m.wizard.Unset(c) {
-		if name = strings.TrimLeft(name, "-"); c.Setting(name) == nil {
+		if name = catalog.FlagName(name); c.Setting(name) == nil {
 			unset := row{Row: preview.Row{Name: name}, component: c, unset: true}
 			unset.Setting = &defaults.Setting{Flag: name, Source: defaults.FromUser, Reason: "unset, so the program's own default holds"}
 			if i := slices.IndexFunc(rows, func(r row) bool { return r.Kind != preview.ItemRow && r.Name == name }); i >= 0 {
@@ -143,7 +144,7 @@ func (m *Model) attachProblems(rows []row, c *defaults.Component) {
 			continue
 		}
 		for j := range rows {
-			if r := &rows[j]; r.Setting != nil && (r.Name == o.Name || r.Kind != preview.ItemRow && r.Setting.Field == o.Name) && r.problem == nil {
+			if r := &rows[j]; r.Setting != nil && (r.Name == catalog.FlagName(o.Name) || r.Kind != preview.ItemRow && r.Setting.Field == o.Name) && r.problem == nil {
 				r.problem = d
 			}
 		}

@@ -119,14 +119,11 @@ func (w *Wizard) Override(o Override, text string) Edit {
 
 // leavesOut reports whether text lacks an item that a merged list now has.
 func (o Override) leavesOut(plan *defaults.Plan, text string) bool {
-	if !slices.Contains([]string{gatesFlag, controllersFlag, enableFlag, "eviction-hard", "node-labels", "register-with-taints"}, o.Name) {
-		return false
-	}
 	name := func(item string) string { return item[:strings.IndexAny(item+"=", "=<")] }
 	for i := range plan.Components {
 		c := &plan.Components[i]
 		if s := c.Setting(o.Name); s != nil && c.Name == o.Component && (o.Pool == "" || o.Pool == c.Pool) {
-			return slices.ContainsFunc(splitList(s.Value), func(has string) bool {
+			return s.Merges() && slices.ContainsFunc(splitList(s.Value), func(has string) bool {
 				return !slices.ContainsFunc(splitList(text), func(kept string) bool { return name(kept) == name(has) })
 			})
 		}
@@ -219,7 +216,7 @@ func (o Override) remove(settings *defaults.Overrides) {
 		removeItem(settings, enableFlag, o.Name)
 		removeItem(settings, disableFlag, o.Name)
 	}
-	settings.Unset = slices.DeleteFunc(settings.Unset, func(name string) bool { return strings.TrimLeft(name, "-") == o.Name })
+	settings.Unset = slices.DeleteFunc(settings.Unset, func(name string) bool { return catalog.FlagName(name) == catalog.FlagName(o.Name) })
 	if len(settings.Unset) == 0 {
 		settings.Unset = nil
 	}

@@ -12,7 +12,7 @@ import (
 
 // setFlag replaces a flag however the profile spells it. Nil removes it.
 func setFlag(settings *defaults.Overrides, name string, value defaults.FlagValue) {
-	maps.DeleteFunc(settings.Flags, func(key string, _ defaults.FlagValue) bool { return strings.TrimLeft(key, "-") == name })
+	maps.DeleteFunc(settings.Flags, func(key string, _ defaults.FlagValue) bool { return catalog.FlagName(key) == catalog.FlagName(name) })
 	if len(settings.Flags) == 0 {
 		settings.Flags = nil
 	}
@@ -25,8 +25,13 @@ func setFlag(settings *defaults.Overrides, name string, value defaults.FlagValue
 }
 
 func flagItems(settings *defaults.Overrides, name string) []string {
-	value := slices.Concat(settings.Flags[name], settings.Flags["--"+name])
-	return strings.FieldsFunc(strings.Join(value, ","), func(r rune) bool { return r == ',' })
+	var items []string
+	for _, key := range slices.Sorted(maps.Keys(settings.Flags)) {
+		if catalog.FlagName(key) == catalog.FlagName(name) {
+			items = append(items, catalog.Items(settings.Flags[key]...)...)
+		}
+	}
+	return items
 }
 
 func addItem(settings *defaults.Overrides, flag, item string) {

@@ -149,6 +149,51 @@ func (c *Component) Plugin(name string) *Plugin {
 	return find(c.Plugins, name, func(p *Plugin) string { return p.Name })
 }
 
+// Default is the program's own value for a flag or field. With a config file, a flag takes its field's.
+func (c *Component) Default(name string, withFile bool) string {
+	if flag := c.Flag(name); flag != nil {
+		if flag.Field == "" || !withFile {
+			return flag.Default
+		}
+		name = flag.Field
+	}
+	if field := c.Field(name); field != nil {
+		return field.Default
+	}
+	return ""
+}
+
+// Names lists the component's names of one kind. A controller's aliases follow it.
+func (c *Component) Names(kind Kind) []string {
+	if c == nil {
+		return nil
+	}
+	var names []string
+	switch kind {
+	case FlagKind:
+		for _, flag := range c.Flags {
+			names = append(names, flag.Name)
+		}
+	case FieldKind:
+		for _, field := range c.Fields {
+			names = append(names, field.Path)
+		}
+	case GateKind:
+		for _, gate := range c.Gates {
+			names = append(names, gate.Name)
+		}
+	case ControllerKind:
+		for _, controller := range c.Controllers {
+			names = append(append(names, controller.Name), controller.Aliases...)
+		}
+	case PluginKind:
+		for _, plugin := range c.Plugins {
+			names = append(names, plugin.Name)
+		}
+	}
+	return names
+}
+
 func find[T any](sorted []T, name string, nameOf func(*T) string) *T {
 	i, found := sort.Find(len(sorted), func(i int) int { return strings.Compare(name, nameOf(&sorted[i])) })
 	if !found {

@@ -116,22 +116,9 @@ func (c *setCompleter) keys(path string) (keys []string, closing string) {
 		}
 		return keys, "]."
 	}
-	known := catalog.For(profile.ComponentOf(path), c.plan.Version.Minor)
-	switch {
-	case known == nil:
-	case strings.HasSuffix(path, ".flags"):
-		for _, flag := range known.Flags {
-			keys = append(keys, flag.Name)
-		}
-	case strings.HasSuffix(path, ".featureGates"):
-		for _, gate := range known.Gates {
-			keys = append(keys, gate.Name)
-		}
-	case strings.HasSuffix(path, ".config"):
-		for _, field := range known.Fields {
-			keys = append(keys, field.Path)
-		}
-	}
+	kinds := map[string]catalog.Kind{"flags": catalog.FlagKind, "featureGates": catalog.GateKind, "config": catalog.FieldKind}
+	kind := kinds[path[strings.LastIndexByte(path, '.')+1:]]
+	keys = catalog.For(profile.ComponentOf(path), c.plan.Version.Minor).Names(kind)
 	return keys, "]="
 }
 

@@ -112,7 +112,7 @@ func (l *lineMode) why(args string) error {
 	name, pool, _ := strings.Cut(words[0], "@")
 	topics := []preview.Topic{{Component: defaults.ComponentName(name), Pool: pool, Name: strings.Join(words[1:], " ")}}
 	if len(words) == 1 && !slices.Contains(defaults.Kubelet.Choices(), name) {
-		topics = l.topicsOf(strings.TrimLeft(words[0], "-"))
+		topics = l.topicsOf(catalog.FlagName(words[0]))
 	}
 	for _, topic := range topics {
 		topic.Plan = l.Plan()
@@ -223,7 +223,7 @@ func (l *lineMode) set(assignment string) error {
 func (l *lineMode) override(args string, edit func(wizard.Override) wizard.Edit) error {
 	where, name, _ := strings.Cut(args, " ")
 	component, pool, _ := strings.Cut(where, "@")
-	o := wizard.Override{Component: defaults.ComponentName(component), Pool: pool, Kind: catalog.FlagKind, Name: strings.TrimLeft(name, "- ")}
+	o := wizard.Override{Component: defaults.ComponentName(component), Pool: pool, Kind: catalog.FlagKind, Name: catalog.FlagName(name)}
 	known := catalog.For(component, l.Plan().Version.Minor)
 	switch {
 	case o.Name == "" || pool != "" && o.Component != defaults.Kubelet:

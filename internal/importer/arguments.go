@@ -47,8 +47,8 @@ func (r *Reading) commandLine(component defaults.ComponentName, words []argument
 			}
 			continue
 		}
-		name, value, joined := strings.Cut(strings.TrimLeft(a.value, "-"), "=")
-		a.name, a.value = strings.ReplaceAll(name, "_", "-"), value
+		name, value, joined := strings.Cut(a.value, "=")
+		a.name, a.value = catalog.FlagName(name), value
 		flag := r.catalog(component).Flag(a.name)
 		isSwitch := flag != nil && flag.Type == "bool"
 		switch {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/document"
 )
 
@@ -56,10 +57,10 @@ func (k *kubeadmReader) capiCluster(root *document.Node) {
 	p, network := &k.Profile, root.Get("spec", "clusterNetwork")
 	p.Name = cmp.Or(k.text("name", root.Get("metadata", "name")), p.Name)
 	for _, block := range network.Get("pods", "cidrBlocks").Items() {
-		p.CIDRs.Pods = append(p.CIDRs.Pods, items(k.text("cidrs.pods", block))...)
+		p.CIDRs.Pods = append(p.CIDRs.Pods, catalog.Items(k.text("cidrs.pods", block))...)
 	}
 	for _, block := range network.Get("services", "cidrBlocks").Items() {
-		p.CIDRs.Services = append(p.CIDRs.Services, items(k.text("cidrs.services", block))...)
+		p.CIDRs.Services = append(p.CIDRs.Services, catalog.Items(k.text("cidrs.services", block))...)
 	}
 	p.Networking.ClusterDomain = k.text("networking.clusterDomain", network.Get("serviceDomain"))
 	endpoint := root.Get("spec", "controlPlaneEndpoint")

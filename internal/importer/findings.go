@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/document"
 )
 
@@ -50,7 +51,7 @@ func (r *Reading) checkKubeadmLists() {
 		if controller := r.catalog(lost.component).Controller(lost.item); controller != nil {
 			names = append([]string{controller.Name}, controller.Aliases...)
 		}
-		if !slices.ContainsFunc(items(a.value), func(item string) bool { return slices.Contains(names, strings.TrimPrefix(item, "-")) }) {
+		if !slices.ContainsFunc(catalog.Items(a.value), func(item string) bool { return slices.Contains(names, strings.TrimPrefix(item, "-")) }) {
 			r.report(defaults.Warning, codeLostDefault, a.node,
 				fmt.Sprintf("%s replaces kubeadm's list whole, so %s is lost and %s", lost.flag, lost.item, lost.harm), "add "+lost.item+" to the list")
 		}

@@ -106,7 +106,7 @@ func (k *kopsReader) flagValue(s scope, field defaults.KopsField, at *document.N
 		// kOps merges a map with the one that it inherits, where a profile merges only gates.
 		entries := map[string]string{}
 		for _, layer := range []scope{{component: s.component}, s} {
-			for _, item := range items(strings.Join(k.overrides(layer).Flags[field.Flag], ",")) {
+			for _, item := range catalog.Items(k.overrides(layer).Flags[field.Flag]...) {
 				key, value, _ := strings.Cut(item, "=")
 				entries[key] = value
 			}

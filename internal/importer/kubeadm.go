@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/document"
 )
 
@@ -128,7 +129,7 @@ func (k *kubeadmReader) cluster(root *document.Node) {
 // ranges reads ranges that are separated by commas, unless a template fills them in.
 func (r *Reading) ranges(field string, into *[]string, at *document.Node) {
 	if text := r.text(field, at); text != "" {
-		*into = items(text)
+		*into = catalog.Items(text)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/document"
 )
 
@@ -64,7 +65,7 @@ func (r *Reading) checkMounts(component defaults.ComponentName, arguments []argu
 			continue
 		}
 		isLog := a.name == "audit-log-path" || a.name == "log-file"
-		for _, file := range items(a.value) {
+		for _, file := range catalog.Items(a.value) {
 			file, _, _ = strings.Cut(file, ":")
 			switch m := innermost(mounts, file); {
 			case !path.IsAbs(file), innermost(inEveryPod, file) != nil:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 // upstreamNodeMaskIPv6 is the controller manager's own default, which differs from kubewiz's.
@@ -95,7 +96,7 @@ func (r *Reading) liftRanges(field string, into *[]string, flag string, componen
 	if *into != nil {
 		return
 	}
-	if *into = items(r.stated(field, component, flag)); *into != nil && r.Profile.Target == defaults.Kubeadm && !r.pods[component] {
+	if *into = catalog.Items(r.stated(field, component, flag)); *into != nil && r.Profile.Target == defaults.Kubeadm && !r.pods[component] {
 		r.leaveOut(r.placeOf(field), "the range goes into "+field+" instead, so a replay gives it to every component that takes one")
 	}
 }
@@ -107,7 +108,7 @@ func (r *Reading) liftNames() {
 		p.Name = dnsName(name, p.Name)
 	}
 	p.Networking.ClusterDomain = strings.TrimSuffix(r.stated("networking.clusterDomain", defaults.Kubelet, "cluster-domain"), ".")
-	p.Etcd.Servers = items(r.stated("etcd", defaults.APIServer, "etcd-servers"))
+	p.Etcd.Servers = catalog.Items(r.stated("etcd", defaults.APIServer, "etcd-servers"))
 	if on, _ := strconv.ParseBool(r.stated("features.bootstrapTokens", defaults.APIServer, "enable-bootstrap-token-auth")); !on && r.pods[defaults.APIServer] {
 		p.Features.BootstrapTokens = new(false)
 	}

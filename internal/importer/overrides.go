@@ -123,7 +123,7 @@ func (r *Reading) putFlag(s scope, name string, value defaults.FlagValue, at *do
 // parseGates returns false for text that only the engine can say more of.
 func parseGates(text string) (map[string]bool, bool) {
 	gates := map[string]bool{}
-	for _, item := range items(text) {
+	for _, item := range catalog.Items(text) {
 		name, value, _ := strings.Cut(item, "=")
 		on, err := strconv.ParseBool(strings.TrimSpace(value))
 		if err != nil {
@@ -144,17 +144,6 @@ func (r *Reading) putGate(s scope, name string, on bool, at *document.Node) {
 		at = at.Get(name)
 	}
 	r.mark(s.path()+".featureGates["+name+"]", at)
-}
-
-// items splits a comma-separated list.
-func items(text string) []string {
-	var list []string
-	for item := range strings.SplitSeq(text, ",") {
-		if item = strings.TrimSpace(item); item != "" {
-			list = append(list, item)
-		}
-	}
-	return list
 }
 
 var notInName = pattern(`[^a-z0-9.]+`)

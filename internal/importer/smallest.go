@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 // Smallest returns the profile without all that makes no difference to its plan.
@@ -173,7 +174,7 @@ func (m minimiser) hoist(cluster scope, pools []scope) {
 func labelsToPools(p *defaults.Profile) {
 	for i := range p.Pools {
 		pool := &p.Pools[i]
-		for _, label := range items(strings.Join(pool.Kubelet.Flags["node-labels"], ",")) {
+		for _, label := range catalog.Items(pool.Kubelet.Flags["node-labels"]...) {
 			if pool.Labels == nil {
 				pool.Labels = map[string]string{}
 			}

@@ -123,15 +123,15 @@ func (s *setter) entry(entries reflect.Value, steps []string) error {
 	}
 	t := entries.Type()
 	key := entryName(t, strings.Join(steps, "."))
-	s.path += "[" + key + "]"
 	changed, spelling := reflect.MakeMap(t), reflect.ValueOf(key)
 	for other, value := range entries.Seq2() {
-		if entryName(t, other.String()) == key {
+		if other.String() == key || t.Elem() == flagValueType && catalog.FlagName(other.String()) == catalog.FlagName(key) {
 			spelling = other
 		} else {
 			changed.SetMapIndex(other, value)
 		}
 	}
+	s.path += "[" + entryName(t, spelling.String()) + "]"
 	if !s.removes() {
 		value := reflect.New(t.Elem()).Elem()
 		if s.text == "" && value.Kind() == reflect.Bool {

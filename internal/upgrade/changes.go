@@ -84,7 +84,7 @@ const (
 func flipped(c *defaults.Component, old, now *catalog.Component) map[string][]string {
 	names := map[string][]string{}
 	add := func(what, name string, flags ...string) {
-		if !slices.ContainsFunc(flags, func(flag string) bool { return slices.ContainsFunc(items(c.Effective(flag)), isItem(name)) }) {
+		if !slices.ContainsFunc(flags, func(flag string) bool { return slices.ContainsFunc(catalog.Items(c.Effective(flag)), isItem(name)) }) {
 			names[what] = append(names[what], name)
 		}
 	}

@@ -64,7 +64,7 @@ func addOverrides(r *importer.Reading, component defaults.ComponentName, pool st
 		r.Stated = append(r.Stated, importer.Stated{Component: component, Pool: pool, Kind: kind, Name: name, Value: at, Entry: []*document.Node{at}})
 	}
 	for _, flag := range overrides.Get("flags").Entries() {
-		state(catalog.FlagKind, strings.ReplaceAll(strings.TrimLeft(flag.Key(), "-"), "_", "-"), flag)
+		state(catalog.FlagKind, catalog.FlagName(flag.Key()), flag)
 	}
 	if gates := overrides.Get("featureGates"); gates != nil {
 		state(catalog.FlagKind, gatesFlag, gates)

@@ -156,7 +156,7 @@ func (e *repairer) removeItems(s importer.Stated, unwanted func(at *document.Nod
 		return
 	}
 	prefix := flagPrefix.FindString(s.Value.Peek())
-	all := items(strings.TrimPrefix(s.Value.Peek(), prefix))
+	all := catalog.Items(strings.TrimPrefix(s.Value.Peek(), prefix))
 	switch kept := slices.DeleteFunc(slices.Clone(all), func(item string) bool { return unwanted(s.Entry[0], item) }); {
 	case len(kept) == len(all):
 	case len(kept) == 0:
@@ -181,15 +181,11 @@ func (e *repairer) prune(nodes ...*document.Node) {
 	}
 }
 
-func items(text string) []string {
-	return strings.FieldsFunc(strings.ReplaceAll(text, " ", ""), func(r rune) bool { return r == ',' })
-}
-
 // isItem matches an item of a list by its name, whatever its value or sign.
 func isItem(name string) func(string) bool {
 	return func(item string) bool {
 		key, _, _ := strings.Cut(strings.TrimPrefix(item, "-"), "=")
-		return key == name
+		return strings.TrimSpace(key) == name
 	}
 }
 

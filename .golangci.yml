@@ -56,6 +56,7 @@ linters:
             - github.com/kubewiz/kubewiz/internal/yamlfile
             - github.com/kubewiz/kubewiz/internal/document
             - github.com/kubewiz/kubewiz/internal/kopsspec
+            - github.com/kubewiz/kubewiz/internal/nested
           deny:
             - {pkg: github.com/kubewiz/kubewiz, desc: this package imports only defaults and the YAML readers}
         main:

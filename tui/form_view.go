@@ -79,7 +79,10 @@ func (m *Model) answerLines(q wizard.Question, width int) []line {
 func (m *Model) valueText(q wizard.Question) string {
 	switch q.Kind {
 	case wizard.Toggle:
-		return tick(q.Value == "true") + map[bool]string{true: " on ", false: " off"}[q.Value == "true"]
+		if q.Value == "true" {
+			return tick(true) + " on "
+		}
+		return tick(false) + " off"
 	case wizard.PoolList:
 		if pools := m.wizard.Pools(); len(pools) != 1 {
 			return fmt.Sprint(len(pools))

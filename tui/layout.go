@@ -134,8 +134,7 @@ func (m *Model) trail() line {
 		return trail
 	}
 	brand := line{m.ink.accent.say(" kubewiz")}
-	plan := m.wizard.Plan()
-	about := line{m.ink.muted.say(fmt.Sprintf("%s · %s · %s · %s ", plan.Name, plan.Target, plan.Effective.Cloud.Provider, plan.KubernetesVersion))}
+	about := line{m.ink.muted.say(describe(m.wizard.Plan()) + " ")}
 	full := append(slices.Clip(brand), steps(2, true)...)
 	for _, trail := range []line{slices.Concat(full, line{gap(max(m.width-full.width()-about.width(), 2))}, about), full, steps(2, true), steps(1, true)} {
 		if trail.width() <= m.width {

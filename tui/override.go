@@ -39,7 +39,6 @@ func (m *Model) editRow(string) {
 		value = strconv.FormatBool(!strings.HasPrefix(r.Name, "-"))
 	case catalog.PluginKind:
 		value = strconv.FormatBool(strings.HasPrefix(r.Setting.Flag, "enable"))
-	default:
 	}
 	m.askOverride(o, value)
 }
@@ -51,21 +50,13 @@ func (m *Model) askOverride(o wizard.Override, value string) {
 	m.sync()
 	m.pane.focused, m.pane.yaml = true, false
 	m.pane.flags = m.pane.flags || m.wizard.Step() == wizard.Review
-	pool := o.Pool
-	p := &prompt{input: newInput(value), whole: !strings.Contains(value, ","), about: summary(o, m.wizard.Plan().Version.Minor)}
-	label := func() {
-		p.label = string(o.Component) + " " + o.Name
-		if o.Component == defaults.Kubelet {
-			p.label = o.Name + " for " + map[bool]string{true: "every pool", false: "pool " + o.Pool}[o.Pool == ""]
-		}
-	}
-	if pool != "" {
+	p := &prompt{label: labelOf(o), input: newInput(value), whole: !strings.Contains(value, ","), about: summary(o, m.wizard.Plan().Version.Minor)}
+	if other := ""; o.Pool != "" {
 		p.widen = func() {
-			o.Pool = map[bool]string{true: pool}[o.Pool == ""]
-			label()
+			o.Pool, other = other, o.Pool
+			p.label = labelOf(o)
 		}
 	}
-	label()
 	m.askEdit(p, editing{
 		edit: func(text string) wizard.Edit { return m.wizard.Override(o, text) },
 		concerns: func(d defaults.Diagnostic) bool {
@@ -74,6 +65,16 @@ func (m *Model) askOverride(o wizard.Override, value string) {
 		},
 		show: func() { m.selectRow(o) },
 	})
+}
+
+func labelOf(o wizard.Override) string {
+	switch {
+	case o.Component != defaults.Kubelet:
+		return string(o.Component) + " " + o.Name
+	case o.Pool == "":
+		return o.Name + " for every pool"
+	}
+	return o.Name + " for pool " + o.Pool
 }
 
 // resetRow takes away the pool's override or, if it has none, the cluster's.

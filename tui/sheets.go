@@ -70,7 +70,7 @@ func (m *Model) makeSheets(v view) []*sheet {
 	}
 	if len(v.after.Diagnostics) > 0 {
 		others = append(others, &sheet{title: "problems", build: func(*sheet, int) []row {
-			return m.problemRows(wizard.Problems(v.after, func(defaults.Diagnostic) bool { return true }))
+			return m.problemRows(v.after.Diagnostics)
 		}})
 	}
 	for _, s := range others {

@@ -107,7 +107,7 @@ func store(field reflect.Value, text string) error {
 	case *bool:
 		*into, err = parseBool(text)
 	case *[]string:
-		*into = splitList(text)
+		*into = splitAnswer(text)
 	case *map[string]string:
 		*into, err = parsePairs(text)
 	default:
@@ -129,8 +129,8 @@ func parseBool(text string) (bool, error) {
 	return false, fmt.Errorf("%q is neither true nor false", text)
 }
 
-// splitList parts at spaces too, which is what a pasted list's line ends become.
-func splitList(text string) []string {
+// splitAnswer parts at spaces too, which is what a pasted list's line ends become.
+func splitAnswer(text string) []string {
 	return strings.Fields(strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(text, "["), "]"), ",", " "))
 }
 

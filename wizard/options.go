@@ -31,7 +31,7 @@ func (w *Wizard) Options(typed string) []Option {
 	default:
 		return nil
 	}
-	for _, value := range splitList(q.Value) {
+	for _, value := range splitAnswer(q.Value) {
 		if !slices.Contains(values, value) {
 			values = slices.Insert(values, sortedPlace(q, values, value), value)
 		}

@@ -123,8 +123,8 @@ func (o Override) leavesOut(plan *defaults.Plan, text string) bool {
 	for i := range plan.Components {
 		c := &plan.Components[i]
 		if s := c.Setting(o.Name); s != nil && c.Name == o.Component && (o.Pool == "" || o.Pool == c.Pool) {
-			return s.Merges() && slices.ContainsFunc(splitList(s.Value), func(has string) bool {
-				return !slices.ContainsFunc(splitList(text), func(kept string) bool { return name(kept) == name(has) })
+			return s.Merges() && slices.ContainsFunc(catalog.Items(s.Value), func(has string) bool {
+				return !slices.ContainsFunc(catalog.Items(text), func(kept string) bool { return name(kept) == name(has) })
 			})
 		}
 	}

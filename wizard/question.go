@@ -150,7 +150,7 @@ func (q Question) Toggled(option string) string {
 	if q.Kind == Toggle {
 		return strconv.FormatBool(q.Value != "true")
 	}
-	ticked := splitList(q.Value)
+	ticked := splitAnswer(q.Value)
 	if q.Has(option) {
 		return strings.Join(slices.DeleteFunc(ticked, func(s string) bool { return s == option }), ",")
 	}
@@ -159,7 +159,7 @@ func (q Question) Toggled(option string) string {
 
 // Has reports whether an option is the question's value, or one of them.
 func (q Question) Has(option string) bool {
-	return q.Value == option || q.Kind == Several && slices.Contains(splitList(q.Value), option)
+	return q.Value == option || q.Kind == Several && slices.Contains(splitAnswer(q.Value), option)
 }
 
 // firstError is the message of a plan's first error on the question, or nothing.

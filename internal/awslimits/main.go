@@ -5,16 +5,17 @@
 package main
 
 import (
-	"encoding/json"
+	"context"
 	"errors"
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/kubewiz/kubewiz/internal/programs"
 )
 
 var (
@@ -32,7 +33,7 @@ func main() {
 }
 
 func generate(module, file string) error {
-	folder, err := download(module)
+	folder, err := programs.Download(context.Background(), module)
 	if err != nil {
 		return fmt.Errorf("download %s: %w", module, err)
 	}
@@ -48,19 +49,6 @@ func generate(module, file string) error {
 		"# Figures from " + module + " (Copyright Amazon.com Inc., Apache-2.0).\n" +
 		"# machine type, interfaces, IPv4 addresses on each\n"
 	return os.WriteFile(file, []byte(header+strings.Join(rows, "\n")+"\n"), 0o644)
-}
-
-// download returns the module's folder. It runs outside this module, whose go.sum must not change.
-func download(module string) (string, error) {
-	command := exec.Command("go", "mod", "download", "-json", module)
-	command.Dir, command.Stderr = os.TempDir(), os.Stderr
-	output, err := command.Output()
-	if err != nil {
-		return "", fmt.Errorf("%w: %s", err, output)
-	}
-	var result struct{ Dir string }
-	err = json.Unmarshal(output, &result)
-	return result.Dir, err
 }
 
 // limits returns a sorted row for each machine type, or an error if any entry was not understood.

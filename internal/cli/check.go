@@ -96,7 +96,7 @@ func runCheck(s streams, args []string, options checkOptions) error {
 	if err = errors.Join(unread, err); err != nil {
 		return err
 	}
-	if importer.HasErrors(report.Diagnostics) || options.strict && countOf(report.Diagnostics, defaults.Warning) > 0 {
+	if importer.HasErrors(report.Diagnostics) || options.strict && importer.Count(report.Diagnostics, defaults.Warning) > 0 {
 		return errFindings
 	}
 	return nil
@@ -127,23 +127,6 @@ func judge(set importer.Set, options checkOptions) []verdict {
 	})...)
 }
 
-// printFindings is printDiagnostics for existing files beside profiles. Those have no such field as
-// components.kubelet.flags[max-pods], so it is left out where the message names the flag anyway.
-func printFindings(w io.Writer, diagnostics []defaults.Diagnostic, profiles []importer.Input) {
-	isProfile := map[string]bool{}
-	for _, in := range profiles {
-		isProfile[in.Path] = true
-	}
-	diagnostics = slices.Clone(diagnostics)
-	for i, d := range diagnostics {
-		name, isItem := strings.CutSuffix(d.Field[strings.LastIndex(d.Field, "[")+1:], "]")
-		if isItem && d.Line > 0 && !isProfile[d.File] && strings.Contains(d.Message, name) {
-			diagnostics[i].Field = ""
-		}
-	}
-	printDiagnostics(w, diagnostics)
-}
-
 func printControls(w io.Writer, verdicts []verdict) error {
 	var text strings.Builder
 	for _, v := range verdicts {
@@ -153,25 +136,4 @@ func printControls(w io.Writer, verdicts []verdict) error {
 	}
 	_, err := io.WriteString(w, text.String())
 	return err
-}
-
-func countOf(diagnostics []defaults.Diagnostic, severity defaults.Severity) int {
-	count := 0
-	for _, d := range diagnostics {
-		if d.Severity == severity {
-			count++
-		}
-	}
-	return count
-}
-
-func tally(diagnostics []defaults.Diagnostic) string {
-	return counted(countOf(diagnostics, defaults.Error), "error") + ", " + counted(countOf(diagnostics, defaults.Warning), "warning")
-}
-
-func counted(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }

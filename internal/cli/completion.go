@@ -69,8 +69,8 @@ func startingWith(typed string, words []string) []string {
 func completeSet(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var c setCompleter
 	if len(args) > 0 && args[0] != standardStream {
-		file, data, _ := readInput(streams{}, args[0]) // Without a profile, the defaults serve.
-		c.plan = profile.Parse(file, data).Resolve()
+		document, _ := readProfile(streams{}, args[0]) // Without a profile, the defaults serve.
+		c.plan = document.Resolve()
 	} else {
 		c.plan = defaults.Resolve(defaults.Profile{})
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -32,14 +33,16 @@ Without FLAG, list all of the component's flags by section, with upstream defaul
 		ValidArgsFunction: options.complete,
 		RunE:              func(_ *cobra.Command, args []string) error { return options.run(s, args) },
 	}
-	cmd.Flags().StringVar(&options.version, "kubernetes-version", "", "the `VERSION` to describe (default: the profile's, else the newest)")
+	addVersionFlag(cmd, &options.version, "the `VERSION` to describe (default: the profile's, else the newest)")
 	cmd.Flags().StringVar(&options.profile, "profile", "", "give the values and reasons of this `PROFILE`")
 	cmd.Flags().StringVar(&options.pool, "pool", "", "with a profile, the `POOL` whose kubelet is meant")
 	addSetFlag(cmd, &options.sets)
-	completeFlag(cmd, "kubernetes-version", completeVersions)
 	completeFlag(cmd, "profile", completeInputs)
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return usageError(cmd, fmt.Errorf("%w (write a component's flag without its dashes)", err))
+		if strings.HasPrefix(err.Error(), "unknown") {
+			err = fmt.Errorf("%w (write a component's flag without its dashes)", err)
+		}
+		return usageError(cmd, err)
 	})
 	return cmd
 }
@@ -50,10 +53,7 @@ func (o *explainOptions) run(s streams, args []string) error {
 		topic.Name = args[1]
 	}
 	if o.version != "" {
-		version, err := defaults.ParseVersion(o.version)
-		if err != nil {
-			return err
-		}
+		version, _ := defaults.ParseVersion(o.version) // The flag takes nothing else.
 		topic.Minor = version.Minor
 		if o.profile != "" {
 			o.sets = append(o.sets, "kubernetesVersion="+version.String())

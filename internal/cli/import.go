@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -84,90 +81,4 @@ func importCluster(set importer.Set, version string) ([]byte, []defaults.Diagnos
 	}
 	// What the profile lacks comes last, since no later command will tell of it.
 	return text, append(importer.Sorted(diagnostics), reading.Omissions...), err
-}
-
-// openProfile is loadProfile for a profile or for one cluster's existing files, which it imports. The
-// document of an import has no File, so that saving it cannot overwrite them; the notes tell of the import.
-func openProfile(s streams, arg string, sets []string) (document *profile.Document, notes []defaults.Diagnostic, err error) {
-	set, err := loadOne(s, []string{arg})
-	if err != nil {
-		return nil, nil, err
-	}
-	if len(set.Profiles) > 0 {
-		document = profile.Parse(set.Profiles[0].Path, set.Profiles[0].Data)
-		return document, nil, applyOverrides(s, document, sets)
-	}
-	text, notes, err := importCluster(set, "")
-	if err != nil {
-		return nil, nil, err
-	}
-	document = profile.Parse("", text)
-	return document, notes, applyOverrides(s, document, sets)
-}
-
-// loadOne reads files that must hold exactly one profile or cluster, and nothing unreadable.
-func loadOne(s streams, args []string) (importer.Set, error) {
-	inputs, err := collect(s, args)
-	if err != nil {
-		return importer.Set{}, err
-	}
-	set := importer.Load(inputs)
-	if importer.HasErrors(set.Diagnostics) {
-		printDiagnostics(s.err, set.Diagnostics)
-		return set, errFindings
-	}
-	var heads []string
-	for _, in := range set.Profiles {
-		heads = append(heads, in.Path)
-	}
-	for _, cluster := range set.Clusters {
-		heads = append(heads, cluster.Files()[0].Path)
-	}
-	if len(heads) > 1 {
-		return set, fmt.Errorf("these files hold %d clusters or profiles, such as %s; give one at a time", len(heads), strings.Join(heads[:2], " and "))
-	}
-	return set, nil
-}
-
-// collect reads files, folders, saved profiles and standard input. The error names those that it could not.
-func collect(s streams, args []string) ([]importer.Input, error) {
-	var paths []string
-	var missing []error
-	for _, arg := range args {
-		if _, err := os.Stat(arg); arg == standardStream || !errors.Is(err, os.ErrNotExist) {
-			paths = append(paths, arg)
-		} else if saved := profile.SavedPath(arg); saved != "" {
-			paths = append(paths, saved)
-		} else {
-			missing = append(missing, noSuchInput(arg))
-		}
-	}
-	inputs, err := importer.Collect(paths, s.in)
-	return inputs, errors.Join(append(missing, err)...)
-}
-
-func someInputs(_ *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return errors.New("expected files, folders or - for standard input")
-	}
-	return nil
-}
-
-// versionFlag is a flag that takes only a Kubernetes version.
-type versionFlag struct{ text *string }
-
-func (f versionFlag) String() string { return *f.text }
-func (f versionFlag) Type() string   { return "version" }
-
-func (f versionFlag) Set(text string) error {
-	if _, err := defaults.ParseVersion(text); err != nil {
-		return fmt.Errorf("%w, such as 1.34 or 1.34.3", err)
-	}
-	*f.text = strings.TrimSpace(text)
-	return nil
-}
-
-func addVersionFlag(cmd *cobra.Command, version *string, usage string) {
-	cmd.Flags().Var(versionFlag{version}, "kubernetes-version", usage)
-	completeFlag(cmd, "kubernetes-version", completeVersions)
 }

@@ -5,63 +5,37 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 
-	"github.com/spf13/cobra"
-
+	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
-	"github.com/kubewiz/kubewiz/internal/yamlfile"
 )
 
-const (
-	// standardStream stands for standard input or output in place of a path.
-	standardStream = "-"
-	// stdinName is what diagnostics call standard input.
-	stdinName = "<stdin>"
-)
+// standardStream stands for standard input or output in place of a path.
+const standardStream = "-"
 
-// readInput reads a path, standard input or a saved profile, and says what diagnostics should call it.
-func readInput(s streams, arg string) (file string, data []byte, err error) {
-	if arg == standardStream {
-		data, err = yamlfile.ReadAll(s.in)
-		return stdinName, data, err
+// readProfile reads a path, standard input or a saved profile. Faults in the profile itself are not
+// an error here: they come with the document's plan. There is a document even beside an error.
+func readProfile(s streams, arg string) (*profile.Document, error) {
+	path := arg
+	if arg != standardStream {
+		path = profile.Find(arg)
 	}
-	file = profile.Find(arg)
-	opened, err := os.Open(file)
+	in, err := importer.ReadInput(path, s.in)
 	if errors.Is(err, fs.ErrNotExist) {
-		return file, nil, noSuchInput(arg)
+		err = noSuchInput(arg)
 	}
-	if err != nil {
-		return file, nil, err
-	}
-	defer opened.Close()
-	data, err = yamlfile.ReadAll(opened)
-	return file, data, err
+	return profile.Parse(in.Path, in.Data), err
 }
 
-// missingInput is fs.ErrNotExist, with advice.
-type missingInput string
-
-func (e missingInput) Error() string { return string(e) }
-func (e missingInput) Unwrap() error { return fs.ErrNotExist }
-
-func noSuchInput(arg string) error {
-	message := fmt.Sprintf("%s: no such file or saved profile", arg)
-	names, _ := profile.Names() // They only serve a hint.
-	if near := catalog.Nearest(arg, names); near != "" {
-		message += "; did you mean " + near + "?"
-	}
-	return missingInput(message)
-}
-
-// loadProfile reads a profile and lays the environment and --set over it. Faults in the profile itself
-// are not an error here: they come with the document's plan.
+// loadProfile is readProfile, with the environment and --set laid over it.
 func loadProfile(s streams, arg string, sets []string) (*profile.Document, error) {
-	file, data, err := readInput(s, arg)
+	document, err := readProfile(s, arg)
 	if err != nil {
 		return nil, err
 	}
-	document := profile.Parse(file, data)
 	return document, applyOverrides(s, document, sets)
 }
 
@@ -72,15 +46,71 @@ func applyOverrides(s streams, document *profile.Document, sets []string) error 
 	return err
 }
 
-func addSetFlag(cmd *cobra.Command, sets *[]string) {
-	cmd.Flags().StringArrayVar(sets, "set", nil, "override a field of the profile, as `PATH=VALUE`; may be repeated")
-	completeFlag(cmd, "set", completeSet)
+func noSuchInput(arg string) error {
+	message := fmt.Sprintf("%s: no such file or saved profile", arg)
+	names, _ := profile.Names() // They only serve a hint.
+	if near := catalog.Nearest(arg, names); near != "" {
+		message += "; did you mean " + near + "?"
+	}
+	return errors.New(message)
 }
 
-// oneProfile checks the arguments of a command that takes a profile.
-func oneProfile(_ *cobra.Command, args []string) error {
-	if len(args) != 1 {
-		return fmt.Errorf("expected one profile (a path, a saved name or -), but got %d arguments", len(args))
+// collect reads files, folders, saved profiles and standard input. The error names those that it could not.
+func collect(s streams, args []string) ([]importer.Input, error) {
+	var paths []string
+	var missing []error
+	for _, arg := range args {
+		if _, err := os.Stat(arg); arg == standardStream || !errors.Is(err, os.ErrNotExist) {
+			paths = append(paths, arg)
+		} else if saved := profile.SavedPath(arg); saved != "" {
+			paths = append(paths, saved)
+		} else {
+			missing = append(missing, noSuchInput(arg))
+		}
 	}
-	return nil
+	inputs, err := importer.Collect(paths, s.in)
+	return inputs, errors.Join(append(missing, err)...)
+}
+
+// loadOne reads files that must hold exactly one profile or cluster, and nothing unreadable.
+func loadOne(s streams, args []string) (importer.Set, error) {
+	inputs, err := collect(s, args)
+	if err != nil {
+		return importer.Set{}, err
+	}
+	set := importer.Load(inputs)
+	if importer.HasErrors(set.Diagnostics) {
+		printDiagnostics(s.err, set.Diagnostics)
+		return set, errFindings
+	}
+	var heads []string
+	for _, in := range set.Profiles {
+		heads = append(heads, in.Path)
+	}
+	for _, cluster := range set.Clusters {
+		heads = append(heads, cluster.Files()[0].Path)
+	}
+	if len(heads) > 1 {
+		return set, fmt.Errorf("these files hold %d clusters or profiles, such as %s; give one at a time", len(heads), strings.Join(heads[:2], " and "))
+	}
+	return set, nil
+}
+
+// openProfile is loadProfile for a profile or for one cluster's existing files, which it imports. The
+// document of an import has no File, so that saving it cannot overwrite them; the notes tell of the import.
+func openProfile(s streams, arg string, sets []string) (document *profile.Document, notes []defaults.Diagnostic, err error) {
+	set, err := loadOne(s, []string{arg})
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(set.Profiles) > 0 {
+		document = profile.Parse(set.Profiles[0].Path, set.Profiles[0].Data)
+		return document, nil, applyOverrides(s, document, sets)
+	}
+	text, notes, err := importCluster(set, "")
+	if err != nil {
+		return nil, nil, err
+	}
+	document = profile.Parse("", text)
+	return document, notes, applyOverrides(s, document, sets)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/preview"
 	"github.com/kubewiz/kubewiz/tui"
 	"github.com/kubewiz/kubewiz/wizard"
@@ -180,7 +181,7 @@ func (l *lineMode) ask() {
 			return
 		}
 		// A faulty answer is kept and asked again, with its error. Enter then goes on.
-		if q, _ = l.Current(); countOf(wizard.Problems(l.Plan(), q.Concerns), defaults.Error) > 0 {
+		if q, _ = l.Current(); importer.HasErrors(wizard.Problems(l.Plan(), q.Concerns)) {
 			return
 		}
 	}
@@ -263,8 +264,11 @@ func (l *lineMode) report(err error) {
 
 func (l *lineMode) sayProblems(problems []defaults.Diagnostic) {
 	printDiagnostics(l.out, problems)
-	if d, ok := mendable(problems); ok {
-		l.say("Type fix to " + map[bool]string{true: "drop " + d.Field, false: "take " + d.Suggestion}[d.Suggestion == ""] + ".")
+	switch d, ok := mendable(problems); {
+	case ok && d.Suggestion == "":
+		l.say("Type fix to drop " + d.Field + ".")
+	case ok:
+		l.say("Type fix to take " + d.Suggestion + ".")
 	}
 }
 

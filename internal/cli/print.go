@@ -2,13 +2,17 @@ package cli
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
+	"text/tabwriter"
 
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/preview"
 )
 
@@ -63,4 +67,50 @@ func textDiff(name string, before, after []byte) string {
 	}
 	_, hunks, _ := strings.Cut(string(diff.Diff(beforeName, before, afterName, after)), "\n")
 	return safeLines(hunks)
+}
+
+// printFindings is printDiagnostics for existing files beside profiles. Those have no such field as
+// components.kubelet.flags[max-pods], so it is left out where the message names the flag anyway.
+func printFindings(w io.Writer, diagnostics []defaults.Diagnostic, profiles []importer.Input) {
+	isProfile := map[string]bool{}
+	for _, in := range profiles {
+		isProfile[in.Path] = true
+	}
+	diagnostics = slices.Clone(diagnostics)
+	for i, d := range diagnostics {
+		name, isItem := strings.CutSuffix(d.Field[strings.LastIndex(d.Field, "[")+1:], "]")
+		if isItem && d.Line > 0 && !isProfile[d.File] && strings.Contains(d.Message, name) {
+			diagnostics[i].Field = ""
+		}
+	}
+	printDiagnostics(w, diagnostics)
+}
+
+func tally(diagnostics []defaults.Diagnostic) string {
+	return counted(importer.Count(diagnostics, defaults.Error), "error") + ", " + counted(importer.Count(diagnostics, defaults.Warning), "warning")
+}
+
+func counted(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
+
+// controlsText gives a table of benchmark controls, under a count of each state.
+func controlsText(controls []defaults.Control) string {
+	count := map[defaults.ControlStatus]int{}
+	for _, control := range controls {
+		count[control.Status]++
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "CIS controls on flags: %d met, %d unmet, %d manual. This is no statement of compliance.\n",
+		count[defaults.Met], count[defaults.Unmet], count[defaults.Manual])
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, control := range controls {
+		where := strings.TrimSuffix(string(control.Component)+"@"+control.Pool, "@")
+		fmt.Fprintf(table, "  %s\t%s\t%s\t%s\n", control.ID, control.Status, preview.Safe(where), preview.Safe(control.Detail))
+	}
+	_ = table.Flush() // A strings.Builder never fails.
+	return text.String()
 }

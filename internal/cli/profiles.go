@@ -38,8 +38,7 @@ func runProfiles(s streams) error {
 	fmt.Fprintln(table, "PROFILE\tCLUSTER\tKUBERNETES\tTARGET\tCLOUD\tPLUGIN\tSTATE\tFILE")
 	for _, name := range names {
 		path := profile.SavedPath(name)
-		_, data, err := readInput(s, path)
-		document := profile.Parse(path, data)
+		document, err := readProfile(s, path)
 		plan, state := document.Resolve(), "ok"
 		p := &plan.Effective
 		cells := []string{document.Profile.Name, document.Profile.KubernetesVersion, string(p.Target), string(p.Cloud.Provider), string(document.Profile.Networking.Plugin)}

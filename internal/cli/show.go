@@ -1,10 +1,7 @@
 package cli
 
 import (
-	"fmt"
 	"io"
-	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -58,22 +55,4 @@ func planText(plan *defaults.Plan) string {
 		text += "\n" + controlsText(plan.Controls)
 	}
 	return text
-}
-
-// controlsText gives a table of benchmark controls, under a count of each state.
-func controlsText(controls []defaults.Control) string {
-	count := map[defaults.ControlStatus]int{}
-	for _, control := range controls {
-		count[control.Status]++
-	}
-	var text strings.Builder
-	fmt.Fprintf(&text, "CIS controls on flags: %d met, %d unmet, %d manual. This is no statement of compliance.\n",
-		count[defaults.Met], count[defaults.Unmet], count[defaults.Manual])
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	for _, control := range controls {
-		where := strings.TrimSuffix(string(control.Component)+"@"+control.Pool, "@")
-		fmt.Fprintf(table, "  %s\t%s\t%s\t%s\n", control.ID, control.Status, preview.Safe(where), preview.Safe(control.Detail))
-	}
-	_ = table.Flush() // A strings.Builder never fails.
-	return text.String()
 }

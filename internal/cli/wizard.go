@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -132,33 +131,6 @@ func runWizard(ctx context.Context, s streams, o wizardOptions) error {
 func isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(file.Fd())
-}
-
-func themeNames() []string {
-	var names []string
-	for _, theme := range themes.All() {
-		names = append(names, theme.Name)
-	}
-	return names
-}
-
-// chooseTheme never asks the terminal for its background: one that does not answer would stall the start.
-func chooseTheme(flag string) themes.Theme {
-	var remembered []byte
-	if path, err := settingsPath(themeFile); err == nil {
-		remembered, _ = os.ReadFile(path) // None may have been chosen yet.
-	}
-	var noColor, background string
-	if os.Getenv("NO_COLOR") != "" {
-		noColor = "monochrome"
-	}
-	if colours := os.Getenv("COLORFGBG"); strings.HasSuffix(colours, ";15") || strings.HasSuffix(colours, ";7") {
-		background = "light"
-	}
-	if theme, known := themes.Named(cmp.Or(flag, noColor, strings.TrimSpace(string(remembered)), background)); known {
-		return theme
-	}
-	return themes.All()[0]
 }
 
 // What the wizard keeps beside the folder of saved profiles.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/output"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/tui"
@@ -54,7 +55,7 @@ func (h *wizardHost) open(s streams) (*defaults.Profile, error) {
 		return nil, err
 	}
 	// What could not be read would be lost on saving.
-	if printDiagnostics(s.err, h.document.Diagnostics); countOf(h.document.Diagnostics, defaults.Error) > 0 {
+	if printDiagnostics(s.err, h.document.Diagnostics); importer.HasErrors(h.document.Diagnostics) {
 		return nil, errFindings
 	}
 	h.remember(h.document.File)
@@ -100,11 +101,10 @@ func (h *wizardHost) read(name string) (*profile.Document, error) {
 	if path == "" {
 		return nil, noSuchInput(name)
 	}
-	file, data, err := readInput(streams{}, path)
+	document, err := readProfile(streams{}, path)
 	if err != nil {
 		return nil, err
 	}
-	document := profile.Parse(file, data)
 	for _, d := range document.Diagnostics {
 		if d.Severity == defaults.Error {
 			return nil, fmt.Errorf("%s:%d: %s", d.File, d.Line, d.Message)

@@ -12,20 +12,18 @@ import (
 )
 
 // reportWritten prints the files, the command that writes them again, and the steps to a running
-// cluster. replayArgs are the profile and its --set flags; without them no command is printed.
+// cluster. replayArgs are the profile and its --set flags.
 func reportWritten(w io.Writer, plan *defaults.Plan, changes []output.Change, dir string, replayArgs ...string) error {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Files for %s (%s, Kubernetes %s):\n", plan.Name, plan.Target, plan.KubernetesVersion)
 	for _, change := range changes {
 		fmt.Fprintf(&text, "  %-9s  %s\n", change.Action, filepath.Join(dir, change.Path))
 	}
-	if len(replayArgs) > 0 {
-		text.WriteString("\nTo write them again:\n  kubewiz replay")
-		for _, arg := range replayArgs {
-			text.WriteString(" " + export.ShellWord(arg))
-		}
-		text.WriteString(" -o " + export.ShellWord(dir) + "\n")
+	text.WriteString("\nTo write them again:\n  kubewiz replay")
+	for _, arg := range replayArgs {
+		text.WriteString(" " + export.ShellWord(arg))
 	}
+	text.WriteString(" -o " + export.ShellWord(dir) + "\n")
 	text.WriteString("\nNext steps:\n")
 	for i, step := range export.Steps(plan, dir) {
 		fmt.Fprintf(&text, "%3d. %s\n", i+1, strings.ReplaceAll(step, "\n", "\n     "))

@@ -66,6 +66,12 @@ func (n *Node) Bool() *bool {
 	return &value
 }
 
+// IsTrue is Bool for a value that is false when it is absent.
+func (n *Node) IsTrue() bool {
+	value := n.Bool()
+	return value != nil && *value
+}
+
 // Value returns the whole value, as a member of a defaults.Tree.
 func (n *Node) Value() any {
 	if n == nil {

@@ -18,10 +18,6 @@ const codeFlagsSyntax defaults.Code = "flags-syntax"
 
 const maxFlagsBytes = 64 << 10
 
-func flagsError(path string, line int, message, fix string) error {
-	return &yamlfile.Error{Diagnostic: defaults.Diagnostic{Severity: defaults.Error, Code: codeFlagsSyntax, File: path, Line: line, Message: message, Fix: fix}}
-}
-
 // word is an argument in a file of flags, and the text that it was read from.
 type word struct {
 	node       *yaml.Node
@@ -50,10 +46,10 @@ func ParseFlags(path string, data []byte) (*File, error) {
 		return nil, err
 	}
 	if len(text) > maxFlagsBytes {
-		return nil, flagsError(path, 1, "a file of flags may have at most 64 KiB", "check that this is the file you meant")
+		return nil, yamlfile.NewError(codeFlagsSyntax, path, 1, "a file of flags may have at most 64 KiB", "check that this is the file you meant")
 	}
 	if bad := bytes.IndexFunc(text, func(r rune) bool { return r == utf8.RuneError || r == 0 }); bad >= 0 {
-		return nil, flagsError(path, 1+bytes.Count(text[:bad], []byte("\n")), "this is not UTF-8 text", "save the file as UTF-8 text")
+		return nil, yamlfile.NewError(codeFlagsSyntax, path, 1+bytes.Count(text[:bad], []byte("\n")), "this is not UTF-8 text", "save the file as UTF-8 text")
 	}
 	var lineStarts []int
 	chars := make([]char, 0, len(text))
@@ -77,7 +73,7 @@ func ParseFlags(path string, data []byte) (*File, error) {
 	}
 	arguments, open := arguments(chars, 0, false)
 	if open != nil {
-		return nil, flagsError(path, lineOf(open.start), "a quote is not closed", "close it, or put a backslash before it")
+		return nil, yamlfile.NewError(codeFlagsSyntax, path, lineOf(open.start), "a quote is not closed", "close it, or put a backslash before it")
 	}
 	list := &yaml.Node{Kind: yaml.SequenceNode, Line: 1}
 	file := &File{Path: path, data: data, words: []word{}}

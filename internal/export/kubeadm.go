@@ -2,12 +2,12 @@ package export
 
 import (
 	"encoding/json"
-	"net/netip"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/nested"
 )
 
 const (
@@ -63,7 +63,7 @@ func (k kubeadm) addControlPlane(node tree) {
 
 // document lays the passthrough for its kind over a body.
 func (k kubeadm) document(kind string, body tree) document {
-	mergeInto(body, subtree(k.profile.Passthrough.Kubeadm, kind))
+	mergeInto(body, nested.Map(k.profile.Passthrough.Kubeadm, kind))
 	delete(body, "apiVersion")
 	delete(body, "kind")
 	return document{k.apiVersion, kind, body}
@@ -95,8 +95,8 @@ func (k kubeadm) joinConfiguration(pool string, body tree) document {
 		k.putLocalEndpoint(body, "controlPlane.localAPIEndpoint", "")
 	}
 	join := k.document("JoinConfiguration", body)
-	mergeInto(body, subtree(k.profile.Passthrough.Kubeadm, "pools", pool))
-	if discovery := subtree(body, "discovery"); discovery["bootstrapToken"] != nil {
+	mergeInto(body, nested.Map(k.profile.Passthrough.Kubeadm, "pools", pool))
+	if discovery := nested.Map(body, "discovery"); discovery["bootstrapToken"] != nil {
 		delete(discovery, "file")
 	}
 	return join
@@ -131,9 +131,9 @@ func (k kubeadm) clusterConfiguration() document {
 	body := tree{"clusterName": k.plan.Name, "kubernetesVersion": "v" + k.plan.KubernetesVersion, "imageRepository": k.profile.Registry}
 	putAny(body, "controlPlaneEndpoint", k.profile.ControlPlane.Endpoint)
 	put(body, "networking.dnsDomain", k.profile.Networking.ClusterDomain)
-	put(body, "networking.serviceSubnet", joinPrefixes(k.plan.Addresses.Services))
+	put(body, "networking.serviceSubnet", strings.Join(k.profile.CIDRs.Services, ","))
 	if k.plan.Component(defaults.ControllerManager, "").Setting("cluster-cidr") != nil {
-		putAny(body, "networking.podSubnet", joinPrefixes(k.plan.Addresses.Pods))
+		putAny(body, "networking.podSubnet", strings.Join(k.profile.CIDRs.Pods, ","))
 	}
 	if !*k.profile.Networking.KubeProxy && k.listArgs {
 		put(body, "proxy.disabled", true)
@@ -147,7 +147,7 @@ func (k kubeadm) clusterConfiguration() document {
 		k.putArguments(body, key+".extraArgs", arguments(c, func(s *defaults.Setting) bool {
 			return !s.Implied && (name != defaults.APIServer || s.Flag != "secure-port")
 		}))
-		own, _ := subtree(k.profile.Passthrough.Kubeadm, "ClusterConfiguration", key)["extraVolumes"].([]any)
+		own, _ := nested.Map(k.profile.Passthrough.Kubeadm, "ClusterConfiguration", key)["extraVolumes"].([]any)
 		putAny(body, key+".extraVolumes", extraVolumes(c.Mounts, own))
 	}
 	return k.document("ClusterConfiguration", body)
@@ -201,12 +201,4 @@ func extraVolumes(mounts []defaults.Mount, own []any) []any {
 		volumes = append(volumes, volume)
 	}
 	return volumes
-}
-
-func joinPrefixes(prefixes []netip.Prefix) string {
-	texts := make([]string, len(prefixes))
-	for i, prefix := range prefixes {
-		texts[i] = prefix.String()
-	}
-	return strings.Join(texts, ",")
 }

@@ -152,8 +152,8 @@ func (s *steps) addAddOns() {
 	if s.profile.Networking.Plugin == defaults.OwnCNI {
 		network = "Install your network plugin"
 	}
-	if pods := s.plan.Addresses.Pods; len(pods) > 0 {
-		network += ", with the pod range " + joinPrefixes(pods)
+	if pods := s.profile.CIDRs.Pods; len(pods) > 0 {
+		network += ", with the pod range " + strings.Join(pods, ",")
 	}
 	if !*s.profile.Networking.KubeProxy {
 		network += ", in place of kube-proxy"

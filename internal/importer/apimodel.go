@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
@@ -42,7 +43,7 @@ func readAPIModel(r *Reading, root *document.Node) {
 
 	p.Target, p.Cloud.Provider = defaults.Plain, defaults.Azure
 	p.Cloud.Region = r.text("cloud.region", fold(root, "location"))
-	if external := fold(config, "useCloudControllerManager"); !isTrue(external) {
+	if external := fold(config, "useCloudControllerManager"); !external.IsTrue() {
 		p.Cloud.Controller = defaults.InTreeController
 		r.mark("cloud.controller", cmp.Or(external, orchestrator))
 	}
@@ -77,11 +78,6 @@ func readAPIModel(r *Reading, root *document.Node) {
 	r.makeUp("target", "kubewiz writes no API models: the profile gives plain files, with kubewiz's defaults for Azure", "compare them with a node's before you use them there")
 }
 
-func isTrue(at *document.Node) bool {
-	on := at.Bool()
-	return on != nil && *on
-}
-
 func (r *Reading) modelNetwork(properties, config *document.Node) {
 	p := &r.Profile
 	plugin, policy := r.text("networking.plugin", fold(config, "networkPlugin")), r.text("networking.policy", fold(config, "networkPolicy"))
@@ -102,9 +98,9 @@ func (r *Reading) modelNetwork(properties, config *document.Node) {
 	} else if policy != plugin && policy != "none" || policy == "azure" {
 		p.Networking.Policy = defaults.Policy(policy)
 	}
-	if isTrue(fold(properties, "featureFlags", "enableIPv6DualStack")) {
+	if fold(properties, "featureFlags", "enableIPv6DualStack").IsTrue() {
 		p.Networking.IPFamily = defaults.DualStack
-	} else if isTrue(fold(properties, "featureFlags", "enableIPv6Only")) {
+	} else if fold(properties, "featureFlags", "enableIPv6Only").IsTrue() {
 		p.Networking.IPFamily = defaults.IPv6
 	}
 	r.ranges("cidrs.pods", &p.CIDRs.Pods, fold(config, "clusterSubnet"))
@@ -170,4 +166,17 @@ func (r *Reading) modelPool(at *document.Node) {
 	}
 	pool.Tags = fold(at, "customVMTags").TextMap()
 	r.modelFlags(scope{defaults.Kubelet, name}, fold(at, "kubernetesConfig", "kubeletConfig"))
+}
+
+// fold is Get for formats that ignore the case of keys.
+func fold(node *document.Node, keys ...string) *document.Node {
+	for _, key := range keys {
+		entries := node.Entries()
+		i := slices.IndexFunc(entries, func(entry *document.Node) bool { return strings.EqualFold(entry.Key(), key) })
+		if i < 0 || entries[i].IsNull() {
+			return nil
+		}
+		node = entries[i]
+	}
+	return node
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/document"
+	"github.com/kubewiz/kubewiz/internal/nested"
 )
 
 const (
@@ -123,7 +124,7 @@ func (r *Reading) setArguments(s scope, arguments []argument) {
 			}
 			continue
 		case flag != nil && flag.Field != "" && a.name != gatesFlag:
-			remove(r.overrides(s).Config, strings.Split(flag.Field, "."))
+			nested.Remove(r.overrides(s).Config, strings.Split(flag.Field, ".")...)
 		}
 		if placeholder().MatchString(a.value) && a.name != "hostname-override" {
 			r.unchecked(a.place(), a.value)
@@ -153,4 +154,11 @@ func ignoredBesideConfig(component defaults.ComponentName, flag *catalog.Flag) b
 	default:
 		return false
 	}
+}
+
+func find(arguments []argument, name string) *argument {
+	if i := slices.IndexFunc(arguments, func(a argument) bool { return a.name == name }); i >= 0 {
+		return &arguments[i]
+	}
+	return nil
 }

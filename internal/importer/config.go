@@ -10,6 +10,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/document"
+	"github.com/kubewiz/kubewiz/internal/nested"
 )
 
 // setConfig reads a component's config file, or a patch to it.
@@ -42,8 +43,8 @@ func (r *Reading) dropDefaultZeros(s scope) {
 	for _, keys := range r.fields(s.component, config, nil) {
 		field := r.catalog(s.component).Field(strings.Join(keys, "."))
 		// kubeadm does choose the kubelet's authentication.
-		if field != nil && keys[0] != "authentication" && isZero(fmt.Sprint(lookup(config, keys))) && (field.Default == "" || isZero(field.Default)) {
-			remove(config, keys)
+		if field != nil && keys[0] != "authentication" && isZero(fmt.Sprint(nested.Get(config, keys...))) && (field.Default == "" || isZero(field.Default)) {
+			nested.Remove(config, keys...)
 		}
 	}
 }

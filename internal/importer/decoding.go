@@ -40,6 +40,5 @@ func (r *Reading) checkDecodes(at *document.Node, shape catalog.FieldType) {
 				r.checkDecodes(entry, member)
 			}
 		}
-	default:
 	}
 }

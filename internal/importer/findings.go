@@ -95,13 +95,6 @@ func (r *Reading) checkEviction() {
 	}
 }
 
-func (r *Reading) poolOS(name string) defaults.OS {
-	if r.hasPool(name) {
-		return r.pool(name).OS
-	}
-	return defaults.Linux
-}
-
 // checkSchedulerConfig reports a config document that cannot work as it stands.
 func (r *Reading) checkSchedulerConfig() {
 	s := scope{component: defaults.Scheduler}

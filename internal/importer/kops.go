@@ -10,6 +10,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/cidr"
 	"github.com/kubewiz/kubewiz/internal/document"
 	"github.com/kubewiz/kubewiz/internal/kopsspec"
+	"github.com/kubewiz/kubewiz/internal/nested"
 )
 
 // kopsReader reads one kOps cluster. What it does not put in the profile, it finds afterwards as the
@@ -27,7 +28,6 @@ type kopsReader struct {
 func readKops(r *Reading, documents []*document.Node) {
 	k := &kopsReader{Reading: r, wanted: map[*document.Node]defaults.Tree{}}
 	r.Profile.Target = defaults.KopsTarget
-	r.tolerate(kopsAllows...)
 	var others []*document.Node
 	for _, root := range documents {
 		version := root.Get("apiVersion")
@@ -58,11 +58,6 @@ func readKops(r *Reading, documents []*document.Node) {
 	k.readAccess()
 	k.readOthers(others)
 	k.carry()
-}
-
-// kopsAllows lists the engine's errors about clusters that kOps builds, and that run.
-var kopsAllows = []defaults.Code{
-	"cidr-overlap", "address-conflict", "too-many-nodes", "too-many-pods", "subnet-full", "zone-misfit", "topology-misfit",
 }
 
 func (k *kopsReader) readCloud() {
@@ -113,7 +108,7 @@ func (k *kopsReader) readRanges() {
 			k.mark("cidrs.pods", spec.Get("nonMasqueradeCIDR"))
 		}
 	}
-	if cache := spec.Get("kubeDNS", "nodeLocalDNS"); isOn(cache.Get("enabled")) && spec.Get("kubelet", "clusterDNS") == nil {
+	if cache := spec.Get("kubeDNS", "nodeLocalDNS"); cache.Get("enabled").IsTrue() && spec.Get("kubelet", "clusterDNS") == nil {
 		ranges.ClusterDNS = cmp.Or(k.text("cidrs.clusterDNS", cache.Get("localIP")), dns)
 	}
 
@@ -150,7 +145,7 @@ func (k *kopsReader) readPlugin() {
 	}
 	enabled := k.spec.Get("kubeProxy", "enabled")
 	k.mark("networking.kubeProxy", enabled)
-	if on := enabled == nil || isOn(enabled); on == (network.Plugin == defaults.KubeRouter) {
+	if on := enabled == nil || enabled.IsTrue(); on == (network.Plugin == defaults.KubeRouter) {
 		network.KubeProxy = &on
 	}
 }
@@ -181,7 +176,7 @@ func (k *kopsReader) readAccess() {
 		if kind := fromTitle[defaults.LoadBalancerType](k.text("access.loadBalancer", balancer.Get("type"))); kind != defaults.PublicLoadBalancer {
 			access.LoadBalancer = kind
 		}
-		access.LoadBalancerInCluster = isOn(balancer.Get("useForInternalApi"))
+		access.LoadBalancerInCluster = balancer.Get("useForInternalApi").IsTrue()
 		k.mark("access.loadBalancerInCluster", balancer.Get("useForInternalApi"))
 		k.assume(k.cluster, "Public", "spec", "api", "loadBalancer", "type")
 		if p.Cloud.Provider == defaults.AWS {
@@ -198,7 +193,7 @@ func (k *kopsReader) readAccess() {
 	if name := k.text("controlPlane.endpoint", spec.Get("masterPublicName")); name != "api."+p.Name || access.DNS != defaults.PublicDNS {
 		p.ControlPlane.Endpoint = name
 	} else {
-		remove(k.wanted[k.cluster], []string{"spec", "masterPublicName"})
+		nested.Remove(k.wanted[k.cluster], "spec", "masterPublicName")
 	}
 }
 
@@ -230,11 +225,6 @@ func (k *kopsReader) textMap(field string, at *document.Node) map[string]string 
 		k.mark(field+"["+entry.Key()+"]", entry)
 	}
 	return at.TextMap()
-}
-
-func isOn(at *document.Node) bool {
-	value := at.Bool()
-	return value != nil && *value
 }
 
 // fromTitle is the inverse of kopsspec.Title. It leaves an unknown word for the engine to report.

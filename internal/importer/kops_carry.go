@@ -8,6 +8,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/document"
 	"github.com/kubewiz/kubewiz/internal/kopsspec"
+	"github.com/kubewiz/kubewiz/internal/nested"
 )
 
 // codeTwoSchedulerConfigs: A kOps cluster has more than one KubeSchedulerConfiguration.
@@ -38,7 +39,7 @@ func (k *kopsReader) remember(root *document.Node) {
 
 // assume gives an object the value that kOps would, where it states none. Writing that value changes nothing.
 func (k *kopsReader) assume(root *document.Node, value any, keys ...string) {
-	if object := k.wanted[root]; object != nil && lookup(object, keys) == nil {
+	if object := k.wanted[root]; object != nil && nested.Get(object, keys...) == nil {
 		put(&object, value, keys...)
 	}
 }
@@ -105,17 +106,17 @@ func (k *kopsReader) carry() {
 func (k *kopsReader) assumeDefaults(written defaults.Tree) {
 	wanted := k.wanted[k.cluster]
 	for _, key := range []string{"kubernetesVersion", "networkCIDR", "nonMasqueradeCIDR", "podCIDR", "serviceClusterIPRange", "networking"} {
-		k.assume(k.cluster, lookup(written, []string{"spec", key}), "spec", key)
+		k.assume(k.cluster, nested.Get(written, "spec", key), "spec", key)
 	}
-	if authorization, _ := lookup(wanted, []string{"spec", "authorization"}).(defaults.Tree); len(authorization) == 0 {
+	if len(nested.Map(wanted, "spec", "authorization")) == 0 {
 		put(&wanted, defaults.Tree{}, "spec", "authorization", "rbac")
 	}
 	// The profile drops this where it is the default.
-	if lookup(wanted, []string{"spec", "clusterDNSDomain"}) == "cluster.local" {
-		remove(wanted, []string{"spec", "clusterDNSDomain"})
+	if nested.Get(wanted, "spec", "clusterDNSDomain") == "cluster.local" {
+		nested.Remove(wanted, "spec", "clusterDNSDomain")
 	}
-	carved, _ := lookup(written, []string{"spec", "subnets"}).([]any)
-	subnets, _ := lookup(wanted, []string{"spec", "subnets"}).([]any)
+	carved, _ := nested.Get(written, "spec", "subnets").([]any)
+	subnets, _ := nested.Get(wanted, "spec", "subnets").([]any)
 	for i := range min(len(subnets), len(carved)) {
 		if subnet, ok := subnets[i].(defaults.Tree); ok && subnet["cidr"] == nil {
 			put(&subnet, carved[i].(defaults.Tree)["cidr"], "cidr")
@@ -135,7 +136,7 @@ func (k *kopsReader) assumeGroupDefaults(root *document.Node, written defaults.T
 		keys = keys[:1]
 	}
 	for _, key := range keys {
-		k.assume(root, lookup(written, []string{"spec", key}), "spec", key)
+		k.assume(root, nested.Get(written, "spec", key), "spec", key)
 	}
 }
 
@@ -150,10 +151,10 @@ func hoistSpecs(patches []defaults.Tree) defaults.Tree {
 	first, _ := patches[0]["spec"].(defaults.Tree)
 	for key, value := range maps.Clone(first) {
 		keys := []string{"spec", key}
-		if value != nil && !slices.ContainsFunc(patches, func(patch defaults.Tree) bool { return !reflect.DeepEqual(lookup(patch, keys), value) }) {
+		if value != nil && !slices.ContainsFunc(patches, func(patch defaults.Tree) bool { return !reflect.DeepEqual(nested.Get(patch, keys...), value) }) {
 			put(&common, value, keys...)
 			for _, patch := range patches {
-				remove(patch, keys)
+				nested.Remove(patch, keys...)
 			}
 		}
 	}

@@ -42,7 +42,7 @@ func (k *kopsReader) readGroups() {
 	}
 	p.Kops.Image = commonText(k.groups, "image")
 
-	nvidia := isOn(k.spec.Get("containerd", "nvidiaGPU", "enabled"))
+	nvidia := k.spec.Get("containerd", "nvidiaGPU", "enabled").IsTrue()
 	hasGPU := slices.ContainsFunc(p.Pools, func(pool defaults.Pool) bool { return cloud.HasGPU(string(defaults.AWS), pool.MachineType) })
 	if p.Cloud.Provider == defaults.AWS && nvidia != hasGPU {
 		p.Features.NvidiaDevicePlugin = &nvidia
@@ -81,7 +81,7 @@ func (k *kopsReader) readControlPlane() {
 		} else {
 			k.makeUp(field, "the files hold no control-plane group "+group.Name+", so its subnet is made up", "give the output of kops get -o yaml")
 		}
-		encrypted = encrypted || isOn(member.Get("encryptedVolume"))
+		encrypted = encrypted || member.Get("encryptedVolume").IsTrue()
 		plane.Groups = append(plane.Groups, group)
 	}
 	if members != nil && encrypted != (k.Profile.Cloud.Provider == defaults.AWS) {

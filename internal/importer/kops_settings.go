@@ -9,6 +9,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/document"
+	"github.com/kubewiz/kubewiz/internal/nested"
 )
 
 // codeKopsIgnored: A field of a kOps manifest has no effect.
@@ -33,7 +34,7 @@ func (k *kopsReader) readSettings() {
 	for _, name := range defaults.ComponentName("").Choices() {
 		component := defaults.ComponentName(name)
 		section, _ := component.KopsSection()
-		if component != defaults.Proxy || k.spec.Get(section, "enabled") == nil || k.spec.Get(section, "enabled").Peek() != "false" {
+		if component != defaults.Proxy || k.spec.Get(section, "enabled").Peek() != "false" {
 			k.readSection(scope{component: component}, k.spec.Get(section), true)
 		}
 	}
@@ -144,7 +145,7 @@ func withoutSettings(object defaults.Tree) {
 	strip := func(section string, component defaults.ComponentName) {
 		_, fields := component.KopsSection()
 		for _, field := range slices.Concat(fields, []defaults.KopsField{{Path: kopsMorePlugins}, {Path: kopsMoreIssuers}}) {
-			remove(object, append([]string{"spec", section}, strings.Split(field.Path, ".")...))
+			nested.Remove(object, append([]string{"spec", section}, strings.Split(field.Path, ".")...)...)
 		}
 	}
 	strip("masterKubelet", defaults.Kubelet)

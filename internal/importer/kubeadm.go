@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/document"
 )
 
@@ -49,7 +48,7 @@ func readKubeadm(r *Reading, c *Cluster) {
 	k := newKubeadmReader(r)
 	r.ignore(ofNodeCounts...)
 	for _, p := range c.of(clusterConfig) {
-		k.version(p.node.Get("kubernetesVersion"))
+		k.readVersion(p.node.Get("kubernetesVersion"))
 	}
 	r.versionFromPods(c)
 	for _, p := range c.of(clusterConfig, initConfig, joinConfig) {
@@ -77,8 +76,8 @@ func readKubeadm(r *Reading, c *Cluster) {
 	k.finish()
 }
 
-// version reads a version, or one of the labels that kubeadm looks up when it runs.
-func (k *kubeadmReader) version(at *document.Node) {
+// readVersion reads a version, or one of the labels that kubeadm looks up when it runs.
+func (k *kubeadmReader) readVersion(at *document.Node) {
 	label := at.Peek()
 	if !strings.HasPrefix(label, "stable") && !strings.HasPrefix(label, "latest") {
 		k.setVersion(at)
@@ -88,7 +87,7 @@ func (k *kubeadmReader) version(at *document.Node) {
 	k.Versions = append(k.Versions, at)
 	if _, minor, ok := strings.Cut(label, "-"); ok && strings.Contains(minor, ".") {
 		k.mark("kubernetesVersion", at)
-		k.Profile.KubernetesVersion = cmp.Or(k.Reading.version, minor)
+		k.Profile.KubernetesVersion = cmp.Or(k.version, minor)
 	}
 }
 
@@ -106,7 +105,7 @@ func (k *kubeadmReader) cluster(root *document.Node) {
 	if domain := k.text("networking.clusterDomain", root.Get("networking", "dnsDomain")); domain != "" {
 		p.Networking.ClusterDomain = domain
 	}
-	if disabled := root.Get("proxy", "disabled").Bool(); disabled != nil && *disabled {
+	if root.Get("proxy", "disabled").IsTrue() {
 		p.Networking.KubeProxy = new(false)
 	}
 	if dir := root.Get("certificatesDir"); dir.Peek() == k.certificatesDir {
@@ -124,13 +123,6 @@ func (k *kubeadmReader) cluster(root *document.Node) {
 	k.externalEtcd(root.Get("etcd", "external"))
 	k.kubeadmGates(root.Get(gatesField))
 	k.carry(root, string(clusterConfig))
-}
-
-// ranges reads ranges that are separated by commas, unless a template fills them in.
-func (r *Reading) ranges(field string, into *[]string, at *document.Node) {
-	if text := r.text(field, at); text != "" {
-		*into = catalog.Items(text)
-	}
 }
 
 func (k *kubeadmReader) externalEtcd(external *document.Node) {

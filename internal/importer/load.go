@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -63,7 +62,11 @@ func Collect(paths []string, stdin io.Reader) ([]Input, error) {
 			add(file, true)
 		}
 	}
-	unread := Map(inputs, func(in *Input) error { return in.read(stdin) })
+	unread := Map(inputs, func(in *Input) error {
+		read, err := ReadInput(in.Path, stdin)
+		in.Path, in.Data = read.Path, read.Data
+		return err
+	})
 	var read []Input
 	for i, in := range inputs {
 		if unread[i] == nil {
@@ -73,18 +76,18 @@ func Collect(paths []string, stdin io.Reader) ([]Input, error) {
 	return read, errors.Join(append(failures, unread...)...)
 }
 
-func (in *Input) read(stdin io.Reader) (err error) {
-	if in.Path == "-" {
-		in.Path = stdinName
-		in.Data, err = yamlfile.ReadAll(stdin)
-		return err
+// ReadInput reads a file, or standard input for "-".
+func ReadInput(path string, stdin io.Reader) (Input, error) {
+	if path == "-" {
+		data, err := yamlfile.ReadAll(stdin)
+		return Input{Path: stdinName, Data: data}, err
 	}
-	file, err := os.Open(in.Path)
+	file, err := os.Open(path)
 	if err != nil {
-		return err
+		return Input{Path: path}, err
 	}
-	in.Data, err = yamlfile.ReadAll(file)
-	return errors.Join(err, file.Close())
+	data, err := yamlfile.ReadAll(file)
+	return Input{Path: path, Data: data}, errors.Join(err, file.Close())
 }
 
 // configurationName matches the end of the paths that are read from a folder.
@@ -132,11 +135,6 @@ func Load(inputs []Input) Set {
 		set.Diagnostics = append(set.Diagnostics, unknownFormat(inputs[0].Path, 1, "none of the files is of a kind that kubewiz reads"))
 	}
 	return set
-}
-
-// HasErrors reports whether any of the diagnostics is an error.
-func HasErrors(diagnostics []defaults.Diagnostic) bool {
-	return slices.ContainsFunc(diagnostics, func(d defaults.Diagnostic) bool { return d.Severity == defaults.Error })
 }
 
 // Map calls work for each item, on all cores, and returns the results in order.

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -77,11 +78,5 @@ func (r *Reading) placesOf(field string) []*document.Node {
 // placeOf is the first of a field's places, or nil.
 func (r *Reading) placeOf(field string) *document.Node { return cmp.Or(r.placesOf(field)...) }
 
-// Sorted orders diagnostics by file and line, and keeps one of those that say the same there.
-func Sorted(diagnostics []defaults.Diagnostic) []defaults.Diagnostic {
-	order := func(a, b defaults.Diagnostic) int {
-		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, strings.Compare(a.Message, b.Message))
-	}
-	slices.SortStableFunc(diagnostics, order)
-	return slices.CompactFunc(diagnostics, func(a, b defaults.Diagnostic) bool { return order(a, b) == 0 })
-}
+// where is a node's file and line, for a message about another.
+func where(node *document.Node) string { return fmt.Sprintf("%s:%d", node.Path(), node.Line()) }

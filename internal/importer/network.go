@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/internal/document"
 )
 
 // upstreamNodeMaskIPv6 is the controller manager's own default, which differs from kubewiz's.
@@ -127,4 +128,11 @@ func (r *Reading) liftDNS() {
 	around := netip.PrefixFrom(address, address.BitLen()-16).Masked().String()
 	r.Profile.CIDRs.Services = []string{around}
 	r.makeUp("cidrs.services", "the files do not give the Service range, so the profile has "+around+", around the DNS address", "correct cidrs.services")
+}
+
+// ranges reads ranges that are separated by commas, unless a template fills them in.
+func (r *Reading) ranges(field string, into *[]string, at *document.Node) {
+	if text := r.text(field, at); text != "" {
+		*into = catalog.Items(text)
+	}
 }

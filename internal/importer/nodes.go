@@ -151,10 +151,3 @@ func (r *Reading) configNotGiven(config *argument) {
 	r.Omissions = append(r.Omissions, r.diagnostic(defaults.Warning, codeMadeUp, config.node,
 		"a replay writes kubewiz's defaults for "+config.value+", in place of what yours holds", "import that file too, or keep the written one off the nodes"))
 }
-
-func find(arguments []argument, name string) *argument {
-	if i := slices.IndexFunc(arguments, func(a argument) bool { return a.name == name }); i >= 0 {
-		return &arguments[i]
-	}
-	return nil
-}

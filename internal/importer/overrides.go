@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -145,17 +144,3 @@ func (r *Reading) putGate(s scope, name string, on bool, at *document.Node) {
 	}
 	r.mark(s.path()+".featureGates["+name+"]", at)
 }
-
-var notInName = pattern(`[^a-z0-9.]+`)
-
-// dnsName makes text fit the name of a cluster or a pool.
-func dnsName(text, otherwise string) string {
-	text = strings.Trim(notInName().ReplaceAllString(strings.ToLower(placeholder().ReplaceAllString(text, "")), "-"), "-.")
-	if text == "" {
-		return otherwise
-	}
-	return text
-}
-
-// where is a node's file and line, for a message about another.
-func where(node *document.Node) string { return fmt.Sprintf("%s:%d", node.Path(), node.Line()) }

@@ -10,6 +10,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/document"
+	"github.com/kubewiz/kubewiz/internal/nested"
 )
 
 // codePatchNotRead: A part of a kubeadm patch was not applied, so its effect was not checked.
@@ -153,11 +154,8 @@ func (r *Reading) patchMap(s scope, keys []string, entries defaults.Tree, at *do
 	}
 	merged := defaults.Tree{}
 	for _, tree := range []defaults.Tree{shared.Config, r.overrides(s).Config} {
-		for _, key := range keys {
-			tree, _ = tree[key].(defaults.Tree)
-		}
-		if tree != nil {
-			merged = maps.Clone(tree)
+		if inner := nested.Map(tree, keys...); inner != nil {
+			merged = maps.Clone(inner)
 		}
 	}
 	maps.Copy(merged, entries)

@@ -1,11 +1,7 @@
 package importer
 
 import (
-	"fmt"
-	"path"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
@@ -177,82 +173,4 @@ func (r *Reading) ignore(codes ...defaults.Code) {
 	for _, code := range codes {
 		r.severities[code] = ""
 	}
-}
-
-// setVersion reads the control plane's version, unless the caller asked for another. An upgrade sets that node.
-func (r *Reading) setVersion(at *document.Node) {
-	if at == nil {
-		return
-	}
-	r.Versions = append(r.Versions, at)
-	if stated := r.text("kubernetesVersion", at); r.version == "" {
-		if strings.HasPrefix(stated, "https://") {
-			stated = path.Base(stated) // kOps takes the address of a release too.
-			r.leaveOut(at, "only the version at the end of the address is kept")
-		}
-		r.Profile.KubernetesVersion = stated
-		if version, err := defaults.ParseVersion(stated); err == nil && stated == "v"+version.String() {
-			r.Profile.KubernetesVersion = version.String()
-		}
-	}
-}
-
-// assumeVersion takes a minor for files that state none. What only that guess makes wrong is then no error.
-func (r *Reading) assumeVersion(minor int) {
-	if r.Profile.KubernetesVersion != "" {
-		return
-	}
-	r.VersionAssumed = true
-	r.Profile.KubernetesVersion = defaults.Version{Minor: minor, Patch: catalog.Patch(minor)}.String()
-	r.report(defaults.Warning, codeVersionAssumed, nil,
-		fmt.Sprintf("the files state no Kubernetes version, so 1.%d is assumed, and what another version would take is only a warning", minor),
-		"pass --kubernetes-version")
-}
-
-// versionSeverity is that of a fault which another version would not have.
-func (r *Reading) versionSeverity() defaults.Severity {
-	if r.VersionAssumed {
-		return defaults.Warning
-	}
-	return defaults.Error
-}
-
-// minor is the control plane's, or the newest where that is not known.
-func (r *Reading) minor() int {
-	if version, err := defaults.ParseVersion(r.Profile.KubernetesVersion); err == nil {
-		return version.Minor
-	}
-	return catalog.Newest()
-}
-
-// pool returns the pool of that name, adding it if need be. The pointer is good until the next one is added.
-func (r *Reading) pool(name string) *defaults.Pool {
-	if !r.hasPool(name) {
-		r.poolIndex[name] = len(r.Profile.Pools)
-		r.Profile.Pools = append(r.Profile.Pools, defaults.Pool{Name: name})
-	}
-	return &r.Profile.Pools[r.poolIndex[name]]
-}
-
-func (r *Reading) hasPool(name string) bool {
-	for i := len(r.poolIndex); i < len(r.Profile.Pools); i++ {
-		r.poolIndex[r.Profile.Pools[i].Name] = i
-	}
-	_, ok := r.poolIndex[name]
-	return ok
-}
-
-// newPool adds a pool with a free name that is as near to the wanted one as a profile allows.
-func (r *Reading) newPool(wanted string, at *document.Node) string {
-	base := dnsName(wanted, "workers")
-	name := base
-	for i := 2; ; i++ {
-		if !r.hasPool(name) && name != defaults.ControlPlanePool {
-			break
-		}
-		name = base + "-" + strconv.Itoa(i)
-	}
-	r.pool(name)
-	r.mark("pools["+name+"]", at)
-	return name
 }

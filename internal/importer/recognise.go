@@ -268,16 +268,3 @@ func unknownFormat(file string, line int, message string) defaults.Diagnostic {
 		Fix: "give a profile, kubeadm, Cluster API or kOps configuration, a component's config file or pod, a kubelet flags file or an aks-engine API model, each with its own apiVersion and kind",
 	}
 }
-
-// fold is Get for formats that ignore the case of keys.
-func fold(node *document.Node, keys ...string) *document.Node {
-	for _, key := range keys {
-		entries := node.Entries()
-		i := slices.IndexFunc(entries, func(entry *document.Node) bool { return strings.EqualFold(entry.Key(), key) })
-		if i < 0 || entries[i].IsNull() {
-			return nil
-		}
-		node = entries[i]
-	}
-	return node
-}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/nested"
 )
 
 // codeTooManyInFiles: Existing files give one component more flags, gates and fields than kubewiz judges.
@@ -69,7 +70,7 @@ func (r *Reading) states(s scope, setting *defaults.Setting) bool {
 	if strings.HasPrefix(setting.Flag, nodeMaskFlag) && o.Flags[nodeMaskFlag] != nil {
 		return true // It comes back with its family's name.
 	}
-	return o.Flags[setting.Flag] != nil || setting.Field != "" && lookup(o.Config, strings.Split(setting.Field, ".")) != nil
+	return o.Flags[setting.Flag] != nil || setting.Field != "" && nested.Get(o.Config, strings.Split(setting.Field, ".")...) != nil
 }
 
 // inherits reports whether a pool has a setting only because the cluster's own files state it.

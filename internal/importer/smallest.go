@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/internal/nested"
 )
 
 // Smallest returns the profile without all that makes no difference to its plan.
@@ -63,7 +64,7 @@ func (m minimiser) try(change func(*defaults.Profile)) {
 		return
 	}
 	plan := defaults.Resolve(m.Profile)
-	if !slices.EqualFunc(plan.Components, m.want.Components, sameComponent) || errorCount(&plan) > errorCount(m.want) {
+	if !slices.EqualFunc(plan.Components, m.want.Components, sameComponent) || Count(plan.Diagnostics, defaults.Error) > Count(m.want.Diagnostics, defaults.Error) {
 		m.Profile = before
 	}
 }
@@ -72,16 +73,6 @@ func sameComponent(a, b defaults.Component) bool {
 	return a.ConfigAPIVersion == b.ConfigAPIVersion && slices.EqualFunc(a.Settings, b.Settings, func(a, b defaults.Setting) bool {
 		return a.Name() == b.Name() && a.Value == b.Value
 	})
-}
-
-func errorCount(plan *defaults.Plan) int {
-	count := 0
-	for _, d := range plan.Diagnostics {
-		if d.Severity == defaults.Error {
-			count++
-		}
-	}
-	return count
 }
 
 // trimPools tries one removal in every pool at once, since no pool changes another.
@@ -134,7 +125,7 @@ func (m minimiser) removals(s scope) []removal {
 		add(".featureGates["+name+"]", func(o *defaults.Overrides) { delete(o.FeatureGates, name) })
 	}
 	for _, keys := range m.fields(s.component, o.Config, nil) {
-		add(".config["+strings.Join(keys, ".")+"]", func(o *defaults.Overrides) { remove(o.Config, keys) })
+		add(".config["+strings.Join(keys, ".")+"]", func(o *defaults.Overrides) { nested.Remove(o.Config, keys...) })
 	}
 	return removals
 }
@@ -164,7 +155,7 @@ func (m minimiser) hoist(cluster scope, pools []scope) {
 		}
 	}
 	for _, keys := range m.fields(cluster.component, first.Config, nil) {
-		if value := lookup(first.Config, keys); all(func(o *defaults.Overrides) bool { return reflect.DeepEqual(lookup(o.Config, keys), value) }) {
+		if value := nested.Get(first.Config, keys...); all(func(o *defaults.Overrides) bool { return reflect.DeepEqual(nested.Get(o.Config, keys...), value) }) {
 			m.putField(cluster, keys, value)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/cidr"
+	"github.com/kubewiz/kubewiz/internal/nested"
 )
 
 // The names that kOps gives its API, and the labels that it reads.
@@ -60,7 +61,7 @@ func Build(plan *defaults.Plan) Manifest {
 		}
 	}
 	// kOps leaves leader-elect out once the scheduler has any such field.
-	if election, ok := dig(spec, "kubeScheduler", "leaderElection").(tree); ok && election["leaderElect"] == nil {
+	if election := nested.Map(spec, "kubeScheduler", "leaderElection"); election != nil && election["leaderElect"] == nil {
 		election["leaderElect"] = true
 	}
 	setAll(spec, "kubelet", kubelets.shared)

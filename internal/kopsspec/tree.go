@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
+
+	"github.com/kubewiz/kubewiz/internal/nested"
 )
 
 // put sets the field at a dotted path, in the types of a Tree. It leaves out false, and empty texts and lists.
@@ -34,16 +36,7 @@ func put(body tree, dotted string, value any) {
 }
 
 func set(body tree, dotted string, value any) {
-	keys := strings.Split(strings.TrimPrefix(dotted, "."), ".")
-	for _, key := range keys[:len(keys)-1] {
-		inner, ok := body[key].(tree)
-		if !ok {
-			inner = tree{}
-			body[key] = inner
-		}
-		body = inner
-	}
-	body[keys[len(keys)-1]] = value
+	nested.Set(body, value, strings.Split(strings.TrimPrefix(dotted, "."), ".")...)
 }
 
 // putAll puts several fields under one path.
@@ -58,12 +51,4 @@ func setAll(body tree, under string, fields tree) {
 	for dotted, value := range fields {
 		set(body, under+"."+dotted, value)
 	}
-}
-
-func dig(body tree, keys ...string) (value any) {
-	for _, key := range keys {
-		value = body[key]
-		body, _ = value.(tree)
-	}
-	return value
 }

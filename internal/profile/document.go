@@ -49,16 +49,6 @@ type Document struct {
 	temporary []string
 }
 
-// Is reports whether a YAML document is meant as a profile, of whatever version.
-func Is(node *yaml.Node) bool {
-	if version := yamlfile.Get(node, "apiVersion"); !yamlfile.IsNull(version) {
-		return strings.HasPrefix(strings.ToLower(version.Value), "kubewiz")
-	}
-	return yamlfile.Get(node, "kind") == nil && slices.ContainsFunc(yamlfile.Pairs(node), func(pair yamlfile.Pair) bool {
-		return slices.Contains([]string{"name", "kubernetesVersion", "networking", "cidrs", "pools"}, pair.Key.Value)
-	})
-}
-
 // Parse reads a file's content. Whatever is wrong with it is in the document's diagnostics.
 func Parse(file string, data []byte) *Document {
 	return load(&Document{File: file, source: data})
@@ -79,7 +69,7 @@ func load(d *Document) *Document {
 	if err != nil {
 		fault, ok := errors.AsType[*yamlfile.Error](err)
 		if !ok {
-			fault = d.refusal(codeNotProfile, 1, err.Error(), "report this as a fault of kubewiz")
+			fault = yamlfile.NewError(codeNotProfile, d.File, 1, err.Error(), "report this as a fault of kubewiz")
 		}
 		d.Diagnostics, d.unreadable = []defaults.Diagnostic{fault.Diagnostic}, true
 	}
@@ -107,12 +97,6 @@ func (d *Document) Resolve() defaults.Plan {
 // Readable is false if nothing of the file could be read as a profile.
 func (d *Document) Readable() bool { return !d.unreadable }
 
-func (d *Document) refusal(code defaults.Code, line int, message, fix string) *yamlfile.Error {
-	return &yamlfile.Error{Diagnostic: defaults.Diagnostic{
-		Severity: defaults.Error, Code: code, File: d.File, Line: line, Message: message, Fix: fix,
-	}}
-}
-
 // read turns the document's text or node into a profile, noting faults and lines on the way.
 func (d *Document) read(text []byte) (defaults.Profile, error) {
 	var p defaults.Profile
@@ -122,10 +106,10 @@ func (d *Document) read(text []byte) (defaults.Profile, error) {
 			return p, err
 		}
 		if len(documents) == 0 {
-			return p, d.refusal(codeNotProfile, 1, "the file is empty", "run kubewiz to make a profile")
+			return p, yamlfile.NewError(codeNotProfile, d.File, 1, "the file is empty", "run kubewiz to make a profile")
 		}
-		if d.root = documents[0]; len(documents) > 1 && Is(d.root) {
-			return p, d.refusal(codeNotProfile, documents[1].Line, "a second document begins here, but a profile is one", "keep each profile in a file of its own")
+		if d.root = documents[0]; len(documents) > 1 && d.checkFormat() == nil {
+			return p, yamlfile.NewError(codeNotProfile, d.File, documents[1].Line, "a second document begins here, but a profile is one", "keep each profile in a file of its own")
 		}
 	}
 	if err := d.checkFormat(); err != nil {
@@ -145,13 +129,23 @@ func (d *Document) checkFormat() error {
 	root, version := yamlfile.Deref(d.root), yamlfile.Get(d.root, "apiVersion")
 	switch {
 	case root.Kind != yaml.MappingNode:
-		return d.refusal(codeNotProfile, root.Line, "this is not a profile, which is a mapping with name, kubernetesVersion and networking", fixForeign)
+		return yamlfile.NewError(codeNotProfile, d.File, root.Line, "this is not a profile, which is a mapping with name, kubernetesVersion and networking", fixForeign)
 	case yamlfile.IsNull(version) || strings.EqualFold(strings.TrimSpace(version.Value), defaults.APIVersion):
 		return nil
-	case Is(root):
-		return d.refusal(codeProfileVersion, version.Line, fmt.Sprintf("apiVersion is %.60q, but this release reads %s", version.Value, defaults.APIVersion),
+	case strings.HasPrefix(strings.ToLower(version.Value), "kubewiz"):
+		return yamlfile.NewError(codeProfileVersion, d.File, version.Line, fmt.Sprintf("apiVersion is %.60q, but this release reads %s", version.Value, defaults.APIVersion),
 			"if a newer kubewiz wrote the profile, use that release; else write apiVersion: "+defaults.APIVersion)
 	default:
-		return d.refusal(codeNotProfile, version.Line, fmt.Sprintf("this is not a profile: its apiVersion is %.60q, not %s", version.Value, defaults.APIVersion), fixForeign)
+		return yamlfile.NewError(codeNotProfile, d.File, version.Line, fmt.Sprintf("this is not a profile: its apiVersion is %.60q, not %s", version.Value, defaults.APIVersion), fixForeign)
 	}
+}
+
+// Is reports whether a YAML document is meant as a profile, of whatever version.
+func Is(node *yaml.Node) bool {
+	if version := yamlfile.Get(node, "apiVersion"); !yamlfile.IsNull(version) {
+		return strings.HasPrefix(strings.ToLower(version.Value), "kubewiz")
+	}
+	return yamlfile.Get(node, "kind") == nil && slices.ContainsFunc(yamlfile.Pairs(node), func(pair yamlfile.Pair) bool {
+		return slices.Contains([]string{"name", "kubernetesVersion", "networking", "cidrs", "pools"}, pair.Key.Value)
+	})
 }

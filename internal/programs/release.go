@@ -77,7 +77,7 @@ func (r Release) String() string { return r.Name() + "." + strconv.Itoa(r.Patch)
 
 // Path is where a program of the release lies after Install.
 func (r Release) Path(program string) string {
-	return filepath.Join(root(), r.Name(), "bin", program)
+	return filepath.Join(Root(), r.Name(), "bin", program)
 }
 
 // Install gets whatever the cache lacks of the release's programs and etcd.
@@ -97,10 +97,10 @@ func (r Release) Install(ctx context.Context) error {
 	return r.build(ctx, names)
 }
 
-// root is the cache, which the unprivileged user must be able to read.
-func root() string { return cmp.Or(os.Getenv("K8S_ROOT"), "/var/tmp/kubewiz-programs") }
+// Root is the cache, which the unprivileged user must be able to read.
+func Root() string { return cmp.Or(os.Getenv("K8S_ROOT"), "/var/tmp/kubewiz-programs") }
 
-func etcdPath() string { return filepath.Join(root(), "etcd", "bin", "etcd") }
+func etcdPath() string { return filepath.Join(Root(), "etcd", "bin", "etcd") }
 
 func exists(path string) bool {
 	_, err := os.Stat(path)
@@ -109,7 +109,7 @@ func exists(path string) bool {
 
 func fromConda(ctx context.Context, folder, spec string) error {
 	_, err := output(exec.CommandContext(ctx, "micromamba", "create", "--yes", "--quiet",
-		"--prefix", filepath.Join(root(), folder), "--channel", "conda-forge", spec))
+		"--prefix", filepath.Join(Root(), folder), "--channel", "conda-forge", spec))
 	return err
 }
 

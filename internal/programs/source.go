@@ -19,7 +19,12 @@ func (r Release) Source(ctx context.Context, module string) (string, error) {
 	if module == MainModule {
 		version = "v" + r.String()
 	}
-	cmd := exec.CommandContext(ctx, "go", "mod", "download", "-json", module+"@"+version)
+	return Download(ctx, module+"@"+version)
+}
+
+// Download gets a Go module, given as PATH@VERSION, and returns its folder.
+func Download(ctx context.Context, module string) (string, error) {
+	cmd := exec.CommandContext(ctx, "go", "mod", "download", "-json", module)
 	cmd.Dir = os.TempDir() // away from our own go.sum
 	out, err := output(cmd)
 	if err != nil {
@@ -36,7 +41,7 @@ var stagingReplacement = regexp.MustCompile(`(\S+) => \./staging`)
 
 // build compiles each program on its own, since linked together they would share global flags.
 func (r Release) build(ctx context.Context, names []string) error {
-	dir := filepath.Join(root(), r.Name(), "src")
+	dir := filepath.Join(Root(), r.Name(), "src")
 	if err := r.writeModule(ctx, dir); err != nil {
 		return err
 	}

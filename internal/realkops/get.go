@@ -3,13 +3,14 @@
 package realkops
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/kubewiz/kubewiz/internal/programs"
 )
 
 // Version is the kOps release that the field table and the check are made from.
@@ -65,7 +66,7 @@ func Source() (string, error) {
 
 // Program returns the path of kops, building it first if the cache under K8S_ROOT lacks it.
 func Program() (string, error) {
-	program, err := filepath.Abs(filepath.Join(cmp.Or(os.Getenv("K8S_ROOT"), "/var/tmp/kubewiz-programs"), "kops", "bin", "kops"))
+	program, err := filepath.Abs(filepath.Join(programs.Root(), "kops", "bin", "kops"))
 	if err != nil {
 		return "", err
 	}

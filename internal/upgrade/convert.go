@@ -20,7 +20,6 @@ func (e *repairer) formats() {
 			e.kubeadm(format.Root)
 		case defaults.Scheduler:
 			e.scheduler(format.Root)
-		default:
 		}
 	}
 }

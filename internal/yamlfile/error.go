@@ -30,12 +30,13 @@ type Error struct{ defaults.Diagnostic }
 
 func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message) }
 
-func newError(code defaults.Code, file string, line int, message, fix string) *Error {
+// NewError makes the fault.
+func NewError(code defaults.Code, file string, line int, message, fix string) *Error {
 	return &Error{defaults.Diagnostic{Severity: defaults.Error, Code: code, File: file, Line: line, Message: message, Fix: fix}}
 }
 
 func tooLarge(file string, line int, message string) *Error {
-	return newError(codeTooLarge, file, line, message, "check that this is the file you meant; the limit is far above any real configuration")
+	return NewError(codeTooLarge, file, line, message, "check that this is the file you meant; the limit is far above any real configuration")
 }
 
 var parserPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
@@ -70,14 +71,14 @@ func syntaxError(file string, text []byte, err error) *Error {
 	for near := line; near > max(line-slipReach, 0) && !says("UTF-8") && !says("max depth"); near-- {
 		for _, slip := range slips() {
 			if slip.pattern.Match(lines[near-1]) {
-				return newError(codeSyntax, file, near, "not valid YAML: "+slip.cause, slip.fix)
+				return NewError(codeSyntax, file, near, "not valid YAML: "+slip.cause, slip.fix)
 			}
 		}
 	}
 	fix := "check this line's indentation, and put quotes around a value that holds \": \" or starts with a symbol"
 	switch {
 	case says("UTF-8"), says("Unicode character") && !says("escape"), says("control characters"):
-		return newError(codeEncoding, file, line, "this is not UTF-8 text: "+cause, fixEncoding)
+		return NewError(codeEncoding, file, line, "this is not UTF-8 text: "+cause, fixEncoding)
 	case says("max depth"):
 		return tooLarge(file, line, fmt.Sprintf("values are nested more than %d levels deep", MaxDepth))
 	case strings.Contains(indentation, "\t") && !says("expected ','"):
@@ -89,7 +90,7 @@ func syntaxError(file string, text []byte, err error) *Error {
 	case says("escape"), says("hexdecimal"):
 		fix = "use single quotes around text with backslashes"
 	}
-	return newError(codeSyntax, file, line, "not valid YAML: "+cause, fix)
+	return NewError(codeSyntax, file, line, "not valid YAML: "+cause, fix)
 }
 
 // maxBisected is the size up to which parsing a file a dozen times over is quick.

@@ -42,7 +42,7 @@ func Text(file string, data []byte) ([]byte, error) {
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
-		return nil, newError(codeEncoding, file, 1, err.Error(), fixEncoding)
+		return nil, NewError(codeEncoding, file, 1, err.Error(), fixEncoding)
 	}
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), nil
 }
@@ -179,7 +179,7 @@ func (v *verifier) verifyKeys(mapping *yaml.Node) *Error {
 	for i := 0; i < len(mapping.Content); i += 2 {
 		line, key := mapping.Content[i].Line, Deref(mapping.Content[i])
 		if key.Kind != yaml.ScalarNode {
-			return newError(codeSyntax, v.file, line, "a key must be plain text, not a list or mapping",
+			return NewError(codeSyntax, v.file, line, "a key must be plain text, not a list or mapping",
 				"if this is a {{ template }}, render it first; else put the text in quotes")
 		}
 		if len(key.Value) > MaxKeyBytes {
@@ -188,13 +188,13 @@ func (v *verifier) verifyKeys(mapping *yaml.Node) *Error {
 		if isMerge(key) {
 			for _, merged := range Items(mapping.Content[i+1]) {
 				if merged.Kind != yaml.MappingNode {
-					return newError(codeSyntax, v.file, line, "<< can merge only mappings", "point it at an anchored mapping, as in <<: *defaults")
+					return NewError(codeSyntax, v.file, line, "<< can merge only mappings", "point it at an anchored mapping, as in <<: *defaults")
 				}
 			}
 			continue
 		}
 		if first, ok := lines[key.Value]; ok {
-			return newError(codeDuplicateKey, v.file, line, fmt.Sprintf("duplicate key %q, first given on line %d", key.Value, first),
+			return NewError(codeDuplicateKey, v.file, line, fmt.Sprintf("duplicate key %q, first given on line %d", key.Value, first),
 				"keep one of the two, or merge what they hold")
 		}
 		lines[key.Value] = line

@@ -1,0 +1,42 @@
+// Package nested reads and changes free-form YAML by a path of keys.
+package nested
+
+import "github.com/kubewiz/kubewiz/defaults"
+
+// Get returns the value at the end of the keys, or nil.
+func Get(tree defaults.Tree, keys ...string) (value any) {
+	for _, key := range keys {
+		value = tree[key]
+		tree, _ = value.(defaults.Tree)
+	}
+	return value
+}
+
+// Map is Get for a value that should be a map. Any other gives nil.
+func Map(tree defaults.Tree, keys ...string) defaults.Tree {
+	inner, _ := Get(tree, keys...).(defaults.Tree)
+	return inner
+}
+
+// Set stores a value, and makes the maps on the way there.
+func Set(tree defaults.Tree, value any, keys ...string) {
+	last := len(keys) - 1
+	for _, key := range keys[:last] {
+		if Map(tree, key) == nil {
+			tree[key] = defaults.Tree{}
+		}
+		tree = Map(tree, key)
+	}
+	tree[keys[last]] = value
+}
+
+// Remove takes a value out, with the maps that this leaves empty.
+func Remove(tree defaults.Tree, keys ...string) {
+	if len(keys) > 1 {
+		inner, isMap := tree[keys[0]].(defaults.Tree)
+		if Remove(inner, keys[1:]...); !isMap || len(inner) > 0 {
+			return
+		}
+	}
+	delete(tree, keys[0])
+}

@@ -116,6 +116,12 @@ type File struct {
 	Content []byte
 }
 
+// Draft is a File whose content is made only when it is asked for.
+type Draft struct {
+	Path    string
+	Content func() ([]byte, error)
+}
+
 // Control is the state of one benchmark control.
 type Control struct {
 	ID        string        `json:"id"`

@@ -9,49 +9,63 @@ import (
 
 // BenchmarkKeystroke times a key from its arrival to the drawn screen at 200×50: resolve, compare and draw.
 func BenchmarkKeystroke(b *testing.B) {
-	for _, pools := range []int{10, 100} {
-		answers := defaults.Profile{Cloud: defaults.Cloud{Provider: defaults.AWS}}
-		for i := range pools {
-			answers.Pools = append(answers.Pools, defaults.Pool{
-				Name: fmt.Sprint("pool-", i), MachineType: "m6i.large", Labels: map[string]string{"team": fmt.Sprint("t", i)},
-				Kubelet: defaults.Overrides{Flags: map[string]defaults.FlagValue{"max-pods": {fmt.Sprint(20 + i)}}},
+	for _, target := range []defaults.Target{defaults.Kubeadm, defaults.KopsTarget, defaults.Plain} {
+		for _, pools := range []int{10, 100} {
+			answers := &defaults.Profile{Target: target, Cloud: defaults.Cloud{Provider: defaults.AWS}}
+			for i := range pools {
+				answers.Pools = append(answers.Pools, defaults.Pool{
+					Name: fmt.Sprint("pool-", i), MachineType: "m6i.large", Labels: map[string]string{"team": fmt.Sprint("t", i)},
+					Kubelet: defaults.Overrides{Flags: map[string]defaults.FlagValue{"max-pods": {fmt.Sprint(20 + i)}}},
+				})
+			}
+			b.Run(fmt.Sprintf("%s/pools=%d", target, pools), func(b *testing.B) {
+				repeatedKeys(b, answers)
+				firstKeys(b, answers)
 			})
 		}
-		for _, c := range []struct{ name, lead, there, back string }{
-			{"type", "x", "y", "backspace"},
-			{"highlight", "alt+3 down", "down", "up"},
-			{"version", "alt+5 down", "down", "up"},
-			{"answer", "alt+3 down enter alt+3", "ctrl+z", "ctrl+y"},
-			{"toggle", "alt+7", "space", "space"},
-			{"scroll", "ctrl+p v", "j", "k"},
-			{"effective", "ctrl+p", "v", "v"},
-			{"search", "ctrl+p /", "a", "backspace"},
-			{"catalog", "alt+7", "a", "esc"},
-			{"find", "ctrl+n e", "t", "backspace"},
-			{"override", "ctrl+n max-pods enter 5", "0", "backspace"},
-			{"compare", "ctrl+g", "down", "up"},
-		} {
-			b.Run(fmt.Sprintf("pools=%d/%s", pools, c.name), func(b *testing.B) {
-				m := open(memoryHost{}, &answers, 200, 50)
-				press(m, c.lead)
-				b.ReportAllocs()
-				for there, back := keyNamed(c.there), keyNamed(c.back); b.Loop(); there, back = back, there {
-					m.Update(there)
-					m.View()
-				}
-			})
-		}
-		// The first key to reach a step does what later ones remember: each option is resolved, or the files rendered.
-		for _, c := range []struct{ name, key string }{{"clouds", "alt+2"}, {"plugins", "alt+3"}, {"review", "alt+8"}} {
-			b.Run(fmt.Sprintf("pools=%d/%s", pools, c.name), func(b *testing.B) {
-				for b.Loop() {
-					b.StopTimer()
-					m := open(memoryHost{}, &answers, 200, 50)
-					m.View()
-					b.StartTimer()
-					press(m, c.key)
-				}
-			})
-		}
+	}
+}
+
+func repeatedKeys(b *testing.B, answers *defaults.Profile) {
+	for _, c := range []struct{ name, lead, there, back string }{
+		{"type", "x", "y", "backspace"},
+		{"highlight", "alt+3 down", "down", "up"},
+		{"version", "alt+5 down", "down", "up"},
+		{"answer", "alt+3 down enter alt+3", "ctrl+z", "ctrl+y"},
+		{"toggle", "alt+7", "space", "space"},
+		{"scroll", "ctrl+p v", "j", "k"},
+		{"effective", "ctrl+p", "v", "v"},
+		{"search", "ctrl+p /", "a", "backspace"},
+		{"catalog", "alt+7", "a", "esc"},
+		{"find", "ctrl+n e", "t", "backspace"},
+		{"override", "ctrl+n max-pods enter 5", "0", "backspace"},
+		{"compare", "ctrl+g", "down", "up"},
+		{"yaml", "alt+7 y", "space", "space"},
+		{"undo-on-review", "alt+7 space alt+8", "z", "Z"},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			m := open(draftingHost{}, answers, 200, 50)
+			press(m, c.lead)
+			b.ReportAllocs()
+			for there, back := keyNamed(c.there), keyNamed(c.back); b.Loop(); there, back = back, there {
+				m.Update(there)
+				m.View()
+			}
+		})
+	}
+}
+
+// firstKeys times the first key to reach a step, which does what later ones remember: each option is resolved, or the files listed.
+func firstKeys(b *testing.B, answers *defaults.Profile) {
+	for _, c := range []struct{ name, key string }{{"clouds", "alt+2"}, {"plugins", "alt+3"}, {"review", "alt+8"}} {
+		b.Run(c.name, func(b *testing.B) {
+			for b.Loop() {
+				b.StopTimer()
+				m := open(draftingHost{}, answers, 200, 50)
+				m.View()
+				b.StartTimer()
+				press(m, c.key)
+			}
+		})
 	}
 }

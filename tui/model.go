@@ -10,25 +10,6 @@ import (
 	"github.com/kubewiz/kubewiz/wizard"
 )
 
-// Host does all that touches files.
-type Host interface {
-	// Saved names the profiles that can be opened or compared with.
-	Saved() []string
-	// Load reads one of them.
-	Load(name string) (defaults.Profile, error)
-	// Adopt reads one of them, and makes it the profile that is being edited.
-	Adopt(name string) (defaults.Profile, error)
-	// Render gives the files that a plan comes to, by their paths in the output folder.
-	Render(plan *defaults.Plan) ([]defaults.File, error)
-	// Destination gives the output folder to offer, and the profile as it would be saved.
-	Destination(p defaults.Profile) (folder string, saved defaults.File, err error)
-	// Write saves the profile and writes its files. Unless told to overwrite, it writes nothing
-	// where that would lose someone's work, and names the files in the way.
-	Write(p defaults.Profile, folder string, overwrite bool) (inTheWay []string, err error)
-	// RememberTheme keeps the choice for the next run.
-	RememberTheme(name string) error
-}
-
 // Outcome is how the wizard ended.
 type Outcome int
 
@@ -41,11 +22,12 @@ const (
 
 // Model is the wizard as a bubbletea model.
 type Model struct {
-	host   Host
-	wizard *wizard.Wizard
-	theme  themes.Theme
-	ink    inks
-	keys   []group
+	host    Host
+	drafter Drafter
+	wizard  *wizard.Wizard
+	theme   themes.Theme
+	ink     inks
+	keys    []group
 
 	width, height int
 	form          form
@@ -68,7 +50,7 @@ type Model struct {
 
 // New opens the wizard on a profile or, if that is nil, on the start screen where there are saved ones.
 func New(host Host, theme themes.Theme, opened *defaults.Profile) *Model {
-	m := &Model{host: host, keys: bindings()}
+	m := &Model{host: host, drafter: drafterOf(host), keys: bindings()}
 	m.wear(theme)
 	if opened != nil {
 		m.begin(*opened)

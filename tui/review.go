@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/wizard"
 )
 
 // review is the last step: what would be written, and what stands in its way.
@@ -20,11 +19,11 @@ type review struct {
 	// The rest is of the plan named here.
 	plan     *defaults.Plan
 	folder   string
-	files    []defaults.File
+	files    []defaults.Draft
 	problems []defaults.Diagnostic
 }
 
-// reviewed gives the files of the present answers, the profile last. With errors there are none.
+// reviewed judges the profile as it would be saved: pinning its version and ranges can change what is said of it.
 func (m *Model) reviewed() *review {
 	r := &m.review
 	if r.plan == m.wizard.Plan() {
@@ -32,19 +31,24 @@ func (m *Model) reviewed() *review {
 	}
 	profile := m.wizard.Profile()
 	plan := defaults.Resolve(profile)
-	folder, saved, err := m.host.Destination(profile)
-	var files []defaults.File
-	if err == nil && !plan.HasErrors() {
-		files, err = m.host.Render(&plan)
-	}
-	r.plan, r.folder, r.files, r.cursor = m.wizard.Plan(), folder, nil, 0
-	r.problems = wizard.Problems(&plan, func(defaults.Diagnostic) bool { return true })
-	if err != nil {
+	r.plan, r.problems, r.cursor = m.wizard.Plan(), plan.Diagnostics, 0
+	var err error
+	if r.folder, r.files, err = m.draft(profile, &plan); err != nil {
 		r.problems = slices.Insert(r.problems, 0, defaults.Diagnostic{Severity: defaults.Error, Message: err.Error()})
-	} else if !plan.HasErrors() {
-		r.files = append(files, saved)
 	}
 	return r
+}
+
+// draft lists a plan's files, and then the profile. With errors there are none.
+func (m *Model) draft(profile defaults.Profile, plan *defaults.Plan) (folder string, files []defaults.Draft, err error) {
+	folder, saved, err := m.drafter.DraftProfile(profile)
+	if err != nil || plan.HasErrors() {
+		return folder, nil, err
+	}
+	if files, err = m.drafter.DraftFiles(plan); err != nil {
+		return folder, nil, err
+	}
+	return folder, append(files, saved), nil
 }
 
 func (m *Model) blocked() bool { return len(m.reviewed().files) == 0 }
@@ -196,45 +200,4 @@ func (m *Model) reviewDetail() []line {
 		about = "The very text that will be written. p scrolls, + zooms, y shows the flags."
 	}
 	return []line{{m.ink.title.say(path.Join(m.folder(), r.files[r.cursor].Path))}, {m.ink.plain.say(about)}}
-}
-
-// fileSheets shows the files of a plan: the reviewed ones, unless an answer is only being tried.
-func (m *Model) fileSheets(plan *defaults.Plan) []*sheet {
-	files := m.reviewed().files
-	if plan != m.wizard.Plan() {
-		// Whatever keeps a tried plan from having files is shown beside its field.
-		files, _ = m.host.Render(plan)
-	}
-	if len(files) == 0 {
-		return []*sheet{{title: "YAML", build: func(*sheet, int) []row {
-			errors := wizard.Problems(plan, func(d defaults.Diagnostic) bool { return d.Severity == defaults.Error })
-			return append([]row{heading("There are no files while errors remain.")}, m.problemRows(errors)...)
-		}}}
-	}
-	sheets := make([]*sheet, len(files))
-	for i, file := range files {
-		sheets[i] = &sheet{title: file.Path, build: func(*sheet, int) []row {
-			var rows []row
-			for text := range strings.Lines(string(file.Content)) {
-				rows = append(rows, row{text: m.yamlLine(strings.TrimSuffix(text, "\n")), about: fmt.Sprintf("%s, line %d", file.Path, len(rows)+1)})
-			}
-			return rows
-		}}
-	}
-	return sheets
-}
-
-func (m *Model) yamlLine(text string) line {
-	body := strings.TrimLeft(text, " ")
-	indent := gap(len(text) - len(body))
-	key, value, isPair := strings.Cut(body, ": ")
-	switch {
-	case strings.HasPrefix(body, "#") || body == "---":
-		return line{indent, m.ink.muted.say(body)}
-	case isPair:
-		return line{indent, m.ink.plain.say(key + ": "), m.ink.value.say(value)}
-	case strings.HasSuffix(body, ":"):
-		return line{indent, m.ink.plain.say(body)}
-	}
-	return line{indent, m.ink.value.say(body)}
 }

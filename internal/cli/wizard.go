@@ -135,8 +135,8 @@ func isTerminal(stream any) bool {
 
 // What the wizard keeps beside the folder of saved profiles.
 const (
-	themeFile   = "theme"
-	draftFolder = "unfinished"
+	themeFile        = "theme"
+	unfinishedFolder = "unfinished"
 )
 
 func settingsPath(parts ...string) (string, error) {

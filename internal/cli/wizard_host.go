@@ -21,8 +21,8 @@ import (
 	"github.com/kubewiz/kubewiz/wizard"
 )
 
-// draftMark follows the name of answers that were kept from a run that wrote nothing.
-const draftMark = " (unfinished)"
+// unfinishedMark follows the name of answers that were kept from a run that wrote nothing.
+const unfinishedMark = " (unfinished)"
 
 // wizardHost does the reading and writing for the wizard and for line mode.
 type wizardHost struct {
@@ -38,6 +38,8 @@ type wizardHost struct {
 	saved   string
 	changes []output.Change
 }
+
+var _ tui.Drafter = (*wizardHost)(nil)
 
 // open reads what the arguments name. It gives nil for a fresh start.
 func (h *wizardHost) open(s streams) (*defaults.Profile, error) {
@@ -81,11 +83,11 @@ func (h *wizardHost) remember(path string) {
 // Saved lists unfinished answers, then saved profiles. A folder that cannot be listed offers none.
 func (h *wizardHost) Saved() []string {
 	var names []string
-	if folder, err := settingsPath(draftFolder); err == nil {
-		drafts, _ := os.ReadDir(folder)
-		for _, draft := range drafts {
-			if name, ok := strings.CutSuffix(draft.Name(), ".yaml"); ok {
-				names = append(names, name+draftMark)
+	if folder, err := settingsPath(unfinishedFolder); err == nil {
+		entries, _ := os.ReadDir(folder)
+		for _, entry := range entries {
+			if name, ok := strings.CutSuffix(entry.Name(), ".yaml"); ok {
+				names = append(names, name+unfinishedMark)
 			}
 		}
 	}
@@ -95,8 +97,8 @@ func (h *wizardHost) Saved() []string {
 
 func (h *wizardHost) read(name string) (*profile.Document, error) {
 	path := profile.SavedPath(name)
-	if draft, ok := strings.CutSuffix(name, draftMark); ok {
-		path, _ = settingsPath(draftFolder, draft+".yaml") // Saved found it there.
+	if stem, ok := strings.CutSuffix(name, unfinishedMark); ok {
+		path, _ = settingsPath(unfinishedFolder, stem+".yaml") // Saved found it there.
 	}
 	if path == "" {
 		return nil, noSuchInput(name)
@@ -133,8 +135,12 @@ func (h *wizardHost) Adopt(name string) (defaults.Profile, error) {
 
 func (h *wizardHost) Render(plan *defaults.Plan) ([]defaults.File, error) { return export.Render(plan) }
 
+func (h *wizardHost) DraftFiles(plan *defaults.Plan) ([]defaults.Draft, error) {
+	return export.Drafts(plan)
+}
+
 func (h *wizardHost) resumed() bool {
-	folder, err := settingsPath(draftFolder)
+	folder, err := settingsPath(unfinishedFolder)
 	return err == nil && filepath.Dir(h.document.File) == folder
 }
 
@@ -151,9 +157,8 @@ func fileNameOf(cluster string) string {
 	return fmt.Sprintf("%.200s.yaml", strings.TrimLeft(url.QueryEscape(cluster), "."))
 }
 
-func (h *wizardHost) Destination(p defaults.Profile) (string, defaults.File, error) {
-	saved := defaults.File{Path: h.home()}
-	var err error
+func (h *wizardHost) DraftProfile(p defaults.Profile) (string, defaults.Draft, error) {
+	saved := defaults.Draft{Path: h.home(), Content: func() ([]byte, error) { return h.document.Encode(p) }}
 	if saved.Path == "" {
 		folder, err := profile.Folder()
 		if err != nil {
@@ -161,8 +166,16 @@ func (h *wizardHost) Destination(p defaults.Profile) (string, defaults.File, err
 		}
 		saved.Path = filepath.Join(folder, fileNameOf(p.Name))
 	}
-	saved.Content, err = h.document.Encode(p)
-	return h.dir, saved, err
+	return h.dir, saved, nil
+}
+
+func (h *wizardHost) Destination(p defaults.Profile) (string, defaults.File, error) {
+	folder, draft, err := h.DraftProfile(p)
+	saved := defaults.File{Path: draft.Path}
+	if err == nil {
+		saved.Content, err = draft.Content()
+	}
+	return folder, saved, err
 }
 
 func (h *wizardHost) Write(p defaults.Profile, dir string, overwrite bool) ([]string, error) {
@@ -240,7 +253,7 @@ func (h *wizardHost) finish(s streams, outcome tui.Outcome, state *wizard.Wizard
 	case outcome == tui.Written:
 		return h.reportWritten(s)
 	case outcome == tui.Interrupted && state.Edited():
-		return h.keepDraft(s, state)
+		return h.keepUnfinished(s, state)
 	}
 	fmt.Fprintln(s.err, "Nothing was written.")
 	return errCancelled
@@ -259,13 +272,13 @@ func (h *wizardHost) reportWritten(s streams) error {
 	return reportWritten(s.out, &h.plan, h.changes, h.dir, replayed)
 }
 
-// keepDraft saves the answers for the next run or, where that fails too, prints them.
-func (h *wizardHost) keepDraft(s streams, state *wizard.Wizard) error {
+// keepUnfinished saves the answers for the next run or, where that fails too, prints them.
+func (h *wizardHost) keepUnfinished(s streams, state *wizard.Wizard) error {
 	content, err := h.document.Encode(state.Answers())
 	if err != nil {
 		return fmt.Errorf("the answers could not be kept: %w", err)
 	}
-	path, err := settingsPath(draftFolder, fileNameOf(state.Plan().Name))
+	path, err := settingsPath(unfinishedFolder, fileNameOf(state.Plan().Name))
 	if err == nil {
 		err = output.WriteFile(path, content)
 	}

@@ -16,6 +16,23 @@ var errPlanHasErrors = errors.New("export: the plan has errors")
 // Render returns the plan's files, relative to the output folder, the main ones first.
 // One plan always gives the same bytes.
 func Render(plan *defaults.Plan) ([]defaults.File, error) {
+	drafts, err := Drafts(plan)
+	if err != nil {
+		return nil, err
+	}
+	files := make([]defaults.File, len(drafts))
+	for i, draft := range drafts {
+		files[i].Path = draft.Path
+		if files[i].Content, err = draft.Content(); err != nil {
+			return nil, fmt.Errorf("%s: %w", draft.Path, err)
+		}
+	}
+	return files, nil
+}
+
+// Drafts lists the files of Render, and leaves their encoding, which is most of the work, until
+// each is asked for. The drafts of one call are for one goroutine at a time.
+func Drafts(plan *defaults.Plan) ([]defaults.Draft, error) {
 	if plan.HasErrors() {
 		return nil, errPlanHasErrors
 	}
@@ -36,7 +53,7 @@ func Render(plan *defaults.Plan) ([]defaults.File, error) {
 	default:
 		renderKubeadm(r)
 	}
-	slices.SortStableFunc(r.files, func(a, b defaults.File) int {
+	slices.SortStableFunc(r.files, func(a, b defaults.Draft) int {
 		return min(1, strings.Count(a.Path, "/")) - min(1, strings.Count(b.Path, "/"))
 	})
 	return r.files, r.err
@@ -46,7 +63,7 @@ func Render(plan *defaults.Plan) ([]defaults.File, error) {
 type renderer struct {
 	plan    *defaults.Plan
 	profile *defaults.Profile
-	files   []defaults.File
+	files   []defaults.Draft
 	taken   map[string]bool
 	err     error
 	// lagging holds the version of each pool that has its own, by its folder and by its join file.
@@ -55,27 +72,30 @@ type renderer struct {
 	converted map[string][]byte
 }
 
-// add puts the header before a file's content. Every format that is written has # comments.
-func (r *renderer) add(name string, content []byte) {
+// addDraft puts the header before a file's content. Every format that is written has # comments.
+func (r *renderer) addDraft(name string, content func() ([]byte, error)) {
 	if r.taken[name] {
 		r.err = errors.Join(r.err, fmt.Errorf("two files would be written to %s: give one of them another path", name))
 	}
 	r.taken[name] = true
-	header := "# Made by kubewiz for the cluster " + r.plan.Name + ". To change it, edit the profile and replay it.\n"
-	top, _, _ := strings.Cut(name, "/")
-	if version, lags := r.lagging[top]; lags {
-		header += "# kubelet-version: " + version.String() + "\n" // No field says it, and check and import need it.
-	}
-	r.files = append(r.files, defaults.File{Path: name, Content: append([]byte(header), content...)})
+	r.files = append(r.files, defaults.Draft{Path: name, Content: func() ([]byte, error) {
+		header := "# Made by kubewiz for the cluster " + r.plan.Name + ". To change it, edit the profile and replay it.\n"
+		top, _, _ := strings.Cut(name, "/")
+		if version, lags := r.lagging[top]; lags {
+			header += "# kubelet-version: " + version.String() + "\n" // No field says it, and check and import need it.
+		}
+		body, err := content()
+		return append([]byte(header), body...), err
+	}})
+}
+
+func (r *renderer) add(name string, content []byte) {
+	r.addDraft(name, func() ([]byte, error) { return content, nil })
 }
 
 // addYAML adds a file of one or more documents.
 func (r *renderer) addYAML(name string, documents ...document) {
-	content, err := r.encode(documents)
-	if err != nil {
-		r.err = errors.Join(r.err, fmt.Errorf("%s: %w", name, err))
-	}
-	r.add(name, content)
+	r.addDraft(name, func() ([]byte, error) { return r.encode(documents) })
 }
 
 // onNode is where a file of a pool's nodes lies in the output. No node path can lead out of the pool's folder.

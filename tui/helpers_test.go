@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,8 +14,6 @@ import (
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/themes"
 )
-
-var update = flag.Bool("update", false, "rewrite the transcripts and the manual's table of keys")
 
 // memoryHost keeps saved profiles in memory. Writing into the folder "full" fails, and "taken" is in use.
 type memoryHost struct{ saved map[string]defaults.Profile }

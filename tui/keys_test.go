@@ -1,13 +1,13 @@
 package tui
 
 import (
-	"os"
 	"strings"
 	"testing"
+
+	"github.com/kubewiz/kubewiz/internal/golden"
 )
 
 func TestManualListsTheKeys(t *testing.T) {
-	const manual, begin, end = "../docs/wizard.md", "<!-- keys: go test ./tui -update -->\n", "<!-- end of keys -->\n"
 	table := "| Where | Keys | Does |\n|---|---|---|\n"
 	for _, g := range bindings() {
 		where := g.title
@@ -16,19 +16,7 @@ func TestManualListsTheKeys(t *testing.T) {
 			where = ""
 		}
 	}
-	page, err := os.ReadFile(manual)
-	if err != nil {
-		t.Fatal(err)
-	}
-	before, rest, _ := strings.Cut(string(page), begin)
-	listed, after, _ := strings.Cut(rest, end)
-	if *update {
-		if err := os.WriteFile(manual, []byte(before+begin+table+end+after), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	} else if listed != table {
-		t.Errorf("%s is behind the bindings: run go test ./tui -update", manual)
-	}
+	golden.Section(t, "../docs/wizard.md", "<!-- keys: go test ./tui -update -->\n", "<!-- end of keys -->\n", table)
 }
 
 func TestEveryBoundKeyExists(t *testing.T) {

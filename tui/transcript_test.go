@@ -2,17 +2,17 @@ package tui
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/golden"
 	"github.com/kubewiz/kubewiz/internal/profile"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // TestTranscripts plays testdata/*.txt, at 80×24 unless told otherwise. A line that starts with > is one of:
@@ -25,30 +25,18 @@ import (
 //	ended OUTCOME
 //	screen                       the screen follows, which -update writes anew
 func TestTranscripts(t *testing.T) {
-	files, _ := filepath.Glob("testdata/*.txt")
-	for _, file := range files {
+	for _, file := range testkit.Glob(t, "testdata/*.txt") {
 		t.Run(filepath.Base(file), func(t *testing.T) {
-			want, err := os.ReadFile(file)
-			if err != nil {
-				t.Fatal(err)
-			}
 			p := player{t: t, host: memoryHost{map[string]defaults.Profile{}}}
 			var got strings.Builder
-			for text := range strings.Lines(string(want)) {
+			for text := range strings.Lines(string(testkit.Read(t, file))) {
 				if command, ok := strings.CutPrefix(text, "> "); ok {
 					got.WriteString(text + p.play(strings.TrimSpace(command)))
 				} else if strings.HasPrefix(text, "#") {
 					got.WriteString(text)
 				}
 			}
-			if *update {
-				err = os.WriteFile(file, []byte(got.String()), 0o644)
-			} else if changes := diff.Diff(file, want, "now", []byte(got.String())); changes != nil {
-				err = fmt.Errorf("if this is meant, run go test ./tui -update\n%s", changes)
-			}
-			if err != nil {
-				t.Error(err)
-			}
+			golden.File(t, file, []byte(got.String()))
 		})
 	}
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -66,27 +65,6 @@ func TestLineModeDialogue(t *testing.T) {
 			t.Errorf("%q should be answered with %q, but got:\n%s", exchange[0], exchange[1], answer)
 		}
 		before = strings.TrimSuffix(said.String(), "\n")
-	}
-}
-
-func TestManualListsTheWordsOfLineMode(t *testing.T) {
-	const manual, begin, end = "../../docs/wizard.md", "<!-- words: go test ./internal/cli -update -->\n", "<!-- end of words -->\n"
-	table := "| Word | Does |\n|---|---|\n"
-	for _, c := range lineCommands() {
-		table += "| `" + strings.TrimSpace(c.word+" "+c.args) + "` | " + c.does + " |\n"
-	}
-	page, err := os.ReadFile(manual)
-	if err != nil {
-		t.Fatal(err)
-	}
-	before, rest, _ := strings.Cut(string(page), begin)
-	listed, after, _ := strings.Cut(rest, end)
-	if *update {
-		if err := os.WriteFile(manual, []byte(before+begin+table+end+after), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	} else if listed != table {
-		t.Errorf("%s is behind line mode's words: run go test ./internal/cli -update", manual)
 	}
 }
 

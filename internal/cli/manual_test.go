@@ -12,17 +12,19 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/golden"
 	"github.com/kubewiz/kubewiz/internal/profile"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 	"github.com/kubewiz/kubewiz/internal/yamlfile"
 )
 
@@ -34,29 +36,30 @@ const (
 
 // TestManual holds the manual's reference tables to the code, and with -update writes them.
 func TestManual(t *testing.T) {
-	for page, want := range map[string]string{
+	for page, reference := range map[string]string{
 		"profile.md":     fieldReference(),
 		"commands.md":    commandReference(),
 		"diagnostics.md": codeReference(t),
 		"limits.md":      limitReference(),
 	} {
-		path := filepath.Join(moduleRoot, "docs", page)
-		text, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		before, rest, _ := strings.Cut(strings.ReplaceAll(string(text), "\r\n", "\n"), generatedStart)
-		got, after, found := strings.Cut(rest, generatedEnd)
-		want = "\n" + strings.TrimSpace(want) + "\n\n"
-		switch {
-		case !found:
-			t.Errorf("%s has lost the markers of its generated part", page)
-		case *update:
-			if err := os.WriteFile(path, []byte(before+generatedStart+want+generatedEnd+after), 0o666); err != nil {
-				t.Fatal(err)
+		golden.Section(t, moduleRoot+"/docs/"+page, generatedStart, generatedEnd, "\n"+strings.TrimSpace(reference)+"\n\n")
+	}
+}
+
+func TestManualListsTheWordsOfLineMode(t *testing.T) {
+	table := tableHead("Word", "Does")
+	for _, c := range lineCommands() {
+		table += tableRow("`"+strings.TrimSpace(c.word+" "+c.args)+"`", c.does)
+	}
+	golden.Section(t, moduleRoot+"/docs/wizard.md", "<!-- words: go test ./internal/cli -update -->\n", "<!-- end of words -->\n", table)
+}
+
+func TestManualLinksLeadSomewhere(t *testing.T) {
+	for _, page := range append(testkit.Glob(t, moduleRoot+"/docs/*.md"), moduleRoot+"/README.md") {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`).FindAllSubmatch(testkit.Read(t, page), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), string(link[1]))); err != nil {
+				t.Errorf("%s: %v", page, err)
 			}
-		case got != want:
-			t.Errorf("%s is stale; run go test ./internal/cli -run TestManual -update\n%s", page, cmp.Diff(got, want))
 		}
 	}
 }

@@ -38,18 +38,3 @@ func TestReadmeCommands(t *testing.T) {
 		t.Error("the README has no command")
 	}
 }
-
-func TestManualLinksLeadSomewhere(t *testing.T) {
-	pages, _ := filepath.Glob("../../docs/*.md")
-	for _, page := range append(pages, "../../README.md") {
-		text, err := os.ReadFile(page)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, link := range regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`).FindAllSubmatch(text, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), string(link[1]))); err != nil {
-				t.Errorf("%s: %v", page, err)
-			}
-		}
-	}
-}

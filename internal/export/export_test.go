@@ -1,7 +1,6 @@
 package export_test
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,32 +10,22 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/golden"
 	"github.com/kubewiz/kubewiz/internal/profile"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
-
-var rewrite = flag.Bool("update", false, "rewrite the pinned output")
 
 // TestPinnedOutput holds what saved profiles yield: a change to it must be made on purpose.
 func TestPinnedOutput(t *testing.T) {
-	examples, _ := filepath.Glob("../../examples/*.yaml")
-	others, _ := filepath.Glob("testdata/profiles/*.yaml")
-	if len(examples) == 0 || len(others) == 0 {
-		t.Fatal("no profiles found")
-	}
-	for _, file := range slices.Concat(examples, others) {
+	for _, file := range slices.Concat(testkit.Glob(t, "../../examples/*.yaml"), testkit.Glob(t, "testdata/profiles/*.yaml")) {
 		name := strings.TrimSuffix(filepath.Base(file), ".yaml")
 		t.Run(name, func(t *testing.T) {
-			text, err := os.ReadFile(file)
-			if err != nil {
-				t.Fatal(err)
-			}
-			plan := profile.Parse(file, text).Resolve()
+			plan := profile.Parse(file, testkit.Read(t, file)).Resolve()
 			files := mustRender(t, &plan)
 			archive := &txtar.Archive{}
 			for i, step := range export.Steps(&plan, "out") {
@@ -45,16 +34,7 @@ func TestPinnedOutput(t *testing.T) {
 			for _, file := range files {
 				archive.Files = append(archive.Files, txtar.File{Name: file.Path, Data: file.Content})
 			}
-			got, pinned := txtar.Format(archive), "testdata/pinned/"+name+".txtar"
-			if *rewrite {
-				if err := os.WriteFile(pinned, got, 0o644); err != nil {
-					t.Fatal(err)
-				}
-			}
-			want, err := os.ReadFile(pinned)
-			if diff := cmp.Diff(string(want), string(got)); err != nil || diff != "" {
-				t.Errorf("the output differs from %s; if that is meant, run with -update (%v)\n%s", pinned, err, diff)
-			}
+			golden.File(t, "testdata/pinned/"+name+".txtar", txtar.Format(archive))
 		})
 	}
 }

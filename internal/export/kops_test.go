@@ -2,7 +2,6 @@ package export_test
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/golden"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/internal/yamlfile"
@@ -85,14 +85,7 @@ func TestKopsOutputIsPinned(t *testing.T) {
 			fmt.Fprintf(&got, "-- %s --\n%s", file.Path, file.Content)
 		}
 		fmt.Fprintf(&got, "-- steps --\n%s\n", strings.Join(export.Steps(plan, "my out"), "\n"))
-		if flag.Lookup("update").Value.String() == "true" {
-			if err := os.WriteFile(stem+".golden", []byte(got.String()), 0o644); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if diff := cmp.Diff(string(kopsFile(t, stem+".golden")), got.String()); diff != "" {
-			t.Errorf("%s (-pinned +written):\n%s", stem, diff)
-		}
+		golden.File(t, stem+".golden", []byte(got.String()))
 	}
 }
 

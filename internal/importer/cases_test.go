@@ -1,10 +1,7 @@
 package importer
 
 import (
-	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,41 +10,15 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/golden"
 	"github.com/kubewiz/kubewiz/internal/profile"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected output")
-
-const wantedPrefix = "want/"
-
-// readCase returns an archive of testdata/cases without its expected output, and that output.
-func readCase(t testing.TB, path string) (archive *txtar.Archive, wanted []txtar.File) {
-	t.Helper()
-	archive, err := txtar.ParseFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if i := slices.IndexFunc(archive.Files, func(f txtar.File) bool { return strings.HasPrefix(f.Name, wantedPrefix) }); i >= 0 {
-		archive.Files, wanted = archive.Files[:i:i], archive.Files[i:]
-	}
-	return archive, wanted
-}
-
-func casePaths(t testing.TB) []string {
-	t.Helper()
-	paths, err := filepath.Glob("testdata/cases/*.txtar")
-	if len(paths) == 0 {
-		t.Fatal("no cases", err)
-	}
-	return paths
-}
-
 // TestCases pins what each set of files gives: diagnostics, omissions and the profile.
 func TestCases(t *testing.T) {
-	for _, path := range casePaths(t) {
-		t.Run(stem(path), func(t *testing.T) {
-			archive, wanted := readCase(t, path)
-			set := Load(inputsOf(archive.Files))
+	for _, c := range golden.Cases(t, "testdata/cases") {
+		t.Run(c.Name, func(t *testing.T) {
+			set := Load(inputsOf(c.Given))
 			if len(set.Clusters) != 1 {
 				t.Fatalf("got %d clusters", len(set.Clusters))
 			}
@@ -61,23 +32,16 @@ func TestCases(t *testing.T) {
 				t.Errorf("the printed profile changes settings:\n%s", diff)
 			}
 			got := []txtar.File{
-				{Name: wantedPrefix + "diagnostics", Data: []byte(diagnosticLines(slices.Concat(set.Diagnostics, reading.Diagnostics)))},
-				{Name: wantedPrefix + "omissions", Data: []byte(diagnosticLines(reading.Omissions))},
-				{Name: wantedPrefix + "profile", Data: text},
+				{Name: "diagnostics", Data: []byte(diagnosticLines(slices.Concat(set.Diagnostics, reading.Diagnostics)))},
+				{Name: "omissions", Data: []byte(diagnosticLines(reading.Omissions))},
+				{Name: "profile", Data: text},
 			}
 			for _, file := range got {
 				if strings.Contains(string(file.Data), "hunter22") || strings.Contains(string(file.Data), "0123456789abcdef") {
 					t.Errorf("a secret is in %s:\n%s", file.Name, file.Data)
 				}
 			}
-			if *update {
-				archive.Files = append(archive.Files, got...)
-				if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
-					t.Fatal(err)
-				}
-			} else if diff := cmp.Diff(string(txtar.Format(&txtar.Archive{Files: wanted})), string(txtar.Format(&txtar.Archive{Files: got}))); diff != "" {
-				t.Error(diff)
-			}
+			c.Yields(t, got)
 		})
 	}
 }
@@ -171,9 +135,8 @@ func TestEveryReferenceAPIModelImports(t *testing.T) {
 
 // FuzzImport holds that any input is either understood or reported, and that a profile can be printed for it.
 func FuzzImport(f *testing.F) {
-	for _, path := range casePaths(f) {
-		archive, _ := readCase(f, path)
-		for _, file := range archive.Files {
+	for _, c := range golden.Cases(f, "testdata/cases") {
+		for _, file := range c.Given {
 			f.Add(file.Name, file.Data)
 		}
 	}

@@ -6,17 +6,17 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/kubewiz/kubewiz/internal/golden"
 	"github.com/kubewiz/kubewiz/internal/yamlfile"
 )
 
 // TestAnyValueMayHaveAnyShape puts a null, a word, a list and a mapping in place of each value of the cases.
 func TestAnyValueMayHaveAnyShape(t *testing.T) {
 	shapes := []any{nil, "x", []any{nil, []any{}}, map[string]any{"x": nil}}
-	for _, path := range casePaths(t) {
-		t.Run(stem(path), func(t *testing.T) {
+	for _, c := range golden.Cases(t, "testdata/cases") {
+		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
-			archive, _ := readCase(t, path)
-			inputs := inputsOf(archive.Files)
+			inputs := inputsOf(c.Given)
 			for i, in := range inputs {
 				documents, _ := yamlfile.Parse(in.Path, in.Data)
 				for _, value := range valuesIn(documents) {

@@ -1,24 +1,18 @@
 package upgrade
 
 import (
-	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/golden"
 	"github.com/kubewiz/kubewiz/internal/importer"
 )
-
-var update = flag.Bool("update", false, "rewrite the expected output")
-
-const wantedPrefix = "want/"
 
 func subjectOf(t testing.TB, inputs []importer.Input) Subject {
 	t.Helper()
@@ -67,60 +61,30 @@ func lines(findings []Finding, severities ...defaults.Severity) []byte {
 	return text
 }
 
-// readCase returns an archive, whose first line is the version to go to, apart from its expected output.
-func readCase(t testing.TB, path string) (archive *txtar.Archive, inputs []importer.Input, wanted []txtar.File) {
-	t.Helper()
-	archive, err := txtar.ParseFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, file := range archive.Files {
-		if strings.HasPrefix(file.Name, wantedPrefix) {
-			wanted = append(wanted, file)
-		} else {
-			inputs = append(inputs, importer.Input{Path: file.Name, Data: file.Data})
-		}
-	}
-	archive.Files = archive.Files[:len(inputs)]
-	return archive, inputs, wanted
-}
-
-func casePaths(t testing.TB) []string {
-	t.Helper()
-	paths, err := filepath.Glob("testdata/*.txtar")
-	if len(paths) == 0 {
-		t.Fatal("no cases", err)
-	}
-	return paths
-}
-
 // TestCases pins the errors on the way, the repairs, the files after them and the errors that are left.
+// A case's first line is the version to go to.
 func TestCases(t *testing.T) {
-	for _, path := range casePaths(t) {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			archive, inputs, wanted := readCase(t, path)
-			version, _, _ := strings.Cut(string(archive.Comment), "\n")
+	for _, c := range golden.Cases(t, "testdata") {
+		t.Run(c.Name, func(t *testing.T) {
+			var inputs []importer.Input
+			for _, file := range c.Given {
+				inputs = append(inputs, importer.Input{Path: file.Name, Data: file.Data})
+			}
+			version, _, _ := strings.Cut(c.Comment, "\n")
 			route, repairs, files := upgraded(t, inputs, version)
 			left, again, _ := upgraded(t, files, version)
 			if len(again) > 0 {
 				t.Errorf("a second run repairs %v", again)
 			}
 			got := []txtar.File{
-				{Name: wantedPrefix + "breaks", Data: lines(route.Breaks, defaults.Error)},
-				{Name: wantedPrefix + "repairs", Data: lines(repairs, defaults.Warning, defaults.Note)},
-				{Name: wantedPrefix + "left", Data: lines(left.Breaks, defaults.Error)},
+				{Name: "breaks", Data: lines(route.Breaks, defaults.Error)},
+				{Name: "repairs", Data: lines(repairs, defaults.Warning, defaults.Note)},
+				{Name: "left", Data: lines(left.Breaks, defaults.Error)},
 			}
 			for _, file := range files {
-				got = append(got, txtar.File{Name: wantedPrefix + file.Path, Data: file.Data})
+				got = append(got, txtar.File{Name: file.Path, Data: file.Data})
 			}
-			if *update {
-				archive.Files = append(archive.Files, got...)
-				if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
-					t.Fatal(err)
-				}
-			} else if diff := cmp.Diff(string(txtar.Format(&txtar.Archive{Files: wanted})), string(txtar.Format(&txtar.Archive{Files: got}))); diff != "" {
-				t.Error(diff)
-			}
+			c.Yields(t, got)
 		})
 	}
 }
@@ -176,10 +140,9 @@ func TestOneRunNamesEveryFaultOfTheReferenceCluster(t *testing.T) {
 
 // FuzzUpgrade holds that what an upgrade writes can be read again.
 func FuzzUpgrade(f *testing.F) {
-	for _, path := range casePaths(f) {
-		_, inputs, _ := readCase(f, path)
-		for _, in := range inputs {
-			f.Add(in.Data)
+	for _, c := range golden.Cases(f, "testdata") {
+		for _, file := range c.Given {
+			f.Add(file.Data)
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -1,0 +1,45 @@
+// Package testkit holds what the tests of several packages need. It is not linked into kubewiz.
+package testkit
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// Must ends the test on an error.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Read returns the content of a file that must exist.
+func Read(t testing.TB, path string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	Must(t, err)
+	return content
+}
+
+// Glob lists the paths that match. There must be one, so that no loop over them passes by doing nothing.
+func Glob(t testing.TB, pattern string) []string {
+	t.Helper()
+	paths, err := filepath.Glob(pattern)
+	if Must(t, err); len(paths) == 0 {
+		t.Fatalf("nothing matches %s", pattern)
+	}
+	return paths
+}
+
+// Reference is Glob in the reference data beside the checkout, for a package directly under internal.
+// It skips the test if that data is absent.
+func Reference(t testing.TB, pattern string) []string {
+	t.Helper()
+	const folder = "../../../shared/data"
+	if _, err := os.Stat(folder); err != nil {
+		t.Skip("skipped: no reference data in ../shared")
+	}
+	return Glob(t, filepath.Join(folder, pattern))
+}

@@ -2,13 +2,8 @@ package defaults
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
-
-	"go.yaml.in/yaml/v3"
 )
 
 func subnetsText(subnets []Subnet) string {
@@ -39,52 +34,6 @@ func TestSubnetsAreCarved(t *testing.T) {
 			t.Errorf("%s\n  got  %s\n  want %s\n  %v", profile, subnetsText(plan.Addresses.Subnets), want, plan.Diagnostics)
 		}
 	}
-}
-
-func TestSubnetsEqualThoseThatKopsGenerated(t *testing.T) {
-	folders, _ := filepath.Glob("../../shared/data/kops/generated/*")
-	if len(folders) == 0 {
-		t.Skip("kOps's recorded manifests are not beside the module")
-	}
-	read := func(path string, into any) {
-		data, err := os.ReadFile(path)
-		if err == nil {
-			err = yaml.Unmarshal(data, into)
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	compared := 0
-	for _, folder := range folders {
-		var options struct {
-			Name      string   `yaml:"ClusterName"`
-			Provider  Provider `yaml:"CloudProvider"`
-			Zones     []string `yaml:"Zones"`
-			Network   []string `yaml:"NetworkCIDRs"`
-			Topology  Topology `yaml:"Topology"`
-			IPv6      bool     `yaml:"IPv6"`
-			NetworkID string   `yaml:"NetworkID"`
-			SubnetIDs []string `yaml:"SubnetIDs"`
-		}
-		var manifest struct{ Spec struct{ Subnets []Subnet } }
-		read(filepath.Join(folder, "options.yaml"), &options)
-		read(filepath.Join(folder, "expected.yaml"), &manifest)
-		// kOps asks the cloud for the ranges of what is shared.
-		if options.NetworkID != "" || options.SubnetIDs != nil {
-			continue
-		}
-		plan := Resolve(Profile{
-			Name: options.Name, Target: KopsTarget, Cloud: Cloud{Provider: options.Provider, Zones: options.Zones}, CIDRs: CIDRs{Network: options.Network},
-			Networking: Networking{Plugin: OwnCNI, Topology: options.Topology, IPFamily: IPFamily(when(options.IPv6, "ipv6"))},
-		})
-		got, want := plan.Addresses.Subnets, manifest.Spec.Subnets
-		if subnetsText(got) != subnetsText(want) || !slices.EqualFunc(got, want, func(a, b Subnet) bool { return a.Zone == b.Zone }) {
-			t.Errorf("%s\n  got  %v\n  want %v", filepath.Base(folder), got, want)
-		}
-		compared++
-	}
-	t.Logf("compared %d of %d manifests", compared, len(folders))
 }
 
 func TestSubnetFaults(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/programs"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // bootstrapToken lives only as long as the sandbox.
@@ -24,7 +25,7 @@ func (p *controlPlane) admitJoins(ctx context.Context) error {
 		return err
 	}
 	config["InitConfiguration"]["bootstrapTokens"] = []defaults.Tree{{"token": bootstrapToken}}
-	put(config["InitConfiguration"], "nodeRegistration.name", nodeNames[0])
+	testkit.Put(config["InitConfiguration"], "nodeRegistration.name", nodeNames[0])
 	text, err := config.encode()
 	if err != nil {
 		return err
@@ -54,7 +55,7 @@ func (p *controlPlane) joins(ctx context.Context, kubelet *defaults.Component) e
 	if err != nil {
 		return err
 	}
-	discovery, _ := get(config["JoinConfiguration"], "discovery.file.kubeConfigPath").(string)
+	discovery, _ := testkit.Get(config["JoinConfiguration"], "discovery.file.kubeConfigPath").(string)
 	secrets, err := credentials(ctx, p.release)
 	if err != nil {
 		return err

@@ -22,6 +22,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/programs"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // The minors from which kubeadm has these commands. Before, it is asked in other ways.
@@ -147,9 +148,9 @@ func (c *cluster) kubeadmFile(name string) (documents, error) {
 		return nil, errors.Join(fmt.Errorf("%s cannot be read", name), err)
 	}
 	fill := func(document defaults.Tree, path string) {
-		text, _ := get(document, path).(string)
+		text, _ := testkit.Get(document, path).(string)
 		if address, _ := netip.ParseAddr(text); text == "" || address.IsUnspecified() {
-			put(document, path, c.nodeAddress())
+			testkit.Put(document, path, c.nodeAddress())
 		}
 	}
 	if init := parsed["InitConfiguration"]; init != nil {
@@ -186,7 +187,7 @@ func (c *cluster) validateKubeadmFiles(ctx context.Context) error {
 		}
 		// kubeadm looks for the discovery file, which the steps have the user make.
 		node := files{}
-		if discovery, _ := get(config["JoinConfiguration"], "discovery.file.kubeConfigPath").(string); discovery != "" {
+		if discovery, _ := testkit.Get(config["JoinConfiguration"], "discovery.file.kubeConfigPath").(string); discovery != "" {
 			node[discovery] = nil
 		}
 		if _, err := c.kubeadm(ctx, config, node, "config", command); err != nil {
@@ -238,7 +239,7 @@ func (c *cluster) kubeadmKubelet(ctx context.Context, planned *defaults.Componen
 		}
 		join := joining["JoinConfiguration"]
 		init["nodeRegistration"], init["patches"] = join["nodeRegistration"], join["patches"]
-		if listed := get(join, "nodeRegistration.taints"); !isZero(listed) {
+		if listed := testkit.Get(join, "nodeRegistration.taints"); !isZero(listed) {
 			taints = []string{"--register-with-taints=" + taintsText(listed)} // only a join passes them as a flag
 		}
 	}

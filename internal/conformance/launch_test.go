@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // launch is how a node starts one program, as read from the installed files and not from the plan.
@@ -133,7 +134,7 @@ func previewedLaunch(planned *defaults.Component) (launch, error) {
 	for i := range planned.Settings {
 		s := &planned.Settings[i]
 		if s.Via == defaults.ViaFile {
-			put(config, s.Field, s.Data())
+			testkit.Put(config, s.Field, s.Data())
 			continue
 		}
 		for _, value := range valuesOf(s) {
@@ -153,29 +154,4 @@ func valuesOf(s *defaults.Setting) []string {
 		return s.Repeats
 	}
 	return []string{s.Value}
-}
-
-// put sets a field by its dotted path.
-func put(tree defaults.Tree, path string, value any) {
-	key, rest, nested := strings.Cut(path, ".")
-	if !nested {
-		tree[key] = value
-		return
-	}
-	below, exists := tree[key].(defaults.Tree)
-	if !exists {
-		below = defaults.Tree{}
-		tree[key] = below
-	}
-	put(below, rest, value)
-}
-
-// get reads a field by its dotted path, and gives nil where there is none.
-func get(tree defaults.Tree, path string) any {
-	key, rest, nested := strings.Cut(path, ".")
-	if !nested {
-		return tree[key]
-	}
-	below, _ := tree[key].(defaults.Tree)
-	return get(below, rest)
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // equalsPreview compares both ways: all that is previewed is there, and nothing else is.
@@ -67,10 +68,10 @@ func (l launch) fieldDifferences() []error {
 		s := &l.planned.Settings[i]
 		previewed[s.Field] = true
 		// A kubelet's flag wins over its file. The others obey their file, so it must hold even what a flag repeats.
-		if s.Via == defaults.ViaFlag && (l.planned.Name == defaults.Kubelet || isZero(get(config, s.Field))) {
+		if s.Via == defaults.ViaFlag && (l.planned.Name == defaults.Kubelet || isZero(testkit.Get(config, s.Field))) {
 			continue
 		}
-		got := get(config, s.Field)
+		got := testkit.Get(config, s.Field)
 		if field := known.Field(s.Field); field != nil && (got == nil || field.ZeroIsUnset && isZero(got)) {
 			got = field.Default
 		}

@@ -2,7 +2,6 @@ package export_test
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
@@ -153,11 +152,7 @@ func TestRenderRefuses(t *testing.T) {
 }
 
 func TestRenderLeavesThePlanAlone(t *testing.T) {
-	text, err := os.ReadFile("testdata/profiles/passthrough.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	document := profile.Parse("passthrough.yaml", text)
+	document := profile.Parse("passthrough.yaml", testkit.Read(t, "testdata/profiles/passthrough.yaml"))
 	plan := document.Resolve()
 	mustRender(t, &plan)
 	if !reflect.DeepEqual(plan, document.Resolve()) {

@@ -3,7 +3,6 @@ package export_test
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,63 +16,22 @@ import (
 	"github.com/kubewiz/kubewiz/internal/golden"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
-	"github.com/kubewiz/kubewiz/internal/yamlfile"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
-// kopsRecords lists files that kOps's own tests recorded.
-func kopsRecords(t *testing.T, pattern string) []string {
-	paths, _ := filepath.Glob(filepath.Join("../../../shared/data/kops", pattern))
-	if len(paths) == 0 {
-		t.Skip("../shared/data/kops is absent")
-	}
-	return paths
-}
-
-func kopsFile(t *testing.T, path string) []byte {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data
-}
-
-func kopsObjects(t *testing.T, data []byte) []defaults.Tree {
-	documents, err := yamlfile.Parse("manifest", data)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var objects []defaults.Tree
-	for _, document := range documents {
-		objects = append(objects, yamlfile.Tree(document))
-	}
-	return objects
-}
-
-func kopsValue(value any, path string) any {
-	for key := range strings.SplitSeq(path, ".") {
-		fields, _ := value.(defaults.Tree)
-		value = fields[key]
-	}
-	return value
-}
-
-func kopsList(value any, path string) []any {
-	items, _ := kopsValue(value, path).([]any)
+func listAt(value any, path string) []any {
+	items, _ := testkit.Get(value, path).([]any)
 	return items
 }
 
 func kopsProfiles(t *testing.T) map[string]*defaults.Plan {
-	paths, _ := filepath.Glob("testdata/kops/*.yaml")
 	plans := map[string]*defaults.Plan{}
-	for _, path := range paths {
-		plan := profile.Parse(path, kopsFile(t, path)).Resolve()
+	for _, path := range testkit.Glob(t, "testdata/kops/*.yaml") {
+		plan := profile.Parse(path, testkit.Read(t, path)).Resolve()
 		if plan.HasErrors() {
 			t.Fatalf("%s: %+v", path, plan.Diagnostics[0])
 		}
 		plans[strings.TrimSuffix(path, ".yaml")] = &plan
-	}
-	if len(plans) == 0 {
-		t.Fatal("testdata/kops holds no profile")
 	}
 	return plans
 }
@@ -95,16 +53,16 @@ func misfits(path string, value, schema any) (found []string) {
 	switch value := value.(type) {
 	case defaults.Tree:
 		kind = "object"
-		for _, key := range kopsList(schema, "required") {
+		for _, key := range listAt(schema, "required") {
 			if value[key.(string)] == nil {
 				found = append(found, fmt.Sprint(path, " lacks ", key))
 			}
 		}
 		for key, inner := range value {
-			properties, _ := kopsValue(schema, "properties").(defaults.Tree)
+			properties, _ := testkit.Get(schema, "properties").(defaults.Tree)
 			member := properties[key]
 			if member == nil {
-				member = kopsValue(schema, "additionalProperties")
+				member = testkit.Get(schema, "additionalProperties")
 			}
 			if member == nil {
 				found = append(found, path+"."+key+" is unknown")
@@ -115,7 +73,7 @@ func misfits(path string, value, schema any) (found []string) {
 	case []any:
 		kind = "array"
 		for _, item := range value {
-			found = append(found, misfits(path+"[]", item, kopsValue(schema, "items"))...)
+			found = append(found, misfits(path+"[]", item, testkit.Get(schema, "items"))...)
 		}
 	case string:
 		kind = "string"
@@ -126,8 +84,8 @@ func misfits(path string, value, schema any) (found []string) {
 			kind = "number"
 		}
 	}
-	fits := func(choice any) bool { return kopsValue(choice, "type") == kind }
-	if !fits(schema) && !slices.ContainsFunc(kopsList(schema, "anyOf"), fits) {
+	fits := func(choice any) bool { return testkit.Get(choice, "type") == kind }
+	if !fits(schema) && !slices.ContainsFunc(listAt(schema, "anyOf"), fits) {
 		found = append(found, path+" may not be of type "+kind)
 	}
 	return found
@@ -135,9 +93,9 @@ func misfits(path string, value, schema any) (found []string) {
 
 func kopsSchemas(t *testing.T) map[any]any {
 	schemas := map[any]any{}
-	for _, path := range kopsRecords(t, "crds/*.yaml") {
-		definition := kopsObjects(t, kopsFile(t, path))[0]
-		schemas[kopsValue(definition, "spec.names.kind")] = kopsValue(kopsList(definition, "spec.versions")[0], "schema.openAPIV3Schema.properties.spec")
+	for _, path := range testkit.Reference(t, "kops/crds/*.yaml") {
+		definition := testkit.Trees(t, testkit.Read(t, path))[0]
+		schemas[testkit.Get(definition, "spec.names.kind")] = testkit.Get(listAt(definition, "spec.versions")[0], "schema.openAPIV3Schema.properties.spec")
 	}
 	return schemas
 }
@@ -145,7 +103,7 @@ func kopsSchemas(t *testing.T) map[any]any {
 func TestKopsManifestsFitTheSchemas(t *testing.T) {
 	schemas := kopsSchemas(t)
 	for stem, plan := range kopsProfiles(t) {
-		for _, object := range kopsObjects(t, mustRender(t, plan)[0].Content) {
+		for _, object := range testkit.Trees(t, mustRender(t, plan)[0].Content) {
 			if object["apiVersion"] != "kops.k8s.io/v1alpha2" {
 				continue
 			}
@@ -177,7 +135,7 @@ func TestKopsFieldsFitTheSchemas(t *testing.T) {
 				t.Errorf("%s.%s is not written", section, field.Path)
 			}
 			for path, value := range values {
-				schema := kopsValue(cluster, "properties."+strings.ReplaceAll(section+"."+path, ".", ".properties."))
+				schema := testkit.Get(cluster, "properties."+strings.ReplaceAll(section+"."+path, ".", ".properties."))
 				if found := misfits(section+"."+path, value, schema); found != nil && !slices.Contains(added, path) {
 					t.Error(found)
 				}
@@ -188,24 +146,24 @@ func TestKopsFieldsFitTheSchemas(t *testing.T) {
 
 func TestKopsSubnetsAreThoseOfItsGenerator(t *testing.T) {
 	compared := 0
-	for _, path := range kopsRecords(t, "generated/*/options.yaml") {
-		options := kopsObjects(t, kopsFile(t, path))[0]
-		want := kopsObjects(t, kopsFile(t, filepath.Join(filepath.Dir(path), "expected.yaml")))[0]
+	for _, path := range testkit.Reference(t, "kops/generated/*/options.yaml") {
+		options := testkit.Trees(t, testkit.Read(t, path))[0]
+		want := testkit.Trees(t, testkit.Read(t, filepath.Join(filepath.Dir(path), "expected.yaml")))[0]
 		// The generator asks the cloud about a shared network.
 		if options["NetworkID"] != nil || options["SubnetIDs"] != nil {
 			continue
 		}
 		texts := func(key string) (list []string) {
-			for _, item := range kopsList(options, key) {
+			for _, item := range listAt(options, key) {
 				list = append(list, item.(string))
 			}
 			return list
 		}
 		topology, _ := options["Topology"].(string)
 		p := defaults.Profile{
-			Name: kopsValue(want, "metadata.name").(string), KubernetesVersion: "1.36.2", Target: defaults.KopsTarget,
+			Name: testkit.Get(want, "metadata.name").(string), KubernetesVersion: "1.36.2", Target: defaults.KopsTarget,
 			Cloud: defaults.Cloud{
-				Provider: defaults.Provider(kopsValue(want, "spec.cloudProvider").(string)), Project: "p", ExternalNetwork: "n",
+				Provider: defaults.Provider(testkit.Get(want, "spec.cloudProvider").(string)), Project: "p", ExternalNetwork: "n",
 				Zones: slices.Compact(slices.Sorted(slices.Values(append(texts("Zones"), texts("ControlPlaneZones")...)))),
 				Azure: defaults.AzureAccount{SubscriptionID: "s", TenantID: "t", StorageAccountID: "a"},
 			},
@@ -221,14 +179,17 @@ func TestKopsSubnetsAreThoseOfItsGenerator(t *testing.T) {
 			t.Errorf("%s: %+v", path, plan.Diagnostics[0])
 			continue
 		}
-		subnets := kopsList(want, "spec.subnets")
+		subnets := listAt(want, "spec.subnets")
 		for _, subnet := range subnets {
 			delete(subnet.(defaults.Tree), "egress")
 		}
-		if diff := cmp.Diff(subnets, kopsList(kopsObjects(t, mustRender(t, &plan)[0].Content)[0], "spec.subnets")); diff != "" {
+		if diff := cmp.Diff(subnets, listAt(testkit.Trees(t, mustRender(t, &plan)[0].Content)[0], "spec.subnets")); diff != "" {
 			t.Errorf("%s (-kOps +written):\n%s", path, diff)
 		}
 		compared++
+	}
+	if compared == 0 {
+		t.Error("no manifest was compared")
 	}
 	t.Logf("%d generated manifests compared", compared)
 }
@@ -236,13 +197,13 @@ func TestKopsSubnetsAreThoseOfItsGenerator(t *testing.T) {
 func TestKopsPreviewIsItsStaticPods(t *testing.T) {
 	// kOps's tests no longer remake these, so they date from releases with an in-tree cloud provider.
 	stale := regexp.MustCompile(`(audit|envvars|oidc).kube-(controller-manager|scheduler)`)
-	pods := slices.DeleteFunc(kopsRecords(t, "static-pods/*/kube-*.yaml"), stale.MatchString)
+	pods := slices.DeleteFunc(testkit.Reference(t, "kops/static-pods/*/kube-*.yaml"), stale.MatchString)
 	for _, path := range pods {
 		cluster := filepath.Join(filepath.Dir(path), "cluster.yaml")
-		plan := importer.Load([]importer.Input{{Path: cluster, Data: kopsFile(t, cluster)}}).Clusters[0].Read("").Plan
+		plan := importer.Load([]importer.Input{{Path: cluster, Data: testkit.Read(t, cluster)}}).Clusters[0].Read("").Plan
 		var want, got []string
 		// The first three arguments start the program.
-		for _, argument := range kopsList(kopsList(kopsObjects(t, kopsFile(t, path))[0], "spec.containers")[0], "args")[3:] {
+		for _, argument := range listAt(listAt(testkit.Trees(t, testkit.Read(t, path))[0], "spec.containers")[0], "args")[3:] {
 			name, value, _ := strings.Cut(strings.TrimPrefix(argument.(string), "--"), "=")
 			if i := slices.IndexFunc(want, func(flag string) bool { return strings.HasPrefix(flag, name+"=") }); i >= 0 {
 				want[i] += "," + value

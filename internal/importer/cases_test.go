@@ -12,6 +12,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/golden"
 	"github.com/kubewiz/kubewiz/internal/profile"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // TestCases pins what each set of files gives: diagnostics, omissions and the profile.
@@ -23,11 +24,7 @@ func TestCases(t *testing.T) {
 				t.Fatalf("got %d clusters", len(set.Clusters))
 			}
 			reading := set.Clusters[0].Read("")
-			text, err := profile.Encode(reading.Smallest())
-			if err != nil {
-				t.Fatal(err)
-			}
-			imported := profile.Parse("imported.yaml", text).Resolve()
+			text, imported := reimported(t, reading)
 			if diff := cmp.Diff(settingLines(&reading.Plan), settingLines(&imported)); diff != "" {
 				t.Errorf("the printed profile changes settings:\n%s", diff)
 			}
@@ -124,11 +121,11 @@ func BenchmarkImportOfUnknownFields(b *testing.B) {
 }
 
 func TestEveryReferenceAPIModelImports(t *testing.T) {
-	for _, in := range sharedInputs(t, "aks-engine/*.json") {
-		reading := onlyCluster(t, []Input{in}).Read("")
+	for _, path := range testkit.Reference(t, "aks-engine/*.json") {
+		reading := onlyCluster(t, []Input{{Path: path, Data: testkit.Read(t, path)}}).Read("")
 		p := reading.Smallest()
 		if HasErrors(reading.Diagnostics) || p.Cloud.Provider != defaults.Azure || len(p.Pools) == 0 {
-			t.Errorf("%s gives %d pools on %s, and\n%s", in.Path, len(p.Pools), p.Cloud.Provider, diagnosticLines(reading.Diagnostics))
+			t.Errorf("%s gives %d pools on %s, and\n%s", path, len(p.Pools), p.Cloud.Provider, diagnosticLines(reading.Diagnostics))
 		}
 	}
 }

@@ -2,8 +2,6 @@ package importer
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +9,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/profile"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 func inputsOf(files []txtar.File) []Input {
@@ -31,18 +31,12 @@ func onlyCluster(t *testing.T, inputs []Input) *Cluster {
 	return set.Clusters[0]
 }
 
-// sharedInputs reads files of the reference data beside the checkout, and skips the test without them.
-func sharedInputs(t *testing.T, pattern string) []Input {
+// reimported saves a reading's smallest profile, and resolves what was saved.
+func reimported(t *testing.T, r *Reading) (saved []byte, plan defaults.Plan) {
 	t.Helper()
-	paths, _ := filepath.Glob(filepath.Join("../../../shared/data", pattern))
-	if len(paths) == 0 {
-		t.Skip("skipped: no reference data in ../shared")
-	}
-	inputs, err := Collect(paths, os.Stdin)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return inputs
+	saved, err := profile.Encode(r.Smallest())
+	testkit.Must(t, err)
+	return saved, profile.Parse("imported.yaml", saved).Resolve()
 }
 
 // settingLines lists all that a plan's components are started with, one setting a line.

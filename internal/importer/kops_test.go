@@ -1,8 +1,7 @@
-package importer_test
+package importer
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,61 +12,30 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/export"
-	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/internal/realkops"
-	"github.com/kubewiz/kubewiz/internal/yamlfile"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
-func kopsFile(t *testing.T, path string) string {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
+func kopsReading(t *testing.T, manifest string) *Reading {
+	t.Helper()
+	return onlyCluster(t, []Input{{Path: "cluster.yaml", Data: []byte(manifest)}}).Read("")
 }
 
-func kopsObjects(t *testing.T, text string) []defaults.Tree {
-	documents, err := yamlfile.Parse("manifest", []byte(text))
+func kopsWritten(t *testing.T, plan *defaults.Plan) string {
+	t.Helper()
+	files, err := export.Render(plan)
 	if err != nil {
-		t.Fatal(err)
+		t.Fatalf("%v:\n%s", err, diagnosticLines(plan.Diagnostics))
 	}
-	var objects []defaults.Tree
-	for _, document := range documents {
-		objects = append(objects, yamlfile.Tree(document))
-	}
-	return objects
+	return string(files[0].Content)
 }
 
-func kopsReading(t *testing.T, manifest string) *importer.Reading {
-	set := importer.Load([]importer.Input{{Path: "cluster.yaml", Data: []byte(manifest)}})
-	if len(set.Clusters) != 1 {
-		t.Fatalf("%d clusters: %+v", len(set.Clusters), set.Diagnostics)
-	}
-	return set.Clusters[0].Read("")
-}
-
-// kopsReplay saves the smallest profile, reads it back, and writes its manifest.
-func kopsReplay(t *testing.T, r *importer.Reading) (defaults.Plan, string) {
-	saved, err := profile.Encode(r.Smallest())
-	if err != nil {
-		t.Fatal(err)
-	}
-	plan := profile.Parse("imported.yaml", saved).Resolve()
-	files, err := export.Render(&plan)
-	if err != nil {
-		t.Fatalf("%v: %+v\n%s", err, plan.Diagnostics[0], saved)
-	}
-	return plan, string(files[0].Content)
-}
-
-func kopsSettings(plan *defaults.Plan) (lines []string) {
-	for _, c := range plan.Components {
-		for _, s := range c.Settings {
-			lines = append(lines, fmt.Sprint(c.Name, " ", c.Pool, " ", c.Image, " ", s.Name(), "=", s.Value))
-		}
-	}
-	return lines
+// kopsReplay gives the plan and the manifest of a reading's saved profile.
+func kopsReplay(t *testing.T, r *Reading) (defaults.Plan, string) {
+	t.Helper()
+	_, plan := reimported(t, r)
+	return plan, kopsWritten(t, &plan)
 }
 
 // kopsLeaves spells each value of a manifest as PATH=VALUE. Objects and list items go by their names.
@@ -90,9 +58,8 @@ func kopsLeaves(t *testing.T, manifest string) (leaves []string) {
 			leaves = append(leaves, path+"="+strings.TrimPrefix(fmt.Sprint(value), "v"))
 		}
 	}
-	for _, object := range kopsObjects(t, manifest) {
-		metadata, _ := object["metadata"].(defaults.Tree)
-		walk(fmt.Sprintf("%s[%v]", object["kind"], metadata["name"]), object)
+	for _, object := range testkit.Trees(t, []byte(manifest)) {
+		walk(fmt.Sprintf("%s[%v]", object["kind"], testkit.Get(object, "metadata.name")), object)
 	}
 	return leaves
 }
@@ -113,15 +80,12 @@ var kopsTrueErrors = []struct{ fault, repair string }{
 }
 
 func TestKopsRecordsImportPreviewAndReplay(t *testing.T) {
-	inputs, _ := filepath.Glob("../../../shared/data/kops/completed/*/input.yaml")
-	if len(inputs) == 0 {
-		t.Skip("../shared/data/kops is absent")
-	}
+	inputs := testkit.Reference(t, "kops/completed/*/input.yaml")
 	imported, groups := 0, 0
 	for _, path := range inputs {
 		folder := filepath.Dir(path)
 		t.Run(filepath.Base(folder), func(t *testing.T) {
-			input, completed := kopsFile(t, path), kopsFile(t, filepath.Join(folder, "completed.yaml"))
+			input := string(testkit.Read(t, path))
 			if strings.Contains(input, "cloudProvider: scaleway") {
 				kopsExpect(t, kopsReading(t, input).Diagnostics, `error: "scaleway" is not`)
 				return
@@ -133,27 +97,28 @@ func TestKopsRecordsImportPreviewAndReplay(t *testing.T) {
 					mend = strings.NewReplacer(known.fault, known.repair).Replace
 				}
 			}
+			recorded := func(path, key string) defaults.Tree {
+				section, _ := testkit.Trees(t, []byte(mend(string(testkit.Read(t, path)))))[0][key].(defaults.Tree)
+				return section
+			}
 			input = mend(input)
 			r := kopsReading(t, input)
-			for _, d := range r.Diagnostics {
-				if d.Severity == defaults.Error {
-					t.Fatalf("%+v", d)
-				}
+			if HasErrors(r.Diagnostics) {
+				t.Fatal(diagnosticLines(r.Diagnostics))
 			}
 			plan, manifest := kopsReplay(t, r)
 			// The records are of kOps 1.36, which turned this gate on only from Kubernetes 1.34.
 			if c := plan.Component(defaults.Kubelet, defaults.ControlPlanePool); plan.Version.Minor < 34 {
 				c.Settings = slices.DeleteFunc(c.Settings, func(s defaults.Setting) bool { return s.Value == "ImageVolume=true" })
 			}
-			kopsCompare(t, &plan, kopsObjects(t, mend(completed))[0]["spec"].(defaults.Tree))
+			kopsCompare(t, &plan, recorded(filepath.Join(folder, "completed.yaml"), "spec"))
 			nodes, _ := filepath.Glob(filepath.Join(folder, "group-*.yaml"))
 			for _, node := range nodes {
 				kubelet := plan.Component(defaults.Kubelet, strings.TrimSuffix(strings.TrimPrefix(filepath.Base(node), "group-"), ".yaml"))
-				config, _ := kopsObjects(t, mend(kopsFile(t, node)))[0]["KubeletConfig"].(defaults.Tree)
 				if kubelet == nil {
 					kubelet = plan.Component(defaults.Kubelet, defaults.ControlPlanePool)
 				}
-				for _, difference := range realkops.Differences(kubelet, config) {
+				for _, difference := range realkops.Differences(kubelet, recorded(node, "KubeletConfig")) {
 					t.Errorf("%s: %s", node, difference)
 				}
 				groups++
@@ -208,10 +173,9 @@ func kopsCompare(t *testing.T, plan *defaults.Plan, spec defaults.Tree) {
 }
 
 func TestKopsReplayImportReplay(t *testing.T) {
-	paths, _ := filepath.Glob("../export/testdata/kops/*.yaml")
-	for _, path := range append(paths, "../../examples/aws-kops.yaml") {
+	for _, path := range append(testkit.Glob(t, "../export/testdata/kops/*.yaml"), "../../examples/aws-kops.yaml") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			kopsRoundTrip(t, profile.Parse(path, []byte(kopsFile(t, path))).Resolve())
+			kopsRoundTrip(t, profile.Parse(path, testkit.Read(t, path)).Resolve())
 		})
 	}
 	t.Run("every field", func(t *testing.T) {
@@ -224,37 +188,30 @@ func TestKopsReplayImportReplay(t *testing.T) {
 }
 
 func kopsRoundTrip(t *testing.T, first defaults.Plan) {
-	files, err := export.Render(&first)
-	if err != nil {
-		t.Fatal(err, first.Diagnostics[0])
-	}
-	second, manifest := kopsReplay(t, kopsReading(t, string(files[0].Content)))
-	if diff := cmp.Diff(kopsSettings(&first), kopsSettings(&second)); diff != "" {
+	written := kopsWritten(t, &first)
+	second, manifest := kopsReplay(t, kopsReading(t, written))
+	if diff := cmp.Diff(settingLines(&first), settingLines(&second)); diff != "" {
 		t.Errorf("settings (-first +second):\n%s", diff)
 	}
 	sorted := func(text string) []string {
 		return slices.Sorted(slices.Values(slices.DeleteFunc(kopsLeaves(t, text), func(leaf string) bool { return kopsIsDefault(&first, leaf) })))
 	}
-	if diff := cmp.Diff(sorted(string(files[0].Content)), sorted(manifest)); diff != "" {
+	if diff := cmp.Diff(sorted(written), sorted(manifest)); diff != "" {
 		t.Errorf("manifest (-first +second):\n%s", diff)
 	}
 }
 
 // Each line of a manifest in turn goes, or gets a value of another shape. What then has no error must still replay.
 func TestKopsDamagedManifestsAreJudged(t *testing.T) {
-	plan := profile.Parse("", []byte(kopsFile(t, "../export/testdata/kops/hetzner-settings.yaml"))).Resolve()
-	files, err := export.Render(&plan)
-	if err != nil {
-		t.Fatal(err)
-	}
-	lines := strings.Split(string(files[0].Content), "\n")
+	plan := profile.Parse("", testkit.Read(t, "../export/testdata/kops/hetzner-settings.yaml")).Resolve()
+	lines := strings.Split(kopsWritten(t, &plan), "\n")
 	for i, line := range lines {
 		key, _, _ := strings.Cut(line, ":")
 		for _, damage := range []string{"", key + ":", key + ": [{a: 1}]", key + ": x"} {
 			text := strings.Join(slices.Replace(slices.Clone(lines), i, i+1, damage), "\n")
-			for _, cluster := range importer.Load([]importer.Input{{Path: "cluster.yaml", Data: []byte(text)}}).Clusters {
+			for _, cluster := range Load([]Input{{Path: "cluster.yaml", Data: []byte(text)}}).Clusters {
 				r := cluster.Read("")
-				if slices.ContainsFunc(r.Diagnostics, func(d defaults.Diagnostic) bool { return d.Severity == defaults.Error }) {
+				if HasErrors(r.Diagnostics) {
 					continue
 				}
 				if _, err := export.Render(&r.Plan); err != nil {
@@ -328,19 +285,19 @@ func TestKopsFindingsHaveTheirLines(t *testing.T) {
 
 func TestKopsInheritanceIsReadAsKopsDoes(t *testing.T) {
 	for _, c := range []struct{ cluster, pool, want string }{
-		{`kubelet: {kubeReserved: {cpu: 1, memory: 1Gi}}`, `kubelet: {kubeReserved: {cpu: 2}}`, "kubelet nodes  kube-reserved=cpu=2,memory=1Gi"},
-		{`kubelet: {shutdownGracePeriod: 1m}`, ``, "kubelet nodes  shutdownGracePeriodCriticalPods=0s"},
-		{``, `kubelet: {shutdownGracePeriod: 1m}`, "kubelet nodes  shutdownGracePeriodCriticalPods=10s"},
-		{`kubelet: {anonymousAuth: true}`, ``, "kubelet nodes  anonymous-auth=false"},
-		{`kubelet: {taints: ["b:NoSchedule"]}`, `taints: ["a:NoSchedule"]`, "kubelet nodes  register-with-taints=a:NoSchedule,b:NoSchedule"},
-		{`kubeDNS: {nodeLocalDNS: {enabled: true}}`, ``, "kubelet nodes  cluster-dns=169.254.20.10"},
+		{`kubelet: {kubeReserved: {cpu: 1, memory: 1Gi}}`, `kubelet: {kubeReserved: {cpu: 2}}`, "kubelet@nodes kube-reserved=cpu=2,memory=1Gi"},
+		{`kubelet: {shutdownGracePeriod: 1m}`, ``, "kubelet@nodes shutdownGracePeriodCriticalPods=0s"},
+		{``, `kubelet: {shutdownGracePeriod: 1m}`, "kubelet@nodes shutdownGracePeriodCriticalPods=10s"},
+		{`kubelet: {anonymousAuth: true}`, ``, "kubelet@nodes anonymous-auth=false"},
+		{`kubelet: {taints: ["b:NoSchedule"]}`, `taints: ["a:NoSchedule"]`, "kubelet@nodes register-with-taints=a:NoSchedule,b:NoSchedule"},
+		{`kubeDNS: {nodeLocalDNS: {enabled: true}}`, ``, "kubelet@nodes cluster-dns=169.254.20.10"},
 		{`nonMasqueradeCIDR: 10.0.0.0/12`, ``, " cluster-cidr=10.8.0.0/13"},
 		{`kubeAPIServer: {enableAdmissionPlugins: [NodeRestriction], maxRequestsInflight: 0}`, ``, " enable-admission-plugins=NodeRestriction"},
 		{`serviceAccountIssuerDiscovery: {discoveryStore: "s3://keys/a"}`, ``, " service-account-issuer=https://keys.s3.eu-west-1.amazonaws.com/a"},
 	} {
 		plan, manifest := kopsReplay(t, kopsReading(t, kopsManifest(c.cluster, c.pool)))
 		for _, plan := range []*defaults.Plan{&plan, &kopsReading(t, manifest).Plan} {
-			if !slices.ContainsFunc(kopsSettings(plan), func(line string) bool { return strings.HasSuffix(line, c.want) }) {
+			if !slices.ContainsFunc(settingLines(plan), func(line string) bool { return strings.HasSuffix(line, c.want) }) {
 				t.Errorf("%s %s: want %s, from\n%s", c.cluster, c.pool, c.want, manifest)
 			}
 		}

@@ -140,11 +140,7 @@ func TestReplayImportReplayGivesTheSameSettings(t *testing.T) {
 func checkRoundTrip(t *testing.T, p defaults.Profile, plan *defaults.Plan) {
 	t.Helper()
 	reading := onlyCluster(t, replayed(t, plan)).Read("")
-	text, err := profile.Encode(reading.Smallest())
-	if err != nil {
-		t.Fatal(err)
-	}
-	again := profile.Parse("imported.yaml", text).Resolve()
+	text, again := reimported(t, reading)
 	if HasErrors(reading.Diagnostics) || again.HasErrors() {
 		t.Errorf("false errors:\n%s%s", diagnosticLines(reading.Diagnostics), diagnosticLines(again.Diagnostics))
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/kubewiz/kubewiz/internal/kopsspec"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/internal/programs"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 	"github.com/kubewiz/kubewiz/internal/yamlfile"
 )
 
@@ -29,14 +30,11 @@ var clouds = []struct{ name, profile string }{
 	{"digitalocean", `{cloud: {provider: digitalocean, zones: [fra1]}}`},
 	{"gce", `{cloud: {provider: gce, region: europe-west1, zones: [europe-west1-b, europe-west1-c, europe-west1-d], project: example}}`},
 	{"azure", `{cloud: {provider: azure, region: eastus, zones: [eastus-1], azure: {subscriptionID: s, tenantID: t,
-	  storageAccountID: /subscriptions/s/resourceGroups/g/providers/Microsoft.Storage/storageAccounts/a}}}`},
+   storageAccountID: /subscriptions/s/resourceGroups/g/providers/Microsoft.Storage/storageAccounts/a}}}`},
 }
 
 func TestKopsCompletesThePreview(t *testing.T) {
-	settings, err := os.ReadFile("testdata/settings.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
+	settings := testkit.Read(t, "testdata/settings.yaml")
 	plugins := []string{"cilium", "calico", "flannel", "kindnet", "kube-router", "kubenet", "cni"}
 	for i, cloud := range clouds {
 		variants := map[string]string{"settings": string(settings)}
@@ -96,7 +94,7 @@ func resolve(t *testing.T, layers ...string) defaults.Plan {
 	var merged any = defaults.Tree{}
 	base := `{apiVersion: kubewiz/v1, name: check.example.com, kubernetesVersion: 1.37.1, target: kops}`
 	for _, layer := range append([]string{base}, layers...) {
-		merged = kopsspec.Merge(merged, objects(t, strings.ReplaceAll(layer, "\t", " "))[0])
+		merged = kopsspec.Merge(merged, testkit.Trees(t, []byte(layer))[0])
 	}
 	plan := profile.Decode("profile", yamlfile.Node(merged)).Resolve()
 	if plan.HasErrors() {
@@ -111,18 +109,6 @@ func manifest(t *testing.T, plan *defaults.Plan) string {
 		t.Fatal(err)
 	}
 	return string(files[0].Content)
-}
-
-func objects(t *testing.T, text string) []defaults.Tree {
-	documents, err := yamlfile.Parse("text", []byte(text))
-	if err != nil {
-		t.Fatal(err, text)
-	}
-	var trees []defaults.Tree
-	for _, document := range documents {
-		trees = append(trees, yamlfile.Tree(document))
-	}
-	return trees
 }
 
 var (
@@ -142,7 +128,7 @@ func check(t *testing.T, plan *defaults.Plan, written string) []string {
 	if err != nil {
 		return []string{err.Error()}
 	}
-	found := dropped(objects(t, written), objects(t, logLine.ReplaceAllString(stored, "")))
+	found := dropped(testkit.Trees(t, []byte(written)), testkit.Trees(t, logLine.ReplaceAll([]byte(stored), nil)))
 
 	log, _ := kops("update", "cluster", "--name", plan.Name, "-v=1")
 	match := completedSpec.FindStringSubmatch(log)

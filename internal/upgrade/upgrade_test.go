@@ -2,7 +2,6 @@ package upgrade
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +11,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/golden"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 func subjectOf(t testing.TB, inputs []importer.Input) Subject {
@@ -103,11 +103,7 @@ func TestDefaultsThatChangeAreListedUnlessSet(t *testing.T) {
 // referenceCluster is the cluster beside the checkout that breaks in a new way on each minor from 1.30 to 1.34.
 func referenceCluster(t *testing.T) []importer.Input {
 	t.Helper()
-	const folder = "../../../shared/data/kubeadm"
-	if _, err := os.Stat(folder); err != nil {
-		t.Skip("skipped: no reference data in ../shared")
-	}
-	inputs, err := importer.Collect([]string{folder}, nil)
+	inputs, err := importer.Collect(testkit.Reference(t, "kubeadm"), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

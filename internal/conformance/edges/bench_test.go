@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/programs"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // A setup is a component with the flags that make its program look at some others.
@@ -64,7 +65,7 @@ func (b bench) resolve(edges ...edge) defaults.Plan {
 	}
 	for _, e := range edges {
 		if e.isField {
-			put(overrides.Config, e.name, e.value)
+			testkit.Put(overrides.Config, e.name, e.value)
 		} else {
 			overrides.Flags[e.name] = defaults.FlagValue{e.value}
 		}
@@ -92,7 +93,7 @@ func (b bench) try(t *testing.T, edges ...edge) programs.Verdict {
 	config := defaults.Tree{"apiVersion": c.ConfigAPIVersion, "kind": b.component.ConfigKind()}
 	for _, s := range c.Settings {
 		if s.Via == defaults.ViaFile {
-			put(config, s.Field, s.Data())
+			testkit.Put(config, s.Field, s.Data())
 		} else {
 			trial.Args = append(trial.Args, "--"+s.Flag+"="+s.Value)
 		}
@@ -110,18 +111,6 @@ func (b bench) try(t *testing.T, edges ...edge) programs.Verdict {
 	// Only root may listen on a low port, and a program that tries has accepted it.
 	verdict.Accepted = verdict.Accepted || strings.Contains(verdict.Reason, "bind: permission denied")
 	return verdict
-}
-
-func put(tree defaults.Tree, path string, value any) {
-	key, rest, nested := strings.Cut(path, ".")
-	if !nested {
-		tree[key] = value
-		return
-	}
-	if tree[key] == nil {
-		tree[key] = defaults.Tree{}
-	}
-	put(tree[key].(defaults.Tree), rest, value)
 }
 
 // pack spreads values over few runs, each of which kubewiz accepts as a whole.

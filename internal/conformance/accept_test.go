@@ -15,12 +15,13 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/programs"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // TestAccepted installs each cluster of the matrix, compares what each program
 // would be started with to the preview, and has the real program read it.
 func TestAccepted(t *testing.T) {
-	eachRelease(t, catalog.Oldest, func(t *testing.T, release programs.Release) {
+	testkit.EachRelease(t, catalog.Oldest, func(t *testing.T, release programs.Release) {
 		for _, c := range matrix(t, release) {
 			t.Run(c.name, func(t *testing.T) {
 				t.Parallel()

@@ -16,13 +16,14 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/programs"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // oldestBooted is the first minor on which control planes are booted.
 const oldestBooted = 29
 
 func TestBoots(t *testing.T) {
-	eachRelease(t, oldestBooted, func(t *testing.T, release programs.Release) {
+	testkit.EachRelease(t, oldestBooted, func(t *testing.T, release programs.Release) {
 		for _, c := range toBoot(t, release) {
 			t.Run(c.name, func(t *testing.T) {
 				t.Parallel()

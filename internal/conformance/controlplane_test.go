@@ -21,6 +21,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/export"
 	"github.com/kubewiz/kubewiz/internal/programs"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 const (
@@ -90,19 +91,18 @@ func asPlain(node files) files {
 // newControlPlane furnishes a sandbox as the steps have the user furnish a node, and starts etcd.
 func newControlPlane(t *testing.T, c *cluster) *controlPlane {
 	t.Helper()
-	box, err := programs.NewSandbox()
-	must(t, err)
-	t.Cleanup(box.Close)
+	box := testkit.Sandbox(t)
 	p := &controlPlane{
 		cluster: c, box: box, patience: patience,
 		launches: map[defaults.ComponentName]launch{}, running: map[defaults.ComponentName]*programs.Process{},
 	}
 	for _, name := range controlPlaneComponents {
-		p.launches[name], err = c.launch(t.Context(), c.plan.Component(name, ""))
+		l, err := c.launch(t.Context(), c.plan.Component(name, ""))
 		c.check(t, err)
+		p.launches[name] = l
 	}
 	secrets, err := credentials(t.Context(), c.release)
-	must(t, err)
+	testkit.Must(t, err)
 	node := maps.Clone(secrets)
 	if c.plan.Target == defaults.Plain {
 		node = asPlain(secrets)
@@ -110,10 +110,10 @@ func newControlPlane(t *testing.T, c *cluster) *controlPlane {
 	for name, content := range c.onNode(defaults.ControlPlanePool) {
 		node[name] = []byte(p.move(string(content)))
 	}
-	must(t, writeAll(box, node))
+	testkit.Must(t, writeAll(box, node))
 	c.check(t, p.makeEncryptionKey(t.Context()))
-	must(t, p.startEtcd(t.Context(), secrets))
-	must(t, p.connect(secrets))
+	testkit.Must(t, p.startEtcd(t.Context(), secrets))
+	testkit.Must(t, p.connect(secrets))
 	return p
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/programs"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // firstAnonymousLimits is the first minor on which hardening refuses anonymous requests outright.
@@ -23,7 +24,7 @@ const firstAnonymousLimits = 32
 // TestFeaturesBoot boots audit, OIDC, encryption and hardening together. The targets
 // take turns, and on kubeadm's a node of each pool joins.
 func TestFeaturesBoot(t *testing.T) {
-	eachRelease(t, oldestBooted, func(t *testing.T, release programs.Release) {
+	testkit.EachRelease(t, oldestBooted, func(t *testing.T, release programs.Release) {
 		t.Parallel()
 		c := loadVariant(t, "features", release, selfRun[release.Minor%len(selfRun)])
 		ctx := t.Context()

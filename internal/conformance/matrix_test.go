@@ -15,6 +15,7 @@ import (
 	"github.com/kubewiz/kubewiz/internal/export"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/internal/programs"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // files holds contents by path.
@@ -34,7 +35,7 @@ func newCluster(t *testing.T, name string, release programs.Release, p defaults.
 	plan := defaults.Resolve(p)
 	c := &cluster{name: name, release: release, profile: p, plan: &plan, written: files{}}
 	if plan.HasErrors() {
-		t.Errorf("%s is refused: %v", name, firstError(&plan))
+		t.Errorf("%s is refused: %v", name, plan.Diagnostics[0])
 		return c
 	}
 	rendered, err := export.Render(&plan)
@@ -45,24 +46,13 @@ func newCluster(t *testing.T, name string, release programs.Release, p defaults.
 	return c
 }
 
-func firstError(plan *defaults.Plan) defaults.Diagnostic {
-	return plan.Diagnostics[slices.IndexFunc(plan.Diagnostics, func(d defaults.Diagnostic) bool { return d.Severity == defaults.Error })]
-}
-
 // check ends the test on a fault, and shows the profile that replays it.
 func (c *cluster) check(t *testing.T, fault error) {
 	t.Helper()
 	if fault != nil {
 		text, err := profile.Encode(c.profile)
-		must(t, err)
+		testkit.Must(t, err)
 		t.Fatalf("%v\n\nprofile:\n%s", fault, text)
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }
 
@@ -77,24 +67,10 @@ func (c *cluster) onNode(pool string) files {
 	return node
 }
 
-// eachRelease runs a test for each minor that K8S_MINORS names, from the oldest given.
-func eachRelease(t *testing.T, oldest int, test func(*testing.T, programs.Release)) {
-	t.Helper()
-	for _, release := range chosenReleases(t) {
-		t.Run(release.Name(), func(t *testing.T) {
-			if release.Minor < oldest {
-				t.Skipf("not checked before 1.%d", oldest)
-			}
-			must(t, install(t.Context(), release))
-			test(t, release)
-		})
-	}
-}
-
 func chosenReleases(t *testing.T) []programs.Release {
 	t.Helper()
 	releases, err := programs.Chosen()
-	must(t, err)
+	testkit.Must(t, err)
 	return releases
 }
 
@@ -207,7 +183,7 @@ func loadVariant(t *testing.T, name string, release programs.Release, target def
 	t.Helper()
 	file := filepath.Join("testdata", name+".yaml")
 	text, err := os.ReadFile(file)
-	must(t, err)
+	testkit.Must(t, err)
 	all := programs.Releases()
 	older := all[max(0, slices.Index(all, release)-1)]
 	if oldest, _ := target.Minors(); release.Minor-older.Minor > 2 || older.Minor < oldest || target == defaults.KopsTarget {
@@ -241,7 +217,7 @@ func matrix(t *testing.T, release programs.Release) []*cluster {
 
 // A fault that made kubewiz refuse a whole cloud or plugin would otherwise only shrink the matrix.
 func TestMatrixHasEveryChoice(t *testing.T) {
-	eachRelease(t, oldestBooted, func(t *testing.T, release programs.Release) {
+	testkit.EachRelease(t, oldestBooted, func(t *testing.T, release programs.Release) {
 		picked := pairwise(allowedChoices(release))
 		for i, values := range [][]string{defaults.Plain.Choices(), defaults.Metal.Choices(), defaults.Calico.Choices(), defaults.IPv4.Choices()} {
 			for _, value := range values {

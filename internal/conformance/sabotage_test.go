@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/programs"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // These tests break the written files on purpose, and want each check to say so.
@@ -23,7 +24,7 @@ func lastRelease(t *testing.T) programs.Release {
 	if release.Minor < firstAnonymousLimits {
 		t.Skipf("needs 1.%d or later", firstAnonymousLimits)
 	}
-	must(t, install(t.Context(), release))
+	testkit.Must(t, install(t.Context(), release))
 	return release
 }
 
@@ -118,6 +119,6 @@ func TestSabotagedBootFails(t *testing.T) {
 	l := p.launches[defaults.ControllerManager]
 	l.args = append(l.args, "--leader-elect=false", "--node-cidr-mask-size-ipv4=8") // only a boot finds this
 	p.launches[defaults.ControllerManager] = l
-	must(t, p.start(defaults.ControllerManager))
+	testkit.Must(t, p.start(defaults.ControllerManager))
 	wantFault(t, p.schedulesPod(ctx), "kube-controller-manager ended", "mask")
 }

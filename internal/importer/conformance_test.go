@@ -12,48 +12,35 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/programs"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
-// withEachKubeadm runs a test for each chosen release, with a function that runs its kubeadm in a sandbox.
-func withEachKubeadm(t *testing.T, test func(*testing.T, programs.Release, *programs.Sandbox, func(args ...string) (string, error))) {
-	releases, err := programs.Chosen()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, release := range releases {
-		t.Run(release.Name(), func(t *testing.T) {
-			if err := release.Install(t.Context()); err != nil {
-				t.Fatal(err)
-			}
-			box, err := programs.NewSandbox()
-			if err != nil {
-				t.Fatal(err)
-			}
-			defer box.Close()
-			test(t, release, box, func(args ...string) (string, error) {
-				output, err := box.Run(t.Context(), "unshare", append([]string{"--map-root-user", release.Path(programs.Kubeadm)}, args...)...)
-				return logLine.ReplaceAllString(output, ""), err
-			})
-		})
-	}
+// firstV1beta4 is the first minor whose kubeadm reads the documents of these tests.
+const firstV1beta4 = 31
+
+// kubeadm runs a release's own in a sandbox, and gives what it prints besides its log.
+func kubeadm(t *testing.T, release programs.Release, box *programs.Sandbox, args ...string) (string, error) {
+	output, err := box.Run(t.Context(), "unshare", append([]string{"--map-root-user", release.Path(programs.Kubeadm)}, args...)...)
+	return logLine.ReplaceAllString(output, ""), err
+}
+
+// writePods has kubeadm make the static pods of a configuration, under the sandbox's etc.
+func writePods(t *testing.T, release programs.Release, box *programs.Sandbox, config []byte) {
+	t.Helper()
+	testkit.Must(t, box.WriteFile("kubeadm.yaml", config))
+	_, err := kubeadm(t, release, box, "init", "phase", "control-plane", "all", "--config=/kubeadm.yaml", "--rootfs="+box.Dir)
+	testkit.Must(t, err)
 }
 
 // TestWhatRealKubeadmWrites holds that kubeadm's own defaults and static pods get no error, and that its gates are known.
 func TestWhatRealKubeadmWrites(t *testing.T) {
-	withEachKubeadm(t, func(t *testing.T, release programs.Release, box *programs.Sandbox, run func(...string) (string, error)) {
-		kubeadm := func(args ...string) string {
-			output, err := run(args...)
-			if err != nil {
-				t.Fatal(err)
-			}
-			return output
-		}
-		config := kubeadm("config", "print", "init-defaults", "--component-configs=KubeletConfiguration,KubeProxyConfiguration")
-		if err := box.WriteFile("kubeadm.yaml", []byte(config)); err != nil {
-			t.Fatal(err)
-		}
-		kubeadm("init", "phase", "control-plane", "all", "--config=/kubeadm.yaml", "--rootfs="+box.Dir)
+	testkit.EachRelease(t, catalog.Oldest, func(t *testing.T, release programs.Release) {
+		box := testkit.Sandbox(t)
+		config, err := kubeadm(t, release, box, "config", "print", "init-defaults", "--component-configs=KubeletConfiguration,KubeProxyConfiguration")
+		testkit.Must(t, err)
+		writePods(t, release, box, []byte(config))
 		for _, paths := range [][]string{{box.Path("kubeadm.yaml")}, {box.Path("etc")}, {box.Path("kubeadm.yaml"), box.Path("etc")}} {
 			inputs, err := Collect(paths, nil)
 			if err != nil {
@@ -63,7 +50,9 @@ func TestWhatRealKubeadmWrites(t *testing.T) {
 				t.Errorf("%v:\n%s", paths, diagnosticLines(found))
 			}
 		}
-		for _, match := range gateLine.FindAllStringSubmatch(kubeadm("init", "--help"), -1) {
+		help, err := kubeadm(t, release, box, "init", "--help")
+		testkit.Must(t, err)
+		for _, match := range gateLine.FindAllStringSubmatch(help, -1) {
 			if span, ok := KubeadmGates[match[1]]; !ok || release.Minor < span.Added || span.Removed > 0 && release.Minor >= span.Removed {
 				t.Errorf("kubeadm has the gate %s", match[1])
 			}
@@ -92,10 +81,8 @@ func TestKubeadmValuesAreJudgedAsByRealKubeadm(t *testing.T) {
 			`discovery: {bootstrapToken: {` + token + `, apiServerEndpoint: "a:6443", unsafeSkipCAVerification: true}}`,
 		},
 	}
-	withEachKubeadm(t, func(t *testing.T, release programs.Release, box *programs.Sandbox, kubeadm func(...string) (string, error)) {
-		if KubeadmAPI(release.Minor) != "v1beta4" {
-			t.Skip("skipped: the documents are v1beta4")
-		}
+	testkit.EachRelease(t, firstV1beta4, func(t *testing.T, release programs.Release) {
+		box := testkit.Sandbox(t)
 		version := defaults.Version{Minor: release.Minor}.String()
 		for kind, lines := range fields {
 			for _, line := range lines {
@@ -103,7 +90,7 @@ func TestKubeadmValuesAreJudgedAsByRealKubeadm(t *testing.T) {
 				if err := box.WriteFile("kubeadm.yaml", text); err != nil {
 					t.Fatal(err)
 				}
-				_, refusal := kubeadm("config", "validate", "--config="+box.Path("kubeadm.yaml"))
+				_, refusal := kubeadm(t, release, box, "config", "validate", "--config="+box.Path("kubeadm.yaml"))
 				if found := onlyCluster(t, []Input{{Path: "f", Data: text}}).Read(version).Diagnostics; HasErrors(found) != (refusal != nil) {
 					t.Errorf("%s: kubeadm says %v, and kubewiz\n%s", line, refusal, diagnosticLines(found))
 				}
@@ -134,17 +121,10 @@ controllerManager:
 scheduler:
   extraArgs: [{name: bind-address, value: 0.0.0.0}]
 `
-	withEachKubeadm(t, func(t *testing.T, release programs.Release, box *programs.Sandbox, kubeadm func(...string) (string, error)) {
-		if KubeadmAPI(release.Minor) != "v1beta4" {
-			t.Skip("skipped: the documents are v1beta4")
-		}
+	testkit.EachRelease(t, firstV1beta4, func(t *testing.T, release programs.Release) {
+		box := testkit.Sandbox(t)
 		flagsOf := func(config []byte) (flags []string) {
-			if err := box.WriteFile("kubeadm.yaml", config); err != nil {
-				t.Fatal(err)
-			}
-			if _, err := kubeadm("init", "phase", "control-plane", "all", "--config=/kubeadm.yaml", "--rootfs="+box.Dir); err != nil {
-				t.Fatal(err)
-			}
+			writePods(t, release, box, config)
 			pods, err := Collect([]string{box.Path("etc/kubernetes/manifests")}, nil)
 			if err != nil {
 				t.Fatal(err)

@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // childFolder tells a test that it runs as its own child, and where.
@@ -76,8 +77,8 @@ func TestAReadOnlyFolderLeavesAllOld(t *testing.T) {
 	onSmallDisk(t, func(dir string) {
 		mustWrite(t, dir, generation(1))
 		for _, folder := range []string{filepath.Join(dir, "pool-9"), dir} {
-			must(t, syscall.Mount(folder, folder, "", syscall.MS_BIND|syscall.MS_REC, ""))
-			must(t, syscall.Mount("", folder, "", syscall.MS_BIND|syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
+			testkit.Must(t, syscall.Mount(folder, folder, "", syscall.MS_BIND|syscall.MS_REC, ""))
+			testkit.Must(t, syscall.Mount("", folder, "", syscall.MS_BIND|syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
 			expectAllOld(t, dir, syscall.EROFS, func() error { _, err := Write(dir, generation(2).files(), false); return err })
 			expectAllOld(t, dir, syscall.EROFS, func() error { return WriteFile(filepath.Join(dir, "pool-9/etc/file"), nil) })
 		}
@@ -121,8 +122,8 @@ func TestAKillLeavesEachFileWhole(t *testing.T) {
 func killWriter(t *testing.T, dir string, whileRenaming bool) {
 	cmd := child(t, dir)
 	lines, err := cmd.StdoutPipe()
-	must(t, err)
-	must(t, cmd.Start())
+	testkit.Must(t, err)
+	testkit.Must(t, cmd.Start())
 	_, err = bufio.NewReader(lines).ReadString('\n')
 	await := func(exists bool) {
 		for deadline := time.Now().Add(time.Second); time.Now().Before(deadline); {
@@ -134,23 +135,23 @@ func killWriter(t *testing.T, dir string, whileRenaming bool) {
 	if await(true); whileRenaming {
 		await(false)
 	}
-	must(t, errors.Join(err, cmd.Process.Kill()))
+	testkit.Must(t, errors.Join(err, cmd.Process.Kill()))
 	_ = cmd.Wait() // It reports the kill.
 }
 
 func TestAKillBetweenAFileAndItsFolderLeavesNothing(t *testing.T) {
 	dir := t.TempDir()
 	mustWrite(t, dir, tree{"kept": "1", "gone/etc/file": "1"})
-	must(t, os.Remove(filepath.Join(dir, "gone/etc/file")))
+	testkit.Must(t, os.Remove(filepath.Join(dir, "gone/etc/file")))
 	mustWrite(t, dir, tree{"kept": "1"})
 	expectAsIfFresh(t, dir, tree{"kept": "1"})
 }
 
 func TestLinksDoNotLeadOut(t *testing.T) {
 	dir, outside := t.TempDir(), t.TempDir()
-	must(t, os.WriteFile(filepath.Join(outside, "file"), []byte("keep"), 0o666))
-	must(t, os.Symlink(outside, filepath.Join(dir, "pool")))
-	must(t, os.Symlink(filepath.Join(outside, "file"), filepath.Join(dir, "link")))
+	testkit.Must(t, os.WriteFile(filepath.Join(outside, "file"), []byte("keep"), 0o666))
+	testkit.Must(t, os.Symlink(outside, filepath.Join(dir, "pool")))
+	testkit.Must(t, os.Symlink(filepath.Join(outside, "file"), filepath.Join(dir, "link")))
 	if _, err := Write(dir, tree{"pool/file": "new"}.files(), true); err == nil {
 		t.Error("a linked folder was followed")
 	}
@@ -158,7 +159,7 @@ func TestLinksDoNotLeadOut(t *testing.T) {
 		t.Error("a link was replaced without force")
 	}
 	_, err := Write(dir, tree{"link": "new"}.files(), true)
-	must(t, err)
+	testkit.Must(t, err)
 	if diff := cmp.Diff(tree{"file": "keep"}, snapshot(t, outside)); diff != "" {
 		t.Error(diff)
 	}
@@ -168,14 +169,14 @@ func TestReplacingKeepsPermissionsAndLinks(t *testing.T) {
 	dir := t.TempDir()
 	file, link, pipe := filepath.Join(dir, "file"), filepath.Join(dir, "link"), filepath.Join(dir, "pipe")
 	mustWrite(t, dir, tree{"file": "1"})
-	must(t, os.Chmod(file, 0o600))
+	testkit.Must(t, os.Chmod(file, 0o600))
 	mustWrite(t, dir, tree{"file": "2"})
-	must(t, os.Symlink("file", link))
-	must(t, WriteFile(link, []byte("3")))
+	testkit.Must(t, os.Symlink("file", link))
+	testkit.Must(t, WriteFile(link, []byte("3")))
 	if info, err := os.Stat(file); err != nil || info.Mode() != 0o600 || snapshot(t, dir)["file"] != "3" {
 		t.Errorf("got %v, %v", info, err)
 	}
-	must(t, syscall.Mkfifo(pipe, 0o666))
+	testkit.Must(t, syscall.Mkfifo(pipe, 0o666))
 	if WriteFile(pipe, nil) == nil {
 		t.Error("a pipe was replaced by a file")
 	}
@@ -184,15 +185,15 @@ func TestReplacingKeepsPermissionsAndLinks(t *testing.T) {
 func TestFilesAreReplacedTogetherOrNotAtAll(t *testing.T) {
 	onSmallDisk(t, func(dir string) {
 		first, second, link := filepath.Join(dir, "first"), filepath.Join(dir, "second"), filepath.Join(dir, "link")
-		must(t, os.WriteFile(first, []byte("old"), 0o640))
-		must(t, os.WriteFile(second, []byte("old"), 0o600))
-		must(t, os.Symlink("second", link))
+		testkit.Must(t, os.WriteFile(first, []byte("old"), 0o640))
+		testkit.Must(t, os.WriteFile(second, []byte("old"), 0o600))
+		testkit.Must(t, os.Symlink("second", link))
 		files := []defaults.File{{Path: first, Content: []byte("new")}, {Path: link, Content: make([]byte, 1<<20)}}
 		expectAllOld(t, dir, syscall.ENOSPC, func() error { return WriteFiles(files) })
 
 		want := snapshot(t, dir)
 		files[1].Content = []byte("new")
-		must(t, WriteFiles(files))
+		testkit.Must(t, WriteFiles(files))
 		for name, content := range want {
 			if content == "old" {
 				want[name] = "new"

@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // tree is a folder's content by path. An empty folder is listed with a slash at its end.
@@ -28,24 +29,17 @@ func (t tree) files() []defaults.File {
 	return files
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func mustWrite(t *testing.T, dir string, content tree) []Change {
 	t.Helper()
 	changes, err := Write(dir, content.files(), false)
-	must(t, err)
+	testkit.Must(t, err)
 	return changes
 }
 
 func snapshot(t *testing.T, dir string) tree {
 	t.Helper()
 	found := tree{}
-	must(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+	testkit.Must(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || path == "." {
 			return err
 		}
@@ -86,7 +80,7 @@ func TestAFolderFollowsItsFiles(t *testing.T) {
 	mustWrite(t, dir, tree{"same": "1", "edited": "1", "gone/etc/file": "1"})
 	want := tree{"same": "1", "edited": "2", "added/file": "2"}
 	planned, err := Compare(dir, want.files())
-	must(t, err)
+	testkit.Must(t, err)
 	for _, changes := range [][]Change{planned, mustWrite(t, dir, want)} {
 		var got []string
 		for _, change := range changes {
@@ -108,7 +102,7 @@ func TestSomebodysWorkNeedsForce(t *testing.T) {
 	dir := t.TempDir()
 	mustWrite(t, dir, tree{"a": "1", "edited": "1", "pool/edited": "1", "checked-out": "1\n"})
 	for path, content := range (tree{"edited": "mine", "pool/edited": "mine", "theirs": "mine", "pool/notes": "mine", "checked-out": "1\r\n"}) {
-		must(t, os.WriteFile(filepath.Join(dir, path), []byte(content), 0o666))
+		testkit.Must(t, os.WriteFile(filepath.Join(dir, path), []byte(content), 0o666))
 	}
 	before, next := snapshot(t, dir), tree{"a": "2", "edited": "2", "theirs": "2", "checked-out": "2\n"}
 
@@ -121,7 +115,7 @@ func TestSomebodysWorkNeedsForce(t *testing.T) {
 	}
 
 	_, err = Write(dir, next.files(), true)
-	must(t, err)
+	testkit.Must(t, err)
 	if got := snapshot(t, dir); got["edited"] != "2" || got["pool/edited"] != "" || got["pool/notes"] != "mine" {
 		t.Errorf("force left %v", got)
 	}
@@ -140,9 +134,9 @@ func TestNoPathLeadsOutOfTheFolder(t *testing.T) {
 	}
 
 	victim := filepath.Join(parent, "victim")
-	must(t, os.WriteFile(victim, []byte("keep"), 0o666))
-	must(t, os.Mkdir(dir, 0o777))
-	must(t, os.WriteFile(filepath.Join(dir, sumsFile), sums{sumOf("../victim", []byte("keep")): true}.text(), 0o666))
+	testkit.Must(t, os.WriteFile(victim, []byte("keep"), 0o666))
+	testkit.Must(t, os.Mkdir(dir, 0o777))
+	testkit.Must(t, os.WriteFile(filepath.Join(dir, sumsFile), sums{sumOf("../victim", []byte("keep")): true}.text(), 0o666))
 	mustWrite(t, dir, tree{"ok": "1"})
 	if content, _ := os.ReadFile(victim); string(content) != "keep" {
 		t.Error("a forged checksum removed a file outside")

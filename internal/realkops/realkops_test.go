@@ -18,7 +18,6 @@ import (
 	"github.com/kubewiz/kubewiz/internal/export"
 	"github.com/kubewiz/kubewiz/internal/kopsspec"
 	"github.com/kubewiz/kubewiz/internal/profile"
-	"github.com/kubewiz/kubewiz/internal/programs"
 	"github.com/kubewiz/kubewiz/internal/testkit"
 	"github.com/kubewiz/kubewiz/internal/yamlfile"
 )
@@ -161,11 +160,7 @@ func start(t *testing.T, written string) func(args ...string) (string, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	box, err := programs.NewSandbox()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(box.Close)
+	box := testkit.Sandbox(t)
 	// kOps takes default images from a channel, which it would download.
 	channel, err := channelOnce()
 	if err != nil {

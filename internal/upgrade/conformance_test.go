@@ -5,7 +5,6 @@ package upgrade
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/programs"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 	"github.com/kubewiz/kubewiz/internal/yamlfile"
 )
 
@@ -43,28 +43,26 @@ func TestRealProgramsTakeTheRepairedReferenceCluster(t *testing.T) {
 // refusals puts a cluster's file and a join file before kubeadm, and what it makes of them before each component.
 func refusals(t *testing.T, release programs.Release, files [][]byte) []string {
 	t.Helper()
-	box, err := programs.NewSandbox()
-	must(t, err)
-	defer box.Close()
+	box := testkit.Sandbox(t)
 	byKind := map[string]*yaml.Node{}
 	for i, content := range files {
 		name := fmt.Sprint(i, ".yaml")
-		must(t, box.WriteFile(name, content))
+		testkit.Must(t, box.WriteFile(name, content))
 		_, err := box.Run(t.Context(), release.Path(programs.Kubeadm), "config", "validate", "--config", box.Path(name))
-		must(t, err)
+		testkit.Must(t, err)
 		documents, err := yamlfile.Parse(name, content)
-		must(t, err)
+		testkit.Must(t, err)
 		for _, document := range documents {
 			byKind[yamlfile.Get(document, "kind").Value] = document
 		}
 	}
-	_, err = box.Run(t.Context(), "unshare", "--map-root-user", release.Path(programs.Kubeadm),
+	_, err := box.Run(t.Context(), "unshare", "--map-root-user", release.Path(programs.Kubeadm),
 		"init", "phase", "control-plane", "all", "--config=/0.yaml", "--rootfs="+box.Dir)
-	must(t, err)
+	testkit.Must(t, err)
 
 	config := func(kind string) []byte {
 		text, err := yamlfile.Encode(byKind[kind])
-		must(t, err)
+		testkit.Must(t, err)
 		return text
 	}
 	trials := []programs.Trial{{Component: "kube-proxy", Config: config("KubeProxyConfiguration")}}
@@ -76,10 +74,9 @@ func refusals(t *testing.T, release programs.Release, files [][]byte) []string {
 	}
 	policy := map[string][]byte{"/etc/kubernetes/audit/policy.yaml": []byte("apiVersion: audit.k8s.io/v1\nkind: Policy\nrules: [{level: Metadata}]\n")}
 	for _, component := range []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler"} {
-		manifest, err := os.ReadFile(box.Path("etc/kubernetes/manifests/" + component + ".yaml"))
-		must(t, err)
+		manifest := testkit.Read(t, box.Path("etc/kubernetes/manifests/"+component+".yaml"))
 		pod, err := yamlfile.Parse(component, manifest)
-		must(t, err)
+		testkit.Must(t, err)
 		trial := programs.Trial{Component: component, Files: policy}
 		for _, word := range yamlfile.Items(yamlfile.Get(yamlfile.Items(yamlfile.Get(pod[0], "spec", "containers"))[0], "command"))[1:] {
 			trial.Args = append(trial.Args, strings.Replace(word.Value, "/var/log/kubernetes/audit.log", "-", 1))
@@ -89,7 +86,7 @@ func refusals(t *testing.T, release programs.Release, files [][]byte) []string {
 	var refused []string
 	for _, trial := range trials {
 		verdict, err := release.Try(t.Context(), trial)
-		if must(t, err); !verdict.Accepted {
+		if testkit.Must(t, err); !verdict.Accepted {
 			refused = append(refused, trial.Component+": "+verdict.Reason)
 		}
 	}
@@ -107,11 +104,4 @@ func extraArgs(node *yaml.Node) []string {
 		}
 	}
 	return args
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -10,31 +10,14 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/programs"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // firstMinor is the oldest whose bounds are held against its programs.
 const firstMinor = 29
 
-func eachRelease(t *testing.T, test func(*testing.T, programs.Release)) {
-	releases, err := programs.Chosen()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, release := range releases {
-		t.Run(release.Name(), func(t *testing.T) {
-			if release.Minor < firstMinor {
-				t.Skipf("skipped: edge values are checked from 1.%d", firstMinor)
-			}
-			if err := release.Install(t.Context()); err != nil {
-				t.Fatal(err)
-			}
-			test(t, release)
-		})
-	}
-}
-
 func TestEdges(t *testing.T) {
-	eachRelease(t, func(t *testing.T, release programs.Release) {
+	testkit.EachRelease(t, firstMinor, func(t *testing.T, release programs.Release) {
 		for _, s := range setups {
 			t.Run(strings.TrimRight(string(s.component)+"-"+s.prefix, "-."), func(t *testing.T) {
 				t.Parallel()
@@ -97,7 +80,7 @@ func (b bench) edges() (accepted, refused []edge) {
 
 // TestARefusalIsFound slips a value past kubewiz, among good ones, and expects the program to point at it.
 func TestARefusalIsFound(t *testing.T) {
-	eachRelease(t, func(t *testing.T, release programs.Release) {
+	testkit.EachRelease(t, firstMinor, func(t *testing.T, release programs.Release) {
 		b := bench{setup{component: defaults.Kubelet}, release}
 		number := func(name, value string) edge { return edge{subject{name: name, kind: "int32"}, value} }
 		bad := number("oom-score-adj", "1001")

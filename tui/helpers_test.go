@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/keypress"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/themes"
 )
@@ -49,23 +50,12 @@ func open(host Host, answers *defaults.Profile, width, height int) *Model {
 	return m
 }
 
-func keyNamed(name string) tea.KeyMsg {
-	if name == "space" {
-		return tea.KeyMsg{Type: tea.KeySpace, Runes: []rune{' '}}
-	}
-	for kind := tea.KeyF20; kind <= tea.KeyBackspace; kind++ {
-		if kind != tea.KeyRunes && kind.String() == name {
-			return tea.KeyMsg{Type: kind}
-		}
-	}
-	text, alt := strings.CutPrefix(name, "alt+")
-	return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text), Alt: alt}
-}
+var keyNamed = keypress.Named
 
-// press sends keys by name, and draws after each as bubbletea does. Any other word is typed.
+// press sends keys by name, and draws after each as bubbletea does.
 func press(m *Model, keys string) {
 	for name := range strings.FieldsSeq(keys) {
-		m.Update(keyNamed(name))
+		m.Update(keypress.Named(name))
 		m.View()
 	}
 }

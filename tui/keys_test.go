@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/kubewiz/kubewiz/internal/golden"
+	"github.com/kubewiz/kubewiz/internal/keypress"
 )
 
 func TestManualListsTheKeys(t *testing.T) {
@@ -23,7 +24,7 @@ func TestEveryBoundKeyExists(t *testing.T) {
 	for _, g := range bindings() {
 		for _, b := range g.bindings {
 			for name := range strings.FieldsSeq(b.keys) {
-				if msg := keyNamed(name); len(msg.Runes) > 1 {
+				if msg := keypress.Named(name); len(msg.Runes) > 1 {
 					t.Errorf("%q, of %q, is no key that a terminal sends", name, b.does)
 				}
 			}

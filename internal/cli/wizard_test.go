@@ -14,6 +14,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/kubewiz/kubewiz/internal/keypress"
 	"github.com/kubewiz/kubewiz/themes"
 	"github.com/kubewiz/kubewiz/tui"
 )
@@ -62,20 +63,10 @@ func expectReplayGives(t *testing.T, saved, dir string) {
 	}
 }
 
-func keyNamed(name string) tea.KeyMsg {
-	for kind := tea.KeyF20; kind <= tea.KeyBackspace; kind++ {
-		if kind != tea.KeyRunes && kind.String() == strings.Replace(name, "space", " ", 1) || kind.String() == name {
-			return tea.KeyMsg{Type: kind}
-		}
-	}
-	text, alt := strings.CutPrefix(name, "alt+")
-	return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text), Alt: alt}
-}
-
 // pressKeys reports whether the wizard is still running.
 func pressKeys(model *tui.Model, keys string) bool {
 	for name := range strings.FieldsSeq(keys) {
-		if _, quit := model.Update(keyNamed(name)); quit != nil {
+		if _, quit := model.Update(keypress.Named(name)); quit != nil {
 			return false
 		}
 		model.View()
@@ -136,7 +127,7 @@ func wander(t *testing.T, model *tui.Model, random *rand.Rand) bool {
 		case dice < 14:
 			msg = tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(randomPastes[random.IntN(len(randomPastes))]), Paste: true}
 		default:
-			msg = keyNamed(randomKeys[random.IntN(len(randomKeys))])
+			msg = keypress.Named(randomKeys[random.IntN(len(randomKeys))])
 		}
 		if _, quit := model.Update(msg); quit != nil {
 			return false

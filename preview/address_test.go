@@ -3,7 +3,6 @@ package preview
 import (
 	"math/rand/v2"
 	"net/netip"
-	"os"
 	"strings"
 	"testing"
 
@@ -11,6 +10,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/cidr"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 func randomRanges(random *rand.Rand, most int) []netip.Prefix {
@@ -99,10 +99,7 @@ func TestTheManualShowsTheRealMap(t *testing.T) {
 		CIDRs:      defaults.CIDRs{Pods: []string{"10.244.0.0/22"}, Reserved: []string{"10.96.3.0/24"}},
 		Pools:      []defaults.Pool{{Name: "workers", Max: new(5)}},
 	})
-	manual, err := os.ReadFile("../docs/addresses.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+	manual := testkit.Read(t, "../docs/addresses.md")
 	if text := AddressText(plan.Addresses, 80); !strings.Contains(string(manual), text) {
 		t.Errorf("docs/addresses.md lacks\n%s", text)
 	}

@@ -75,16 +75,19 @@ func (p *player) play(command string) (printed string) {
 	case "keys":
 		press(m, rest)
 	case "paste":
-		text, _ := strconv.Unquote(rest)
+		text, err := strconv.Unquote(rest)
+		testkit.Must(p.t, err)
 		m.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text), Paste: true})
 	case "size":
 		var size tea.WindowSizeMsg
-		_, _ = fmt.Sscan(rest, &size.Width, &size.Height)
+		_, err := fmt.Sscan(rest, &size.Width, &size.Height)
+		testkit.Must(p.t, err)
 		m.Update(size)
 	case "see", "hidden":
 		p.expect(command, screenOf(m), rest, verb == "see")
 	case "saves", "omits":
-		saved, _ := profile.Encode(m.wizard.Profile())
+		saved, err := profile.Encode(m.wizard.Profile())
+		testkit.Must(p.t, err)
 		p.expect(command, string(saved), rest, verb == "saves")
 	case "ended":
 		p.expect(command, fmt.Sprint(m.ended, [...]string{"interrupted", "discarded", "written"}[m.outcome]), "true"+rest, true)

@@ -8,7 +8,15 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
+
+func jump(t *testing.T, w *Wizard, path string) {
+	t.Helper()
+	if !w.Jump(path) {
+		t.Fatalf("no question asks for %s", path)
+	}
+}
 
 // answered gives PATH=VALUE answers, each at its own question.
 func answered(t *testing.T, answers ...string) *Wizard {
@@ -16,19 +24,15 @@ func answered(t *testing.T, answers ...string) *Wizard {
 	w := New(defaults.Profile{})
 	for _, answer := range answers {
 		path, value, _ := strings.Cut(answer, "=")
-		if !w.Jump(path) {
-			t.Fatalf("no question asks for %s", path)
-		}
-		if err := w.Apply(w.Answer(value)); err != nil {
-			t.Fatal(err)
-		}
+		jump(t, w, path)
+		testkit.Must(t, w.Apply(w.Answer(value)))
 	}
 	return w
 }
 
 func refusalOf(t *testing.T, w *Wizard, path, value string) string {
 	t.Helper()
-	w.Jump(path)
+	jump(t, w, path)
 	options := w.Options("")
 	return options[slices.IndexFunc(options, func(o Option) bool { return o.Value == value })].Refused
 }
@@ -97,7 +101,7 @@ func TestNoAnswerTrapsTheUser(t *testing.T) {
 	if refusal := refusalOf(t, w, "cloud.provider", "gce"); refusal != "" {
 		t.Errorf("a later answer bars the cloud: %s", refusal)
 	}
-	_ = w.Apply(w.Answer("metal"))
+	testkit.Must(t, w.Apply(w.Answer("metal")))
 	if !w.Troubled(networkingStep) || w.Chosen("networking.plugin") != "aws-vpc" {
 		t.Error("the plugin should be kept, and flagged")
 	}
@@ -136,7 +140,7 @@ func TestUndoNamesTheStepAndStays(t *testing.T) {
 	if w.Redo(); w.Plan().Name != "a" {
 		t.Errorf("redo gave the name %s", w.Plan().Name)
 	}
-	_ = w.Apply(Set("name", "b"))
+	testkit.Must(t, w.Apply(Set("name", "b")))
 	if _, more := w.Redo(); more {
 		t.Error("a new change should end what can be redone")
 	}
@@ -145,7 +149,7 @@ func TestUndoNamesTheStepAndStays(t *testing.T) {
 func TestACopiedPoolSharesNothing(t *testing.T) {
 	w := answered(t, "pools[workers].labels=a=1, note=x,y")
 	w.CopyPool(0)
-	_ = w.Apply(Set("pools[workers-2].labels", "b=2"))
+	testkit.Must(t, w.Apply(Set("pools[workers-2].labels", "b=2")))
 	if got := w.Answers().Pools[0].Labels; !reflect.DeepEqual(got, map[string]string{"a": "1", "note": "x,y"}) {
 		t.Errorf("the first pool's labels are %v", got)
 	}
@@ -179,13 +183,11 @@ func TestOverridesTakeEffectAndResetLeavesNoTrace(t *testing.T) {
 		{Override{defaults.ControllerManager, "", catalog.FlagKind, "controllers"}, "*,tokencleaner", "kube-controller-manager@ controllers", "*,tokencleaner"},
 	} {
 		w := answered(t)
-		if err := w.Apply(w.Override(c.Override, c.text)); err != nil {
-			t.Fatal(err)
-		}
+		testkit.Must(t, w.Apply(w.Override(c.Override, c.text)))
 		if got := values(w.Plan())[c.setting]; got != c.want {
 			t.Errorf("%v: got %q, want %q", c.Override, got, c.want)
 		}
-		_ = w.Apply(c.Reset())
+		testkit.Must(t, w.Apply(c.Reset()))
 		answers := w.Answers()
 		if answers.Pools = slices.DeleteFunc(answers.Pools, func(p defaults.Pool) bool { return reflect.DeepEqual(p, defaults.Pool{Name: "workers"}) }); len(answers.Pools) == 0 {
 			answers.Pools = nil
@@ -202,7 +204,7 @@ func TestAnOverrideReplacesEverySpellingOfItself(t *testing.T) {
 		Flags: map[string]defaults.FlagValue{"--max-pods": {"20"}}, Config: defaults.Tree{"maxPods": "30"}, Unset: []string{"maxPods"},
 	}
 	w := New(opened)
-	_ = w.Apply(w.Override(Override{defaults.Kubelet, "", catalog.FlagKind, "max-pods"}, "40"))
+	testkit.Must(t, w.Apply(w.Override(Override{defaults.Kubelet, "", catalog.FlagKind, "max-pods"}, "40")))
 	want := defaults.Overrides{Flags: map[string]defaults.FlagValue{"max-pods": {"40"}}}
 	if got := w.Answers().Components.Kubelet; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
@@ -213,7 +215,7 @@ func TestAnOverrideReplacesEverySpellingOfItself(t *testing.T) {
 func TestOptionsAreRefusedAsAWholePlanRefusesThem(t *testing.T) {
 	check := func(path string, answers ...string) {
 		w := answered(t, answers...)
-		w.Jump(path)
+		jump(t, w, path)
 		q, _ := w.Current()
 		for _, option := range w.Options("") {
 			whole, _ := w.Try(w.Answer(option.Value))

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -10,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 const committed = "../../defaults/catalog/data"
@@ -17,18 +17,12 @@ const committed = "../../defaults/catalog/data"
 // Describing one minor must leave every other row as it is.
 func TestTablesAreWrittenAsTheyWereRead(t *testing.T) {
 	all, err := readTables(committed)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	all.replace(30, all.of(30))
 	dir := t.TempDir()
-	if err := all.write(dir); err != nil {
-		t.Fatal(err)
-	}
-	paths, _ := filepath.Glob(committed + "/*.tsv")
-	for _, path := range paths {
-		want, _ := os.ReadFile(path)
-		got, _ := os.ReadFile(filepath.Join(dir, filepath.Base(path)))
+	testkit.Must(t, all.write(dir))
+	for _, path := range testkit.Glob(t, committed+"/*.tsv") {
+		want, got := testkit.Read(t, path), testkit.Read(t, filepath.Join(dir, filepath.Base(path)))
 		if diff := cmp.Diff(string(want), string(got)); diff != "" {
 			t.Errorf("%s changed:\n%s", path, diff)
 		}

@@ -4,12 +4,13 @@ import (
 	"io"
 	"path/filepath"
 	"testing"
+
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // BenchmarkReplay is a whole replay of each example but for the process's start and the disk.
 func BenchmarkReplay(b *testing.B) {
-	examples, _ := filepath.Glob("../../examples/*.yaml")
-	for _, example := range examples {
+	for _, example := range testkit.Glob(b, "../../examples/*.yaml") {
 		b.Run(filepath.Base(example), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {

@@ -171,9 +171,7 @@ func codeReference(t *testing.T) string {
 		}
 		return nil
 	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	text := tableHead("Code", "Meaning")
 	for _, code := range slices.Sorted(maps.Keys(meanings)) {
 		text += tableRow("`"+code+"`", meanings[code])

@@ -7,18 +7,15 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // TestReadmeCommands runs each kubewiz command of the README in order, in a copy of the examples.
 func TestReadmeCommands(t *testing.T) {
-	readme, err := os.ReadFile("../../README.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+	readme := testkit.Read(t, "../../README.md")
 	dir := t.TempDir()
-	if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("../../examples")); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("../../examples")))
 	t.Chdir(dir)
 	commands := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(readme, -1)
 	ran := 0

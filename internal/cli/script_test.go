@@ -11,6 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/kubewiz/kubewiz/internal/golden"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // TestMain puts this test binary on PATH as kubewiz.
@@ -22,9 +23,7 @@ func TestMain(m *testing.M) {
 // user's config folder lies under $WORK/home.
 func TestScripts(t *testing.T) {
 	examples, err := filepath.Abs("../../examples")
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		UpdateScripts:       *golden.Update,

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/creack/pty"
+
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // A command that asks a silent terminal a question waits five seconds, so none may ask. Nor may a profile's text.
@@ -26,9 +28,7 @@ func TestNoCommandQueriesTheTerminal(t *testing.T) {
 		cmd := exec.Command("kubewiz", args...)
 		cmd.Env = []string{"TERM=xterm-256color", "HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH")}
 		terminal, err := pty.Start(cmd)
-		if err != nil {
-			t.Fatal(err)
-		}
+		testkit.Must(t, err)
 		screen, _ := io.ReadAll(terminal) // Linux ends it with an error.
 		if err := cmd.Wait(); err != nil || len(screen) == 0 || bytes.ContainsRune(screen, '\x1b') {
 			t.Errorf("%v: %v, printed %.200q", args, err, screen)

@@ -7,15 +7,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubewiz/kubewiz/internal/testkit"
 	"github.com/kubewiz/kubewiz/wizard"
 )
 
 func writeTemporary(t *testing.T, name, content string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, os.WriteFile(path, []byte(content), 0o644))
 	return path
 }
 
@@ -23,13 +22,9 @@ func writeTemporary(t *testing.T, name, content string) string {
 func writeEdited(t *testing.T, host *wizardHost, path, value string) []string {
 	t.Helper()
 	w := wizard.New(host.document.Profile)
-	if err := w.Apply(wizard.Set(path, value)); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, w.Apply(wizard.Set(path, value)))
 	inTheWay, err := host.Write(w.Profile(), host.dir, false)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	return inTheWay
 }
 
@@ -38,13 +33,11 @@ func TestAnOpenedProfileIsEditedInPlace(t *testing.T) {
 	path := writeTemporary(t, "lab.yaml", byHand)
 	host := newHost(t, path)
 	writeEdited(t, host, "features.audit", "true")
-	if saved, _ := os.ReadFile(path); !strings.HasPrefix(string(saved), byHand) || !strings.Contains(string(saved), "audit: true") {
+	if saved := testkit.Read(t, path); !strings.HasPrefix(string(saved), byHand) || !strings.Contains(string(saved), "audit: true") {
 		t.Errorf("saved:\n%s", saved)
 	}
 
-	if err := os.WriteFile(path, []byte(byHand+"# A colleague was here.\n"), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, os.WriteFile(path, []byte(byHand+"# A colleague was here.\n"), 0o644))
 	if inTheWay := writeEdited(t, host, "features.audit", "true"); !slices.Equal(inTheWay, []string{path}) {
 		t.Errorf("an edit made meanwhile would be lost unasked: %v", inTheWay)
 	}
@@ -72,7 +65,7 @@ func TestExistingConfigurationIsNeverSavedOver(t *testing.T) {
 		t.Errorf("the import's guess is not told: %q", notes)
 	}
 	writeEdited(t, host, "features.audit", "true")
-	if now, _ := os.ReadFile(path); string(now) != existing || filepath.Base(host.saved) != "old.yaml" {
+	if now := testkit.Read(t, path); string(now) != existing || filepath.Base(host.saved) != "old.yaml" {
 		t.Errorf("saved as %s, and the input is now:\n%s", host.saved, now)
 	}
 	if !strings.Contains(filesUnder(t, host.dir)["kubeadm.yaml"], "10.200.0.0/16") {

@@ -16,6 +16,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 	"github.com/creack/pty"
+
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // session is the real program on a terminal that answers no query.
@@ -36,17 +38,13 @@ func startSession(t *testing.T, home, terminal string, args ...string) *session 
 	if err == nil {
 		err = pty.Setsize(keyboard, &pty.Winsize{Rows: 24, Cols: 80})
 	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	s := &session{t: t, cmd: exec.Command("kubewiz", args...), keyboard: keyboard, tty: tty, printed: make(chan []byte, 4096)}
 	s.modes, _ = term.GetState(tty.Fd())
 	s.cmd.Dir, s.cmd.Stdin, s.cmd.Stdout, s.cmd.Stderr = home, tty, tty, tty
 	s.cmd.Env = []string{"TERM=" + terminal, "HOME=" + home, "PATH=" + os.Getenv("PATH")}
 	s.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
-	if err := s.cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, s.cmd.Start())
 	t.Cleanup(func() {
 		_ = s.cmd.Process.Kill()
 		tty.Close()
@@ -157,15 +155,13 @@ func TestAnswersOutliveTheirTerminal(t *testing.T) {
 
 func TestAFailedSaveLosesNothing(t *testing.T) {
 	home := t.TempDir()
-	if err := os.WriteFile(filepath.Join(home, "file"), nil, 0o644); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, os.WriteFile(filepath.Join(home, "file"), nil, 0o644))
 	s := startSession(t, home, "xterm-256color", "--save", "file/profile.yaml", "--set", "name=kept")
 	s.send("", "kube-apiserver")
 	s.send("\x1b8\r", "Not written")
 	s.send("\x1b1-too\x03", "--save file/profile.yaml")
 	s.ends(exitCancelled)
-	if draft, _ := os.ReadFile(savedIn(t, home, "unfinished/kept-too.yaml")); !bytes.Contains(draft, []byte("name: kept-too")) {
+	if draft := testkit.Read(t, savedIn(t, home, "unfinished/kept-too.yaml")); !bytes.Contains(draft, []byte("name: kept-too")) {
 		t.Errorf("the draft is %q", draft)
 	}
 }

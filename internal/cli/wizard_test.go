@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kubewiz/kubewiz/internal/keypress"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 	"github.com/kubewiz/kubewiz/themes"
 	"github.com/kubewiz/kubewiz/tui"
 )
@@ -85,15 +86,12 @@ var (
 )
 
 func TestRandomKeysAndSizes(t *testing.T) {
-	examples, _ := filepath.Glob("../../examples/*.yaml")
+	examples := testkit.Glob(t, "../../examples/*.yaml")
 	written := 0
 	const runs = 20
 	for seed := range uint64(runs) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		example, err := os.ReadFile(examples[random.IntN(len(examples))])
-		if err != nil {
-			t.Fatal(err)
-		}
+		example := testkit.Read(t, examples[random.IntN(len(examples))])
 		t.Run("", func(t *testing.T) {
 			host := newHost(t, []string{"", writeTemporary(t, "opened.yaml", string(example))}[seed%2])
 			model := tui.New(host, themes.All()[seed%5], &host.document.Profile)
@@ -185,7 +183,7 @@ func TestLineModeWritesWhatTheWizardWrites(t *testing.T) {
 				t.Fatalf("the wizard did not end:\n%s", model.View())
 			}
 			byWizard := filesUnder(t, ".")
-			if saved, _ := os.ReadFile(host.saved); !strings.Contains(string(saved), c.holds) {
+			if saved := testkit.Read(t, host.saved); !strings.Contains(string(saved), c.holds) {
 				t.Errorf("the profile lacks %q:\n%s", c.holds, saved)
 			}
 

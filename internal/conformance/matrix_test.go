@@ -5,7 +5,6 @@ package conformance
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -182,8 +181,7 @@ var variants = []variant{
 func loadVariant(t *testing.T, name string, release programs.Release, target defaults.Target) *cluster {
 	t.Helper()
 	file := filepath.Join("testdata", name+".yaml")
-	text, err := os.ReadFile(file)
-	testkit.Must(t, err)
+	text := testkit.Read(t, file)
 	all := programs.Releases()
 	older := all[max(0, slices.Index(all, release)-1)]
 	if oldest, _ := target.Minors(); release.Minor-older.Minor > 2 || older.Minor < oldest || target == defaults.KopsTarget {

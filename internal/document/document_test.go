@@ -10,24 +10,21 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 	"github.com/kubewiz/kubewiz/internal/yamlfile"
 )
 
 func parse(t *testing.T, text string) *File {
 	t.Helper()
 	file, err := Parse("f.yaml", []byte(text))
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	return file
 }
 
 func rewritten(t *testing.T, file *File) string {
 	t.Helper()
 	text, err := file.Rewrite()
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	return string(text)
 }
 
@@ -205,9 +202,7 @@ func TestFlagsFiles(t *testing.T) {
 
 func TestMixedLineEndsStay(t *testing.T) {
 	file, err := Parse("f", []byte("a: 1\r\nb: x\nc: 3\nd: 4\r\ne: 5\n"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	file.Documents[0].Get("b").SetText("z")
 	if got, err := file.Rewrite(); string(got) != "a: 1\r\nb: z\nc: 3\nd: 4\r\ne: 5\n" {
 		t.Errorf("got %q, %v", got, err)

@@ -43,9 +43,7 @@ func TestWhatRealKubeadmWrites(t *testing.T) {
 		writePods(t, release, box, []byte(config))
 		for _, paths := range [][]string{{box.Path("kubeadm.yaml")}, {box.Path("etc")}, {box.Path("kubeadm.yaml"), box.Path("etc")}} {
 			inputs, err := Collect(paths, nil)
-			if err != nil {
-				t.Fatal(err)
-			}
+			testkit.Must(t, err)
 			if found := onlyCluster(t, inputs).Read("").Diagnostics; HasErrors(found) || strings.Contains(diagnosticLines(found), "field]") {
 				t.Errorf("%v:\n%s", paths, diagnosticLines(found))
 			}
@@ -87,9 +85,7 @@ func TestKubeadmValuesAreJudgedAsByRealKubeadm(t *testing.T) {
 		for kind, lines := range fields {
 			for _, line := range lines {
 				text := fmt.Appendf(nil, "apiVersion: kubeadm.k8s.io/v1beta4\nkind: %s\n%s\n", kind, line)
-				if err := box.WriteFile("kubeadm.yaml", text); err != nil {
-					t.Fatal(err)
-				}
+				testkit.Must(t, box.WriteFile("kubeadm.yaml", text))
 				_, refusal := kubeadm(t, release, box, "config", "validate", "--config="+box.Path("kubeadm.yaml"))
 				if found := onlyCluster(t, []Input{{Path: "f", Data: text}}).Read(version).Diagnostics; HasErrors(found) != (refusal != nil) {
 					t.Errorf("%s: kubeadm says %v, and kubewiz\n%s", line, refusal, diagnosticLines(found))
@@ -126,9 +122,7 @@ scheduler:
 		flagsOf := func(config []byte) (flags []string) {
 			writePods(t, release, box, config)
 			pods, err := Collect([]string{box.Path("etc/kubernetes/manifests")}, nil)
-			if err != nil {
-				t.Fatal(err)
-			}
+			testkit.Must(t, err)
 			for _, pod := range pods {
 				flags = append(flags, flagLine.FindAllString(strings.ReplaceAll(string(pod.Data), nodeMaskFlag+"-ipv4", nodeMaskFlag), -1)...)
 			}

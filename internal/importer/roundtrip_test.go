@@ -13,6 +13,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/export"
 	"github.com/kubewiz/kubewiz/internal/profile"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 func oneOf[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
@@ -106,9 +107,7 @@ func randomProfile(random *rand.Rand, target defaults.Target) defaults.Profile {
 func replayed(t *testing.T, plan *defaults.Plan) []Input {
 	t.Helper()
 	files, err := export.Render(plan)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	var inputs []Input
 	for _, file := range files {
 		if configurationName().MatchString(file.Path) {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 func TestSetEqualsTheSameInAFile(t *testing.T) {
@@ -66,9 +68,7 @@ func TestTheEnvironmentIsLayeredAndNeverSaved(t *testing.T) {
 		"KUBEWIZ_NAME=env", "KUBEWIZ_TARGET=kops", "KUBEWIZ_FEATURES_AUDIT=false", "KUBEWIZ_CONTROLPLANE_COUNT=3", "KUBEWIZ_CLOUD_REGION=env",
 		"KUBEWIZ_REGISTRY=", "KUBEWIZ_NETWORKING=x", "KUBEWIZ_THEME=dark", "KUBEWIZ_CLOUD_PROVDER=aws", "HOME=/",
 	}, []string{"target=plain"})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	p := document.Profile
 	if p.Name != "env" || p.Target != "plain" || p.Features.Audit || *p.ControlPlane.Count != 3 || p.Networking.Plugin != "calico" {
 		t.Errorf("layered as %+v", p)

@@ -3,7 +3,6 @@ package profile
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 	"github.com/kubewiz/kubewiz/internal/yamlfile"
 )
 
@@ -23,15 +23,6 @@ func mustParse(t *testing.T, text string) *Document {
 		t.Fatalf("%v in:\n%s", document.Diagnostics, text)
 	}
 	return document
-}
-
-func readFile(t testing.TB, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
 }
 
 func TestNothingIsLostInViper(t *testing.T) {
@@ -178,7 +169,7 @@ func TestIsTellsProfilesFromOtherFiles(t *testing.T) {
 
 // FuzzParse holds that any file gets located diagnostics, and that what was read can be written and edited.
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{minimal, handWritten, readFile(f, "testdata/v1.yaml"), `{"name": "a\/b", "pools": [{"name": "c"}]}`, "pools:\n- &a {name: a}\n- <<: *a\n"} {
+	for _, seed := range []string{minimal, handWritten, string(testkit.Read(f, "testdata/v1.yaml")), `{"name": "a\/b", "pools": [{"name": "c"}]}`, "pools:\n- &a {name: a}\n- <<: *a\n"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

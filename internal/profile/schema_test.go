@@ -3,42 +3,31 @@ package profile
 import (
 	"bytes"
 	"encoding/json"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"sigs.k8s.io/yaml"
+
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 func TestSchemaTakesExamplesAndRefusesMistakes(t *testing.T) {
 	parse := func(text []byte, err error) any {
 		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
+		testkit.Must(t, err)
 		value, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
-		if err != nil {
-			t.Fatal(err)
-		}
+		testkit.Must(t, err)
 		return value
 	}
 	compiler := jsonschema.NewCompiler()
-	if err := compiler.AddResource("profile.json", parse(json.Marshal(JSONSchema()))); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, compiler.AddResource("profile.json", parse(json.Marshal(JSONSchema()))))
 	schema, err := compiler.Compile("profile.json")
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	validate := func(text string) error { return schema.Validate(parse(yaml.YAMLToJSON([]byte(text)))) }
 
-	examples, _ := filepath.Glob("../../examples/*.yaml")
-	if len(examples) == 0 {
-		t.Fatal("there are no examples")
-	}
-	for _, file := range append(examples, "testdata/v1.yaml") {
-		if err := validate(readFile(t, file)); err != nil {
+	for _, file := range append(testkit.Glob(t, "../../examples/*.yaml"), "testdata/v1.yaml") {
+		if err := validate(string(testkit.Read(t, file))); err != nil {
 			t.Errorf("%s: %v", file, err)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 const handWritten = `# Production. Ask before changing.
@@ -42,9 +43,7 @@ pools:
 func checkRoundTrip(t *testing.T, document *Document, p defaults.Profile) string {
 	t.Helper()
 	text, err := document.Encode(p)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	if diff := cmp.Diff(p, mustParse(t, string(text)).Profile, cmpopts.EquateEmpty()); diff != "" {
 		t.Fatalf("written as\n%s\n%s", text, diff)
 	}
@@ -69,9 +68,7 @@ func TestEditsTouchOnlyWhatChanged(t *testing.T) {
 	} {
 		document := mustParse(t, handWritten)
 		p := document.Profile
-		if err := Set(&p, c.path, c.value); err != nil {
-			t.Fatal(err)
-		}
+		testkit.Must(t, Set(&p, c.path, c.value))
 		if diff := cmp.Diff(strings.Replace(handWritten, c.before, c.after, 1), checkRoundTrip(t, document, p)); diff != "" {
 			t.Errorf("%s=%s: %s", c.path, c.value, diff)
 		}
@@ -126,11 +123,9 @@ func TestSavingKeepsWhatCouldNotBeRead(t *testing.T) {
 }
 
 func TestVersionOneStaysReadable(t *testing.T) {
-	frozen := readFile(t, "testdata/v1.yaml")
+	frozen := string(testkit.Read(t, "testdata/v1.yaml"))
 	text, err := Encode(mustParse(t, frozen).Profile)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	if diff := cmp.Diff(frozen[strings.Index(frozen, "apiVersion"):], string(text)); diff != "" {
 		t.Error(diff)
 	}
@@ -188,7 +183,7 @@ func fillRandomly(random *rand.Rand, value reflect.Value) {
 
 func TestTheFrozenProfileUsesEveryField(t *testing.T) {
 	used := map[string]bool{}
-	for key := range mustParse(t, readFile(t, "testdata/v1.yaml")).origins {
+	for key := range mustParse(t, string(testkit.Read(t, "testdata/v1.yaml"))).origins {
 		used[strings.NewReplacer("pools.gpu.", "pools[].", "subnets.a.", "subnets[].", "groups.control-plane-a.", "groups[].").Replace(key)] = true
 	}
 	for _, field := range Fields() {

@@ -32,9 +32,7 @@ func TestVerdicts(t *testing.T) {
 	testkit.EachRelease(t, catalog.Oldest, func(t *testing.T, release programs.Release) {
 		for _, e := range examples {
 			got, err := release.Try(t.Context(), e.trial)
-			if err != nil {
-				t.Fatal(err)
-			}
+			testkit.Must(t, err)
 			if got.Accepted != (e.refusal == "") || !strings.Contains(got.Log, e.refusal) {
 				t.Errorf("%s %q %s: accepted is %v (%s), want the refusal %q",
 					e.trial.Component, e.trial.Args, e.trial.Config, got.Accepted, got.Reason, e.refusal)

@@ -104,9 +104,7 @@ func resolve(t *testing.T, layers ...string) defaults.Plan {
 
 func manifest(t *testing.T, plan *defaults.Plan) string {
 	files, err := export.Render(plan)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	return string(files[0].Content)
 }
 
@@ -137,9 +135,7 @@ func check(t *testing.T, plan *defaults.Plan, written string) []string {
 	var cluster struct{ Spec defaults.Tree }
 	decoder := json.NewDecoder(strings.NewReader(match[1]))
 	decoder.UseNumber()
-	if err := decoder.Decode(&cluster); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, decoder.Decode(&cluster))
 	return slices.Concat(found, compare(plan, cluster.Spec))
 }
 
@@ -157,19 +153,13 @@ var (
 // start returns a function that runs kops where only loopback exists, with every cloud's address on a closed port of it.
 func start(t *testing.T, written string) func(args ...string) (string, error) {
 	program, err := programOnce()
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	box := testkit.Sandbox(t)
 	// kOps takes default images from a channel, which it would download.
 	channel, err := channelOnce()
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	written = strings.Replace(written, "\nspec:\n", "\nspec:\n  channel: file://"+box.Path("channel")+"\n", 1)
-	if err := errors.Join(box.WriteFile("channel", channel), box.WriteFile("cluster.yaml", []byte(written))); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, errors.Join(box.WriteFile("channel", channel), box.WriteFile("cluster.yaml", []byte(written))))
 	const closed = "127.0.0.1:9"
 	environment := []string{
 		"KOPS_STATE_STORE=file://" + box.Path("state"), "KOPS_FEATURE_FLAGS=-ImageDigest,Metal,Azure,APIServerNodes",

@@ -27,7 +27,8 @@ func Read(t testing.TB, path string) []byte {
 func Glob(t testing.TB, pattern string) []string {
 	t.Helper()
 	paths, err := filepath.Glob(pattern)
-	if Must(t, err); len(paths) == 0 {
+	Must(t, err)
+	if len(paths) == 0 {
 		t.Fatalf("nothing matches %s", pattern)
 	}
 	return paths

@@ -22,9 +22,7 @@ func TestRealProgramsTakeTheRepairedReferenceCluster(t *testing.T) {
 	releases := programs.Releases()
 	release := releases[slices.IndexFunc(releases, func(r programs.Release) bool { return r.Minor == 34 })]
 	original := referenceCluster(t)
-	if err := release.Install(t.Context()); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, release.Install(t.Context()))
 	replaced := func(inputs []importer.Input, old, text string) (files [][]byte) {
 		for _, in := range inputs {
 			files = append(files, bytes.ReplaceAll(in.Data, []byte(old), []byte(text)))
@@ -86,7 +84,8 @@ func refusals(t *testing.T, release programs.Release, files [][]byte) []string {
 	var refused []string
 	for _, trial := range trials {
 		verdict, err := release.Try(t.Context(), trial)
-		if testkit.Must(t, err); !verdict.Accepted {
+		testkit.Must(t, err)
+		if !verdict.Accepted {
 			refused = append(refused, trial.Component+": "+verdict.Reason)
 		}
 	}

@@ -24,9 +24,7 @@ func subjectOf(t testing.TB, inputs []importer.Input) Subject {
 		return set.Clusters[0]
 	}
 	subject, err := Profile(set.Profiles[0])
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	return subject
 }
 
@@ -34,18 +32,14 @@ func subjectOf(t testing.TB, inputs []importer.Input) Subject {
 func upgraded(t testing.TB, inputs []importer.Input, version string) (*Route, []Finding, []importer.Input) {
 	t.Helper()
 	to, err := defaults.ParseVersion(version)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	subject := subjectOf(t, inputs)
 	route := Survey(subject, "", to, false)
 	repairs := route.Repair()
 	var files []importer.Input
 	for _, file := range subject.Files() {
 		content, err := file.Rewrite()
-		if err != nil {
-			t.Fatal(err)
-		}
+		testkit.Must(t, err)
 		files = append(files, importer.Input{Path: file.Path, Data: content})
 	}
 	return route, repairs, files
@@ -104,9 +98,7 @@ func TestDefaultsThatChangeAreListedUnlessSet(t *testing.T) {
 func referenceCluster(t *testing.T) []importer.Input {
 	t.Helper()
 	inputs, err := importer.Collect(testkit.Reference(t, "kubeadm"), nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.Must(t, err)
 	return inputs
 }
 

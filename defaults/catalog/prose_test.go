@@ -6,8 +6,6 @@ import (
 	"testing"
 )
 
-var proseComponents = []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "kube-proxy"}
-
 // removableNames lists what a component has of a kind that can need advice.
 func removableNames(c *Component, kind Kind) []string {
 	var names []string
@@ -29,7 +27,7 @@ func removableNames(c *Component, kind Kind) []string {
 }
 
 func TestEveryRecentFlagHasASummary(t *testing.T) {
-	for _, component := range proseComponents {
+	for _, component := range components {
 		for minor := 31; minor <= Newest(); minor++ {
 			for _, flag := range For(component, minor).Flags {
 				if Summary(component, flag.Name) == "" {
@@ -41,7 +39,7 @@ func TestEveryRecentFlagHasASummary(t *testing.T) {
 }
 
 func TestEveryRemovalHasAdvice(t *testing.T) {
-	for _, component := range proseComponents {
+	for _, component := range components {
 		for minor := 24; minor <= Newest(); minor++ {
 			for _, kind := range []Kind{FlagKind, GateKind, PluginKind} {
 				kept := removableNames(For(component, minor), kind)
@@ -57,11 +55,11 @@ func TestEveryRemovalHasAdvice(t *testing.T) {
 
 func TestProseNamesExist(t *testing.T) {
 	exists := func(kind Kind, key string) bool {
-		components := proseComponents
+		among := components
 		if component, name, found := strings.Cut(key, "/"); found {
-			components, key = []string{component}, name
+			among, key = []string{component}, name
 		}
-		return slices.ContainsFunc(components, func(component string) bool {
+		return slices.ContainsFunc(among, func(component string) bool {
 			_, known := History(component, kind, key)
 			return known
 		})

@@ -4,6 +4,7 @@ package conformance
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -119,7 +120,7 @@ func staticPod(planned *defaults.Component, node files) (launch, error) {
 
 func podLaunch(planned *defaults.Component, spec podSpec, node files) (launch, error) {
 	if len(spec.Containers) != 1 || len(spec.Containers[0].Command) == 0 {
-		return launch{}, fmt.Errorf("there is no pod with one command")
+		return launch{}, errors.New("there is no pod with one command")
 	}
 	pod := &spec.Containers[0]
 	l := launch{planned: planned, args: slices.Concat(pod.Command[1:], pod.Args), pod: pod}

@@ -42,6 +42,10 @@ func TestEditsChangeOnlyTheirLines(t *testing.T) {
 			"a: 'x' # old\nb:   2\n", "a: 'y' # old\nb:   2\n",
 			func(root *Node) { root.Get("a").SetText("y") },
 		},
+		"mixed line ends stay": {
+			"a: 1\r\nb: x\nc: 3\nd: 4\r\ne: 5\n", "a: 1\r\nb: z\nc: 3\nd: 4\r\ne: 5\n",
+			func(root *Node) { root.Get("b").SetText("z") },
+		},
 		"text that looks like a number gets quotes": {
 			"a: x\n", "a: \"1.30\"\n",
 			func(root *Node) { root.Get("a").SetText("1.30") },
@@ -197,14 +201,5 @@ func TestFlagsFiles(t *testing.T) {
 	_, err := ParseFlags("f", []byte("\nA=\"--a=1\n"))
 	if fault, ok := errors.AsType[*yamlfile.Error](err); !ok || fault.Line != 2 {
 		t.Errorf("an open quote gave %v", err)
-	}
-}
-
-func TestMixedLineEndsStay(t *testing.T) {
-	file, err := Parse("f", []byte("a: 1\r\nb: x\nc: 3\nd: 4\r\ne: 5\n"))
-	testkit.Must(t, err)
-	file.Documents[0].Get("b").SetText("z")
-	if got, err := file.Rewrite(); string(got) != "a: 1\r\nb: z\nc: 3\nd: 4\r\ne: 5\n" {
-		t.Errorf("got %q, %v", got, err)
 	}
 }

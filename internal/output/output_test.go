@@ -138,7 +138,7 @@ func TestNoPathLeadsOutOfTheFolder(t *testing.T) {
 	testkit.Must(t, os.Mkdir(dir, 0o777))
 	testkit.Must(t, os.WriteFile(filepath.Join(dir, sumsFile), sums{sumOf("../victim", []byte("keep")): true}.text(), 0o666))
 	mustWrite(t, dir, tree{"ok": "1"})
-	if content, _ := os.ReadFile(victim); string(content) != "keep" {
+	if snapshot(t, parent)["victim"] != "keep" {
 		t.Error("a forged checksum removed a file outside")
 	}
 }

@@ -11,8 +11,8 @@ import (
 )
 
 func TestSetEqualsTheSameInAFile(t *testing.T) {
-	const base = "pools: [{name: gpu, labels: {a: b}}]\ncomponents: {kubelet: {flags: {--v: 1}}}\n"
 	const pools, components = "pools: [{name: gpu, labels: {a: b}}]\n", "components: {kubelet: {flags: {--v: 1}}}\n"
+	const base = pools + components
 	for assignment, want := range map[string]string{
 		"kubernetesVersion=1.30":                                         base + "kubernetesVersion: '1.30'",
 		"name=[a]: $(b)=c":                                               base + "name: '[a]: $(b)=c'",

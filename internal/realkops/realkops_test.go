@@ -63,7 +63,9 @@ func TestKopsCompletesThePreview(t *testing.T) {
 func TestKopsTakesEveryField(t *testing.T) {
 	t.Parallel()
 	p := resolve(t, clouds[1].profile, `{networking: {plugin: calico}}`).Effective
-	t.Logf("%d fields set", SetEveryField(&p))
+	if count := SetEveryField(&p); count < 100 {
+		t.Errorf("only %d fields could be set", count)
+	}
 	plan := defaults.Resolve(p)
 	for _, difference := range check(t, &plan, manifest(t, &plan)) {
 		t.Error(difference)

@@ -146,11 +146,15 @@ func TestUndoNamesTheStepAndStays(t *testing.T) {
 	}
 }
 
-func TestACopiedPoolSharesNothing(t *testing.T) {
+func TestPoolsAreCopiedAndRemoved(t *testing.T) {
 	w := answered(t, "pools[workers].labels=a=1, note=x,y")
 	w.CopyPool(0)
+	labels := map[string]string{"a": "1", "note": "x,y"}
+	if got := w.Answers().Pools[1].Labels; !reflect.DeepEqual(got, labels) {
+		t.Errorf("the copy's labels are %v", got)
+	}
 	testkit.Must(t, w.Apply(Set("pools[workers-2].labels", "b=2")))
-	if got := w.Answers().Pools[0].Labels; !reflect.DeepEqual(got, map[string]string{"a": "1", "note": "x,y"}) {
+	if got := w.Answers().Pools[0].Labels; !reflect.DeepEqual(got, labels) {
 		t.Errorf("the first pool's labels are %v", got)
 	}
 	if w.RemovePool(0) != nil || w.RemovePool(0) == nil || w.Pools()[0].Name != "workers-2" {

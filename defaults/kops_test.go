@@ -2,6 +2,7 @@ package defaults
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 )
 
@@ -91,6 +92,15 @@ func TestWhatKopsCannotMake(t *testing.T) {
 		if d := Resolve(profile).Diagnostics[0]; d.Code != codeRequired || d.Field != field {
 			t.Errorf("%s: want %s to be required, got %+v", provider, field, d)
 		}
+	}
+}
+
+func TestPrivateOpenStackMayLackAnExternalNetwork(t *testing.T) {
+	profile := cloudProfile(t, "target: kops, cloud: {provider: openstack}, networking: {topology: private}")
+	profile.Cloud.ExternalNetwork = ""
+	warns := func(d Diagnostic) bool { return d.Code == codeLeftToYou && d.Field == "cloud.externalNetwork" }
+	if plan := Resolve(profile); plan.HasErrors() || !slices.ContainsFunc(plan.Diagnostics, warns) {
+		t.Errorf("want a warning and no error, got %+v", plan.Diagnostics)
 	}
 }
 

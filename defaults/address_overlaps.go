@@ -106,7 +106,7 @@ func (p *addressPlan) keepApart(blamed, others []placed, refused bool) {
 			if !reported {
 				p.refuse(r.at, code, fmt.Sprintf("%s overlaps %s", r.describe(), other.describe()), "")
 			}
-			if !reported || len(p.overlaps) < mostRanges {
+			if !reported || len(p.overlaps) < maxRanges {
 				p.overlaps = append(p.overlaps, Overlap{r.Range, other.Range})
 			}
 			reported = true

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// mostTrials bounds the plans made in search of suggestions, since Resolve runs on each keystroke.
-	mostTrials = 160
+	// maxTrials bounds the plans made in search of suggestions, since Resolve runs on each keystroke.
+	maxTrials = 160
 	// A plan counts as one more trial for each rangesPerTrial ranges in it.
 	rangesPerTrial = 16
 )
@@ -78,13 +78,13 @@ func (p *addressPlan) reportFaults(need *demand) {
 // mend improves a field one faulty entry at a time. The repair has no plan if there was nothing to try.
 func (m *mender) mend(at spot) repair {
 	values, entries := m.startingPoint(at)
-	if len(values) == 0 || m.trials >= mostTrials {
+	if len(values) == 0 || m.trials >= maxTrials {
 		return repair{}
 	}
 	best := m.try(at, values)
 	for i, entry := range entries {
 		faulty := func(fault addressFault) bool { return fault.spot == spot{at.field, entry} }
-		done := func() bool { return m.trials >= mostTrials || best.added == 0 && !best.plan.hasFault(faulty) }
+		done := func() bool { return m.trials >= maxTrials || best.added == 0 && !best.plan.hasFault(faulty) }
 		if done() {
 			continue
 		}
@@ -179,7 +179,7 @@ func (m *mender) try(at spot, values []string) repair {
 		case fault.field != at.field:
 		case fault.code == codeBadCIDR:
 			// Text that is no range hides every other fault, so any range is better.
-			r.errors += mostRanges
+			r.errors += maxRanges
 		case fault.severity == Error:
 			r.errors++
 		default:

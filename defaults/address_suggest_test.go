@@ -173,7 +173,7 @@ func TestHugeListsAreRefused(t *testing.T) {
 		profile.CIDRs.Subnets = append(profile.CIDRs.Subnets, Subnet{Name: text, CIDR: text, Zone: text})
 	}
 	diagnostics := Resolve(profile).Diagnostics
-	if refused := countFunc(diagnostics, func(d Diagnostic) bool { return d.Code == codeTooManyRanges }); refused != 3 || len(diagnostics) > 10*mostRanges {
+	if refused := countFunc(diagnostics, func(d Diagnostic) bool { return d.Code == codeTooManyRanges }); refused != 3 || len(diagnostics) > 10*maxRanges {
 		t.Errorf("%d lists are refused, among %d diagnostics", refused, len(diagnostics))
 	}
 }

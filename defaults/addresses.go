@@ -26,8 +26,8 @@ const (
 	fieldMaskIPv6 = "cidrs.nodeMaskIPv6"
 	fieldSubnets  = "cidrs.subnets"
 
-	// mostRanges bounds each list, since ranges are compared in pairs.
-	mostRanges = 256
+	// maxRanges bounds each list, since ranges are compared in pairs.
+	maxRanges = 256
 )
 
 // addressPlan is what one set of chosen ranges comes to. Making one changes nothing else,
@@ -95,11 +95,11 @@ func deriveAddresses(f *facts) {
 }
 
 func fewRanges[T any](f *facts, field string, list []T) []T {
-	if len(list) <= mostRanges {
+	if len(list) <= maxRanges {
 		return list
 	}
-	f.fail(codeTooManyRanges, field, fmt.Sprintf("%d entries are more than the %d that kubewiz plans for", len(list), mostRanges), "use fewer, larger ranges")
-	return list[:mostRanges]
+	f.fail(codeTooManyRanges, field, fmt.Sprintf("%d entries are more than the %d that kubewiz plans for", len(list), maxRanges), "use fewer, larger ranges")
+	return list[:maxRanges]
 }
 
 func planAddresses(f *facts, chosen CIDRs) *addressPlan {

@@ -16,8 +16,8 @@ const (
 	codeZoneMisfit Code = "zone-misfit"
 
 	fieldZones = "cloud.zones"
-	// mostZones is far more than any region has.
-	mostZones = 32
+	// maxZones is far more than any region has.
+	maxZones = 32
 )
 
 // deriveZones fills in the region and zones, each from the other where only one is given.
@@ -28,9 +28,9 @@ func deriveZones(f *facts) {
 		zones = mentionedZones(f)
 	}
 	zones = distinct(zones)
-	if len(zones) > mostZones {
-		f.fail(codeZoneMisfit, fieldZones, fmt.Sprintf("%d zones are more than the %d that kubewiz plans for", len(zones), mostZones), "name fewer zones")
-		zones = zones[:mostZones]
+	if len(zones) > maxZones {
+		f.fail(codeZoneMisfit, fieldZones, fmt.Sprintf("%d zones are more than the %d that kubewiz plans for", len(zones), maxZones), "name fewer zones")
+		zones = zones[:maxZones]
 	}
 	if len(zones) > 0 {
 		f.Cloud.Region = cmp.Or(f.Cloud.Region, cloud.RegionOf(provider, zones[0]))

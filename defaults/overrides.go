@@ -21,7 +21,7 @@ const (
 	codeTooManySettings Code = "too-many-settings"
 )
 
-const mostSettings = 1000
+const maxSettings = 1000
 
 // layer is one set of the user's overrides, being applied to a component.
 type layer struct {
@@ -147,8 +147,8 @@ func (c *component) repeats(flag string) bool {
 // set stores one of the user's settings, merging it if it is a list that merges.
 func (l *layer) set(s Setting) {
 	name, c := s.Name(), l.c
-	if len(l.written) == mostSettings {
-		c.fail(codeTooManySettings, l.field, fmt.Sprintf("more than %d flags and fields are given to %s", mostSettings, c.Name),
+	if len(l.written) == maxSettings {
+		c.fail(codeTooManySettings, l.field, fmt.Sprintf("more than %d flags and fields are given to %s", maxSettings, c.Name),
 			"look for a document that was pasted in the wrong place")
 		return
 	}

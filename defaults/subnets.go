@@ -14,8 +14,8 @@ const (
 	// codeSubnetRange: A subnet lies outside the network, or the network has no room left for it.
 	codeSubnetRange Code = "subnet-range"
 
-	// mostBlocks is how finely kOps cuts a network, and again the block that holds the utility subnets.
-	mostBlocks = 8
+	// maxBlocks is how finely kOps cuts a network, and again the block that holds the utility subnets.
+	maxBlocks = 8
 )
 
 // planSubnets lays out subnets and gives them ranges as kOps does, on every target.
@@ -114,11 +114,11 @@ func (p *addressPlan) carve(network netip.Prefix) {
 			large = append(large, i)
 		}
 	}
-	blocks := cidr.Carve(network, min(len(large)+min(len(small), 1), mostBlocks), p.subnets)
+	blocks := cidr.Carve(network, min(len(large)+min(len(small), 1), maxBlocks), p.subnets)
 	if len(small) > 0 {
 		var eighths []netip.Prefix
 		if len(blocks) > 0 {
-			eighths, blocks = cidr.Carve(blocks[0], mostBlocks, nil), blocks[1:]
+			eighths, blocks = cidr.Carve(blocks[0], maxBlocks, nil), blocks[1:]
 		}
 		p.deal(eighths, small, network)
 	}
@@ -135,7 +135,7 @@ func (p *addressPlan) deal(blocks []netip.Prefix, subnets []int, network netip.P
 			p.allot(i, blocks[0])
 			blocks = blocks[1:]
 		default:
-			p.refuse(p.subnetSpot(i), codeSubnetRange, fmt.Sprintf("%s has no block left for subnet %q: it is cut into %d at most", network, p.filled.Subnets[i].Name, mostBlocks),
+			p.refuse(p.subnetSpot(i), codeSubnetRange, fmt.Sprintf("%s has no block left for subnet %q: it is cut into %d at most", network, p.filled.Subnets[i].Name, maxBlocks),
 				"use fewer zones, or give each subnet its range in cidrs.subnets")
 			if len(p.chosen.Subnets) == 0 {
 				return

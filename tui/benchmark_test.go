@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/keypress"
 )
 
 // BenchmarkKeystroke times a key from its arrival to the drawn screen at 200×50: resolve, compare and draw.
@@ -47,7 +48,7 @@ func repeatedKeys(b *testing.B, answers *defaults.Profile) {
 			m := open(draftingHost{}, answers, 200, 50)
 			press(m, c.lead)
 			b.ReportAllocs()
-			for there, back := keyNamed(c.there), keyNamed(c.back); b.Loop(); there, back = back, there {
+			for there, back := keypress.Named(c.there), keypress.Named(c.back); b.Loop(); there, back = back, there {
 				m.Update(there)
 				m.View()
 			}

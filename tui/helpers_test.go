@@ -50,8 +50,6 @@ func open(host Host, answers *defaults.Profile, width, height int) *Model {
 	return m
 }
 
-var keyNamed = keypress.Named
-
 // press sends keys by name, and draws after each as bubbletea does.
 func press(m *Model, keys string) {
 	for name := range strings.FieldsSeq(keys) {

@@ -27,7 +27,7 @@ type component struct {
 }
 
 func newComponent(f *facts, name ComponentName, pool *nodePool) *component {
-	c := &component{Component: Component{Name: name, Version: f.version, Settings: make([]Setting, 0, 24)}, report: f.report, pool: pool}
+	c := &component{Component: Component{Name: name, Version: f.version, Settings: f.workspace[:0]}, report: f.report, pool: pool}
 	if pool != nil {
 		c.Pool, c.Version = pool.Name, pool.version
 	} else if name != CloudControllerManager {

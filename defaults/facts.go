@@ -68,6 +68,8 @@ type facts struct {
 	files []File
 	// absences holds what was said of each name that a version lacks, as many pools may repeat one.
 	absences map[absentName]Diagnostic
+	// workspace and installedSpace are lent to each component in turn, which spares a large cluster most of its garbage.
+	workspace, installedSpace []Setting
 	// judgedKubelets are the kinds of pool whose values have been checked.
 	judgedKubelets []kubeletKind
 }

@@ -48,8 +48,9 @@ func kopsEnforce(f *facts, c *component) {
 		kopsNodeIdentity(c)
 		checkKopsEviction(c)
 	}
-	for _, s := range slices.Clone(c.Settings) {
-		expressInKops(f, c, c.Setting(s.Name()))
+	// By name, since a setting that cannot be expressed is removed.
+	for _, name := range mapItems(c.Settings, func(s Setting) string { return s.Name() }) {
+		expressInKops(f, c, c.Setting(name))
 	}
 	checkKopsMounts(c)
 }

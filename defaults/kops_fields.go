@@ -2,7 +2,6 @@ package defaults
 
 import (
 	_ "embed" // for the table
-	"slices"
 	"strings"
 	"sync"
 
@@ -52,16 +51,28 @@ var kopsSections = map[ComponentName]string{
 	Kubelet: "kubelet", Proxy: "kubeProxy", CloudControllerManager: "cloudControllerManager",
 }
 
-// kopsField returns the field that carries a setting, or nil.
-func kopsField(name ComponentName, s *Setting) *KopsField {
-	fields := kopsFields()[name]
-	i := slices.IndexFunc(fields, func(field KopsField) bool {
-		return s.Flag != "" && field.Flag == s.Flag || s.Field != "" && field.Config == s.Field
-	})
-	if i < 0 {
-		return nil
+// kopsFieldKey names a field by its flag or, where it has none, by its config field.
+type kopsFieldKey struct {
+	component    ComponentName
+	flag, config string
+}
+
+var kopsFieldIndex = sync.OnceValue(func() map[kopsFieldKey]*KopsField {
+	index := map[kopsFieldKey]*KopsField{}
+	for name, fields := range kopsFields() {
+		for i, field := range fields {
+			index[kopsFieldKey{name, field.Flag, field.Config}] = &fields[i]
+		}
 	}
-	return &fields[i]
+	return index
+})
+
+// kopsField returns the field that carries a setting, or nil. Of two, it is the flag's.
+func kopsField(name ComponentName, s *Setting) *KopsField {
+	if field := kopsFieldIndex()[kopsFieldKey{name, s.Flag, ""}]; field != nil {
+		return field
+	}
+	return kopsFieldIndex()[kopsFieldKey{name, "", s.Field}]
 }
 
 // KopsValues returns what a kOps manifest must say for the component to get its settings, by the path of

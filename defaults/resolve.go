@@ -110,6 +110,8 @@ func build(f *facts, name ComponentName, pool *nodePool) Component {
 	checkKubeadm(f, c)
 	c.Mounts = mounts(f, c)
 	slices.SortFunc(c.Settings, func(a, b Setting) int { return cmp.Compare(a.Name(), b.Name()) })
+	f.workspace, f.installedSpace = c.Settings, c.installed
+	c.Settings = append([]Setting{}, c.Settings...)
 	return c.Component
 }
 
@@ -123,7 +125,7 @@ func applyInstaller(f *facts, c *component) {
 		kubeadmInstaller(f, c)
 	}
 	if f.Target != Plain {
-		c.installed = slices.Clone(c.Settings)
+		c.installed = append(f.installedSpace[:0], c.Settings...)
 	}
 }
 

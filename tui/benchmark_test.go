@@ -12,13 +12,7 @@ import (
 func BenchmarkKeystroke(b *testing.B) {
 	for _, target := range []defaults.Target{defaults.Kubeadm, defaults.KopsTarget, defaults.Plain} {
 		for _, pools := range []int{10, 100} {
-			answers := &defaults.Profile{Target: target, Cloud: defaults.Cloud{Provider: defaults.AWS}}
-			for i := range pools {
-				answers.Pools = append(answers.Pools, defaults.Pool{
-					Name: fmt.Sprint("pool-", i), MachineType: "m6i.large", Labels: map[string]string{"team": fmt.Sprint("t", i)},
-					Kubelet: defaults.Overrides{Flags: map[string]defaults.FlagValue{"max-pods": {fmt.Sprint(20 + i)}}},
-				})
-			}
+			answers := manyPools(target, pools)
 			b.Run(fmt.Sprintf("%s/pools=%d", target, pools), func(b *testing.B) {
 				repeatedKeys(b, answers)
 				firstKeys(b, answers)
@@ -56,14 +50,17 @@ func repeatedKeys(b *testing.B, answers *defaults.Profile) {
 	}
 }
 
-// firstKeys times the first key to reach a step, which does what later ones remember: each option is resolved, or the files listed.
+// firstKeys times keys that do what later ones remember: each option is resolved, the files are listed, or one is made.
 func firstKeys(b *testing.B, answers *defaults.Profile) {
-	for _, c := range []struct{ name, key string }{{"clouds", "alt+2"}, {"plugins", "alt+3"}, {"review", "alt+8"}} {
+	for _, c := range []struct{ name, lead, key string }{
+		{"clouds", "", "alt+2"}, {"plugins", "", "alt+3"}, {"review", "", "alt+8"}, {"profile", "alt+8 p", "["}, {"end-of-file", "alt+8 p", "G"},
+	} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
 				b.StopTimer()
 				m := open(draftingHost{}, answers, 200, 50)
 				m.View()
+				press(m, c.lead)
 				b.StartTimer()
 				press(m, c.key)
 			}

@@ -54,5 +54,6 @@ func (d eagerDrafter) DraftProfile(p defaults.Profile) (string, defaults.Draft, 
 }
 
 func draftOf(file defaults.File) defaults.Draft {
-	return defaults.Draft{Path: file.Path, Content: func() ([]byte, error) { return file.Content, nil }}
+	content := func() ([]byte, error) { return file.Content, nil }
+	return defaults.Draft{Path: file.Path, Parts: []func() ([]byte, error){content}}
 }

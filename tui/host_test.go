@@ -2,6 +2,9 @@ package tui
 
 import (
 	"errors"
+	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -13,45 +16,76 @@ import (
 	"github.com/kubewiz/kubewiz/internal/profile"
 )
 
-// draftingHost is memoryHost as a Drafter, which kubewiz's own host is. If made is set, it lists the files whose content was asked for.
+// draftingHost is memoryHost as a Drafter, which kubewiz's own host is. If made is set, it counts the parts asked for, by file.
 type draftingHost struct {
 	memoryHost
-	made *[]string
+	made map[string]int
 }
 
 func (h draftingHost) DraftFiles(plan *defaults.Plan) ([]defaults.Draft, error) {
 	drafts, err := export.Drafts(plan)
-	for i := range drafts {
-		drafts[i] = h.watched(drafts[i])
+	for _, draft := range drafts {
+		h.watch(draft)
 	}
 	return drafts, err
 }
 
 func (h draftingHost) DraftProfile(p defaults.Profile) (string, defaults.Draft, error) {
-	return "out", h.watched(defaults.Draft{Path: p.Name + ".yaml", Content: func() ([]byte, error) { return profile.Encode(p) }}), nil
+	draft := draftNamed(p.Name+".yaml", func() ([]byte, error) { return profile.Encode(p) })
+	h.watch(draft)
+	return "out", draft, nil
 }
 
-func (h draftingHost) watched(draft defaults.Draft) defaults.Draft {
-	if h.made == nil {
-		return draft
+func draftNamed(path string, parts ...func() ([]byte, error)) defaults.Draft {
+	return defaults.Draft{Path: path, Parts: parts}
+}
+
+func (h draftingHost) watch(draft defaults.Draft) {
+	for i, part := range draft.Parts {
+		if h.made != nil {
+			draft.Parts[i] = func() ([]byte, error) {
+				h.made[draft.Path]++
+				return part()
+			}
+		}
 	}
-	return defaults.Draft{Path: draft.Path, Content: func() ([]byte, error) {
-		*h.made = append(*h.made, draft.Path)
-		return draft.Content()
-	}}
 }
 
-func TestOnlyTheFileInViewIsMade(t *testing.T) {
-	var made []string
-	m := open(draftingHost{made: &made}, &defaults.Profile{Name: "lab"}, 120, 40)
-	press(m, "alt+8 down")
-	if want := []string{"kubeadm.yaml", "join-workers.yaml"}; !slices.Equal(made, want) {
-		t.Errorf("made %v, want %v", made, want)
+func manyPools(target defaults.Target, pools int) *defaults.Profile {
+	answers := &defaults.Profile{Target: target, Cloud: defaults.Cloud{Provider: defaults.AWS}}
+	for i := range pools {
+		answers.Pools = append(answers.Pools, defaults.Pool{
+			Name: fmt.Sprint("pool-", i), MachineType: "m6i.large", Labels: map[string]string{"team": fmt.Sprint("t", i)},
+			Kubelet: defaults.Overrides{Flags: map[string]defaults.FlagValue{"max-pods": {fmt.Sprint(20 + i)}}},
+		})
+	}
+	return answers
+}
+
+func TestOnlyTheFilesInViewAreMade(t *testing.T) {
+	host := draftingHost{made: map[string]int{}}
+	press(open(host, manyPools(defaults.Kubeadm, 3), 120, 40), "alt+8 down")
+	if made := slices.Sorted(maps.Keys(host.made)); !slices.Equal(made, []string{"join-pool-0.yaml", "kubeadm.yaml"}) {
+		t.Errorf("made %v", made)
+	}
+}
+
+func TestALongFileIsMadeAsItIsRead(t *testing.T) {
+	host := draftingHost{made: map[string]int{}}
+	m := open(host, manyPools(defaults.KopsTarget, 60), 120, 40)
+	if press(m, "alt+8"); host.made["cluster.yaml"] > 10 || !regexp.MustCompile(`↓ \d+\+`).MatchString(screenOf(m)) {
+		t.Errorf("%d parts were made for\n%s", host.made["cluster.yaml"], screenOf(m))
+	}
+	for _, keys := range []string{"G", strings.Repeat("pgdown ", 60), "/ t59 enter"} {
+		m := open(draftingHost{}, manyPools(defaults.KopsTarget, 60), 120, 40)
+		if press(m, "alt+8 p "+keys); !strings.Contains(screenOf(m), "team: t59") {
+			t.Errorf("%.20s does not reach the last pool:\n%s", keys, screenOf(m))
+		}
 	}
 }
 
 func TestDraftsShowAsFilesDo(t *testing.T) {
-	answers := &defaults.Profile{Name: "lab", Pools: []defaults.Pool{{Name: "a", Labels: map[string]string{"x": "y"}}}}
+	answers := manyPools(defaults.Kubeadm, 2)
 	drafted, made := open(draftingHost{}, answers, 120, 40), open(memoryHost{}, answers, 120, 40)
 	for key := range strings.FieldsSeq("alt+7 y space ] ] alt+3 down alt+8 down down down G p / kubelet enter ]") {
 		press(drafted, key)
@@ -66,7 +100,7 @@ func TestDraftsShowAsFilesDo(t *testing.T) {
 type unsavableHost struct{ draftingHost }
 
 func (unsavableHost) DraftProfile(defaults.Profile) (string, defaults.Draft, error) {
-	return "out", defaults.Draft{Path: "lab.yaml", Content: func() ([]byte, error) { return nil, errors.New("its layout is odd") }}, nil
+	return "out", draftNamed("lab.yaml", func() ([]byte, error) { return nil, errors.New("its layout is odd") }), nil
 }
 
 func TestADraftThatFailsSaysWhy(t *testing.T) {

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"math"
 	"slices"
 
 	"github.com/kubewiz/kubewiz/defaults"
@@ -165,12 +166,19 @@ func (m *Model) rearrange(shown []int, leadFirst bool) {
 	m.arrange(kept, slices.DeleteFunc(p.from(p.at, 1), func(i int) bool { return slices.Contains(kept, i) }))
 }
 
+// rowsAhead is how far a long file is made beyond the view.
+const rowsAhead = 100
+
 func (m *Model) rowsOf(s *sheet, width int) []row {
-	if s.width == width {
+	built := s.width == width
+	if !built {
+		s.rows, s.width = s.build(s, width), width
+	}
+	if m.makeRows(s, max(s.cursor, s.top)+m.bodyHeight()+rowsAhead); built {
 		return s.rows
 	}
-	s.rows, s.width = s.build(s, width), width
 	if m.pane.filter != "" {
+		m.makeRows(s, math.MaxInt)
 		s.rows = matching(s.rows, m.pane.filter)
 	}
 	s.cursor = clamp(s.cursor, 0, len(s.rows)-1)

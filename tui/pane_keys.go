@@ -45,6 +45,7 @@ func (m *Model) selectRow(o wizard.Override) {
 
 func (m *Model) moveRow(by int) {
 	s := m.current()
+	m.makeRows(s, s.cursor+by+1)
 	s.cursor = clamp(s.cursor+by, 0, len(s.rows)-1)
 	if s.cursor < len(s.rows)-1 && s.rows[s.cursor].Kind == preview.HeadingRow {
 		if by < 0 && s.cursor > 0 {

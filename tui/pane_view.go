@@ -124,6 +124,9 @@ func (m *Model) outOfView(s *sheet, end int, last bool) line {
 		return line{m.ink.caution.say(strings.Join(parts, " · "))}
 	}
 	if rest := beyond(s.top, len(s.rows)-end); rest != "" {
+		if len(s.unmade) > 0 {
+			rest += "+"
+		}
 		return line{m.ink.muted.say(rest)}
 	}
 	return nil

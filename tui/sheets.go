@@ -20,7 +20,9 @@ type sheet struct {
 	panel   *preview.Panel
 	build   func(s *sheet, width int) []row
 
-	rows        []row
+	rows []row
+	// unmade are the parts of a file that follow its rows.
+	unmade      []func() ([]byte, error)
 	width       int
 	folded      int
 	cursor, top int

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"bytes"
 	"strconv"
 	"strings"
 
@@ -29,21 +28,25 @@ func (m *Model) fileSheets(plan *defaults.Plan) []*sheet {
 	}
 	sheets := make([]*sheet, len(files))
 	for i, file := range files {
-		sheets[i] = &sheet{title: file.Path, build: func(*sheet, int) []row { return m.fileRows(file) }}
+		sheets[i] = &sheet{title: file.Path, build: func(s *sheet, _ int) []row {
+			s.unmade = file.Parts
+			return nil
+		}}
 	}
 	return sheets
 }
 
-func (m *Model) fileRows(file defaults.Draft) []row {
-	content, err := file.Content()
-	if err != nil {
-		return m.problemRows([]defaults.Diagnostic{{Severity: defaults.Error, Message: err.Error()}})
+// makeRows adds parts of a sheet's file until it has that many rows, or all.
+func (m *Model) makeRows(s *sheet, count int) {
+	for ; len(s.unmade) > 0 && len(s.rows) < count; s.unmade = s.unmade[1:] {
+		lines, err := s.unmade[0]()
+		if err != nil {
+			s.rows = append(s.rows, m.problemRows([]defaults.Diagnostic{{Severity: defaults.Error, Message: err.Error()}})...)
+		}
+		for text := range strings.Lines(string(lines)) {
+			s.rows = append(s.rows, row{text: m.yamlLine(strings.TrimSuffix(text, "\n")), about: s.title + ", line " + strconv.Itoa(len(s.rows)+1)})
+		}
 	}
-	rows := make([]row, 0, bytes.Count(content, []byte("\n")))
-	for text := range strings.Lines(string(content)) {
-		rows = append(rows, row{text: m.yamlLine(strings.TrimSuffix(text, "\n")), about: file.Path + ", line " + strconv.Itoa(len(rows)+1)})
-	}
-	return rows
 }
 
 func (m *Model) yamlLine(text string) line {

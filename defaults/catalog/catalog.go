@@ -24,6 +24,9 @@ type Component struct {
 
 	// members are the fields inside lists of objects.
 	members []Field
+	// flagIndex and fieldIndex are made for the kubelet alone, whose names every pool looks up.
+	flagIndex  map[string]*Flag
+	fieldIndex map[string]*Field
 }
 
 // Flag is a command-line flag.
@@ -105,6 +108,9 @@ func (c *Component) Flag(name string) *Flag {
 	if c == nil {
 		return nil
 	}
+	if c.flagIndex != nil {
+		return c.flagIndex[name]
+	}
 	return find(c.Flags, name, func(f *Flag) string { return f.Name })
 }
 
@@ -112,6 +118,9 @@ func (c *Component) Flag(name string) *Flag {
 func (c *Component) Field(path string) *Field {
 	if c == nil {
 		return nil
+	}
+	if c.fieldIndex != nil {
+		return c.fieldIndex[path]
 	}
 	fields := c.Fields
 	if strings.Contains(path, "[]") {

@@ -57,6 +57,9 @@ func load(minor int) []Component {
 				c.add(r)
 			}
 		}
+		if name == "kubelet" {
+			c.index()
+		}
 		for _, flag := range c.Flags {
 			if field := c.Field(flag.Field); field != nil {
 				field.Flag = flag.Name
@@ -64,6 +67,18 @@ func load(minor int) []Component {
 		}
 	}
 	return all
+}
+
+func (c *Component) index() {
+	c.flagIndex, c.fieldIndex = make(map[string]*Flag, len(c.Flags)), make(map[string]*Field, len(c.Fields)+len(c.members))
+	for i := range c.Flags {
+		c.flagIndex[c.Flags[i].Name] = &c.Flags[i]
+	}
+	for _, fields := range [][]Field{c.Fields, c.members} {
+		for i := range fields {
+			c.fieldIndex[fields[i].Path] = &fields[i]
+		}
+	}
 }
 
 func (c *Component) add(r row) {

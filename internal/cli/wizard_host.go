@@ -158,7 +158,8 @@ func fileNameOf(cluster string) string {
 }
 
 func (h *wizardHost) DraftProfile(p defaults.Profile) (string, defaults.Draft, error) {
-	saved := defaults.Draft{Path: h.home(), Content: func() ([]byte, error) { return h.document.Encode(p) }}
+	encode := func() ([]byte, error) { return h.document.Encode(p) }
+	saved := defaults.Draft{Path: h.home(), Parts: []func() ([]byte, error){encode}}
 	if saved.Path == "" {
 		folder, err := profile.Folder()
 		if err != nil {
@@ -171,10 +172,10 @@ func (h *wizardHost) DraftProfile(p defaults.Profile) (string, defaults.Draft, e
 
 func (h *wizardHost) Destination(p defaults.Profile) (string, defaults.File, error) {
 	folder, draft, err := h.DraftProfile(p)
-	saved := defaults.File{Path: draft.Path}
-	if err == nil {
-		saved.Content, err = draft.Content()
+	if err != nil {
+		return folder, defaults.File{}, err
 	}
+	saved, err := draft.File()
 	return folder, saved, err
 }
 

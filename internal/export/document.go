@@ -1,7 +1,6 @@
 package export
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -32,32 +31,28 @@ var keepLongLines = sync.OnceFunc(yamlv2.FutureLineWrap)
 var rawInJSON = regexp.MustCompile(`[\x{7f}-\x{9f}\x{feff}\x{fffe}\x{ffff}]`)
 
 // encode writes apiVersion and kind first, and the other keys in order.
-func (r *renderer) encode(documents []document) ([]byte, error) {
+func (r *renderer) encode(doc document, first bool) ([]byte, error) {
 	keepLongLines()
-	var out bytes.Buffer
-	for i, doc := range documents {
-		if i > 0 {
-			out.WriteString("---\n")
-		}
-		if doc.kind != "" {
-			fmt.Fprintf(&out, "apiVersion: %s\nkind: %s\n", doc.apiVersion, doc.kind)
-		}
-		if len(doc.body) == 0 {
-			continue
-		}
-		data, err := json.Marshal(doc.body)
-		if err != nil {
-			return nil, err
-		}
-		// Pools share many of their documents, and this conversion is most of a replay's work.
-		if r.converted[string(data)] == nil {
-			if r.converted[string(data)], err = yaml.JSONToYAML(rawInJSON.ReplaceAllFunc(data, escapeRune)); err != nil {
-				return nil, err
-			}
-		}
-		out.Write(r.converted[string(data)])
+	var head []byte
+	if !first {
+		head = []byte("---\n")
 	}
-	return out.Bytes(), nil
+	if doc.kind != "" {
+		head = fmt.Appendf(head, "apiVersion: %s\nkind: %s\n", doc.apiVersion, doc.kind)
+	}
+	if len(doc.body) == 0 {
+		return head, nil
+	}
+	// On one line, the YAML library would hold back every token in case the whole proves to be a key.
+	data, err := json.MarshalIndent(doc.body, "", "")
+	if err != nil {
+		return nil, err
+	}
+	// Pools share many of their documents, and this conversion is most of a replay's work.
+	if r.converted[string(data)] == nil {
+		r.converted[string(data)], err = yaml.JSONToYAML(rawInJSON.ReplaceAllFunc(data, escapeRune))
+	}
+	return append(head, r.converted[string(data)]...), err
 }
 
 func escapeRune(raw []byte) []byte {

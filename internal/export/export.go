@@ -22,8 +22,7 @@ func Render(plan *defaults.Plan) ([]defaults.File, error) {
 	}
 	files := make([]defaults.File, len(drafts))
 	for i, draft := range drafts {
-		files[i].Path = draft.Path
-		if files[i].Content, err = draft.Content(); err != nil {
+		if files[i], err = draft.File(); err != nil {
 			return nil, fmt.Errorf("%s: %w", draft.Path, err)
 		}
 	}
@@ -72,30 +71,39 @@ type renderer struct {
 	converted map[string][]byte
 }
 
-// addDraft puts the header before a file's content. Every format that is written has # comments.
-func (r *renderer) addDraft(name string, content func() ([]byte, error)) {
+// addDraft puts the header before a file's parts. Every format that is written has # comments.
+func (r *renderer) addDraft(name string, parts ...part) {
 	if r.taken[name] {
 		r.err = errors.Join(r.err, fmt.Errorf("two files would be written to %s: give one of them another path", name))
 	}
 	r.taken[name] = true
-	r.files = append(r.files, defaults.Draft{Path: name, Content: func() ([]byte, error) {
-		header := "# Made by kubewiz for the cluster " + r.plan.Name + ". To change it, edit the profile and replay it.\n"
-		top, _, _ := strings.Cut(name, "/")
-		if version, lags := r.lagging[top]; lags {
-			header += "# kubelet-version: " + version.String() + "\n" // No field says it, and check and import need it.
-		}
-		body, err := content()
-		return append([]byte(header), body...), err
-	}})
+	header := func() ([]byte, error) { return r.header(name), nil }
+	r.files = append(r.files, defaults.Draft{Path: name, Parts: append([]part{header}, parts...)})
+}
+
+// A part makes some of a file's lines.
+type part = func() ([]byte, error)
+
+func (r *renderer) header(name string) []byte {
+	header := "# Made by kubewiz for the cluster " + r.plan.Name + ". To change it, edit the profile and replay it.\n"
+	top, _, _ := strings.Cut(name, "/")
+	if version, lags := r.lagging[top]; lags {
+		header += "# kubelet-version: " + version.String() + "\n" // No field says it, and check and import need it.
+	}
+	return []byte(header)
 }
 
 func (r *renderer) add(name string, content []byte) {
 	r.addDraft(name, func() ([]byte, error) { return content, nil })
 }
 
-// addYAML adds a file of one or more documents.
+// addYAML adds a file of one or more documents, each a part of its own: a kOps manifest has one for every pool.
 func (r *renderer) addYAML(name string, documents ...document) {
-	r.addDraft(name, func() ([]byte, error) { return r.encode(documents) })
+	parts := make([]part, len(documents))
+	for i, doc := range documents {
+		parts[i] = func() ([]byte, error) { return r.encode(doc, i == 0) }
+	}
+	r.addDraft(name, parts...)
 }
 
 // onNode is where a file of a pool's nodes lies in the output. No node path can lead out of the pool's folder.

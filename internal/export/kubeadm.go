@@ -30,8 +30,9 @@ func renderKubeadm(r *renderer) {
 	if r.plan.Version.Minor >= 31 {
 		k.apiVersion, k.listArgs = "kubeadm.k8s.io/v1beta4", true
 	}
+	patches := kubeletPatches(r.plan)
 	for _, kubelet := range kubelets(r.plan) {
-		patch := kubeletPatch(r.plan, kubelet)
+		patch := patches[kubelet.Pool]
 		controlPlane := kubelet.Pool == defaults.ControlPlanePool
 		if controlPlane {
 			k.addControlPlane(k.node(kubelet, patch))

@@ -9,18 +9,24 @@ import (
 // patchFile is a JSON merge patch, in which a null removes a field.
 const patchFile = "/etc/kubernetes/patches/kubeletconfiguration+merge.yaml"
 
-// kubeletPatch takes the config file that every node downloads to the one that a pool needs.
-// It is empty if they are the same, and on 1.24, where the engine has made flags of the differences.
-func kubeletPatch(plan *defaults.Plan, kubelet *defaults.Component) tree {
+// kubeletPatches take the config file that every node downloads to the one that a pool needs. A pool has
+// none if they are the same, nor on 1.24, where the engine has made flags of the differences.
+func kubeletPatches(plan *defaults.Plan) map[string]tree {
 	if plan.Version.Minor < 25 {
 		return nil
 	}
-	downloaded := func(s *defaults.Setting) bool {
+	downloaded := configDocument(&plan.SharedKubelet, func(s *defaults.Setting) bool {
 		// Of a hosted control plane's file, only kubeadm's own part is known.
 		return s.Flag != flagSocket && (s.Implied || !plan.Effective.ControlPlane.Hosted)
+	})
+	patches := map[string]tree{}
+	for _, kubelet := range kubelets(plan) {
+		needed := configDocument(kubelet, func(s *defaults.Setting) bool { return s.Flag != flagSocket })
+		if patch := mergePatch(downloaded.body, needed.body); len(patch) > 0 {
+			patches[kubelet.Pool] = patch
+		}
 	}
-	needed := func(s *defaults.Setting) bool { return s.Flag != flagSocket }
-	return mergePatch(configDocument(&plan.SharedKubelet, downloaded).body, configDocument(kubelet, needed).body)
+	return patches
 }
 
 func mergePatch(from, to tree) tree {

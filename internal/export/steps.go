@@ -78,9 +78,8 @@ func kubeadmSteps(s *steps) {
 	}
 
 	var joins []string
-	patched := false
+	patched := len(kubeletPatches(s.plan)) > 0
 	for _, kubelet := range kubelets(s.plan) {
-		patched = patched || len(kubeletPatch(s.plan, kubelet)) > 0
 		if kubelet.Pool != defaults.ControlPlanePool {
 			joins = append(joins, "sudo kubeadm join --config "+joinFile(kubelet.Pool))
 		}

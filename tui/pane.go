@@ -166,9 +166,6 @@ func (m *Model) rearrange(shown []int, leadFirst bool) {
 	m.arrange(kept, slices.DeleteFunc(p.from(p.at, 1), func(i int) bool { return slices.Contains(kept, i) }))
 }
 
-// rowsAhead is how far a long file is made beyond the view.
-const rowsAhead = 100
-
 func (m *Model) rowsOf(s *sheet, width int) []row {
 	built := s.width == width
 	if !built {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/wizard"
 )
 
 // review is the last step: what would be written, and what stands in its way.
@@ -23,32 +24,28 @@ type review struct {
 	problems []defaults.Diagnostic
 }
 
-// reviewed judges the profile as it would be saved: pinning its version and ranges can change what is said of it.
+// reviewed gives the files of the present answers, the profile last. With errors there are none.
 func (m *Model) reviewed() *review {
-	r := &m.review
-	if r.plan == m.wizard.Plan() {
+	r, plan := &m.review, m.wizard.Plan()
+	if r.plan == plan {
 		return r
 	}
-	profile := m.wizard.Profile()
-	plan := defaults.Resolve(profile)
-	r.plan, r.problems, r.cursor = m.wizard.Plan(), plan.Diagnostics, 0
-	var err error
-	if r.folder, r.files, err = m.draft(profile, &plan); err != nil {
+	folder, saved, err := m.drafter.DraftProfile(m.wizard.Profile())
+	var files []defaults.Draft
+	if err == nil && !plan.HasErrors() {
+		files, err = m.drafter.DraftFiles(plan)
+	}
+	r.plan, r.folder, r.files, r.cursor = plan, folder, nil, 0
+	// Saving pins the cluster's patch.
+	r.problems = wizard.Problems(plan, func(d defaults.Diagnostic) bool {
+		return d.Code != "unpinned-version" || d.Field != "kubernetesVersion"
+	})
+	if err != nil {
 		r.problems = slices.Insert(r.problems, 0, defaults.Diagnostic{Severity: defaults.Error, Message: err.Error()})
+	} else if !plan.HasErrors() {
+		r.files = append(files, saved)
 	}
 	return r
-}
-
-// draft lists a plan's files, and then the profile. With errors there are none.
-func (m *Model) draft(profile defaults.Profile, plan *defaults.Plan) (folder string, files []defaults.Draft, err error) {
-	folder, saved, err := m.drafter.DraftProfile(profile)
-	if err != nil || plan.HasErrors() {
-		return folder, nil, err
-	}
-	if files, err = m.drafter.DraftFiles(plan); err != nil {
-		return folder, nil, err
-	}
-	return folder, append(files, saved), nil
 }
 
 func (m *Model) blocked() bool { return len(m.reviewed().files) == 0 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -8,17 +9,19 @@ import (
 	"github.com/kubewiz/kubewiz/wizard"
 )
 
+const (
+	// A file of up to fewParts is made whole, so that its length can be told.
+	fewParts = 6
+	// A longer one is made rowsAhead beyond the view.
+	rowsAhead = 30
+)
+
 // fileSheets shows the files of a plan, and the profile unless an answer is only being tried.
 func (m *Model) fileSheets(plan *defaults.Plan) []*sheet {
-	// Whatever keeps a plan from having files is shown beside its field, or on Review.
-	var files []defaults.Draft
-	switch {
-	case plan != m.wizard.Plan():
+	files := m.reviewed().files
+	if plan != m.wizard.Plan() {
+		// Whatever keeps a tried plan from having files is shown beside its field.
 		files, _ = m.drafter.DraftFiles(plan)
-	case m.wizard.Step() == wizard.Review:
-		files = m.reviewed().files
-	default:
-		_, files, _ = m.draft(m.wizard.Profile(), plan)
 	}
 	if len(files) == 0 {
 		return []*sheet{{title: "YAML", build: func(*sheet, int) []row {
@@ -29,8 +32,10 @@ func (m *Model) fileSheets(plan *defaults.Plan) []*sheet {
 	sheets := make([]*sheet, len(files))
 	for i, file := range files {
 		sheets[i] = &sheet{title: file.Path, build: func(s *sheet, _ int) []row {
-			s.unmade = file.Parts
-			return nil
+			if s.rows, s.unmade = nil, file.Parts; len(file.Parts) <= fewParts {
+				m.makeRows(s, math.MaxInt)
+			}
+			return s.rows
 		}}
 	}
 	return sheets

@@ -52,10 +52,7 @@ func (w *Wizard) closePool() {
 func (w *Wizard) AddPool() { w.appendPool(defaults.Pool{Name: "pool"}) }
 
 // CopyPool adds a copy of the pool at a position of Pools, and opens it.
-func (w *Wizard) CopyPool(i int) {
-	copied := defaults.Profile{Pools: w.pools()[i : i+1]}
-	w.appendPool(copied.Clone().Pools[0])
-}
+func (w *Wizard) CopyPool(i int) { w.appendPool(w.pools()[i]) }
 
 func (w *Wizard) appendPool(pool defaults.Pool) {
 	stem := pool.Name

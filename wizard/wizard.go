@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 // Wizard holds the answers, their history and the question in hand.
@@ -64,7 +65,7 @@ func (w *Wizard) Answers() defaults.Profile { return w.answers.Clone() }
 func (w *Wizard) Edited() bool { return !reflect.DeepEqual(w.answers, w.opened) }
 
 // Profile is what to save: the answers, with the patch version and the ranges that were shown,
-// so that no later replay renumbers the cluster.
+// so that no later replay renumbers the cluster. It comes to the same settings as Plan, and to no new kind of problem.
 func (w *Wizard) Profile() defaults.Profile {
 	p := completed(w.Answers())
 	if _, err := defaults.ParseVersion(p.KubernetesVersion); err == nil {
@@ -77,7 +78,11 @@ func (w *Wizard) Profile() defaults.Profile {
 		}
 	}
 	pin(&p.CIDRs.Network, shown.Network)
-	pin(&p.CIDRs.Pods, shown.Pods)
+	// An unchosen pod range that the controller manager does not get reaches no file, and pinned it could clash.
+	unset := slices.ContainsFunc(p.Components.ControllerManager.Unset, func(name string) bool { return catalog.FlagName(name) == "cluster-cidr" })
+	if !unset || w.plan.Target == defaults.KopsTarget {
+		pin(&p.CIDRs.Pods, shown.Pods)
+	}
 	pin(&p.CIDRs.Services, shown.Services)
 	return p
 }

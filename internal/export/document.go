@@ -3,7 +3,6 @@ package export
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -27,9 +26,6 @@ type document struct {
 
 var keepLongLines = sync.OnceFunc(yamlv2.FutureLineWrap)
 
-// rawInJSON matches what JSON leaves unescaped, but the YAML library, which reads that JSON, refuses or changes.
-var rawInJSON = regexp.MustCompile(`[\x{7f}-\x{9f}\x{feff}\x{fffe}\x{ffff}]`)
-
 // encode writes apiVersion and kind first, and the other keys in order.
 func (r *renderer) encode(doc document, first bool) ([]byte, error) {
 	keepLongLines()
@@ -50,14 +46,22 @@ func (r *renderer) encode(doc document, first bool) ([]byte, error) {
 	}
 	// Pools share many of their documents, and this conversion is most of a replay's work.
 	if r.converted[string(data)] == nil {
-		r.converted[string(data)], err = yaml.JSONToYAML(rawInJSON.ReplaceAllFunc(data, escapeRune))
+		r.converted[string(data)], err = yaml.JSONToYAML(escapeRaw(data))
 	}
 	return append(head, r.converted[string(data)]...), err
 }
 
-func escapeRune(raw []byte) []byte {
-	char, _ := utf8.DecodeRune(raw)
-	return fmt.Appendf(nil, `\u%04x`, char)
+// escapeRaw escapes what JSON leaves as it is, but the YAML library, which reads that JSON, refuses or changes.
+func escapeRaw(data []byte) []byte {
+	escaped := make([]byte, 0, len(data))
+	for _, char := range string(data) {
+		if 0x7f <= char && char <= 0x9f || char == 0xfeff || char == 0xfffe || char == 0xffff {
+			escaped = fmt.Appendf(escaped, `\u%04x`, char)
+		} else {
+			escaped = utf8.AppendRune(escaped, char)
+		}
+	}
+	return escaped
 }
 
 // put sets the field at a dotted path.

@@ -44,6 +44,14 @@ func (f *File) Rewrite() ([]byte, error) {
 	return encoding.NewEncoder().Bytes([]byte(withLineEnds(after, original)))
 }
 
+// Revise is Rewrite for a file of one document that its user has changed. The nodes of root that have
+// the line and column of one in the file stand for that one.
+func Revise(path string, data []byte, root *yaml.Node) ([]byte, error) {
+	file := &File{Path: path, data: data, revised: true}
+	file.Documents = []*Node{{raw: root, file: file}}
+	return file.Rewrite()
+}
+
 // withLineEnds ends each line as the original ends the same line, and a new one as it ends most.
 func withLineEnds(text, original string) string {
 	saved := map[string][]string{}
@@ -94,7 +102,7 @@ func (f *File) rewriteYAML(text []byte) (string, error) {
 	}
 	// Lines are spliced where they can be. What that does not get right is written anew, a document at a time.
 	for _, whole := range []bool{false, true} {
-		s := splicer{lines: strings.SplitAfter(string(text), "\n")}
+		s := splicer{lines: strings.SplitAfter(string(text), "\n"), dropsItemComments: f.revised}
 		for i, original := range originals {
 			s.document(original, f.Documents[i].raw, whole)
 		}

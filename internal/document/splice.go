@@ -12,8 +12,9 @@ import (
 // splicer compares a document with its edited self, and replaces the lines of the entries that differ.
 // Its result must be read back and compared, as it takes the usual block layout for granted.
 type splicer struct {
-	lines   []string
-	patches []patch
+	lines             []string
+	patches           []patch
+	dropsItemComments bool
 }
 
 // patch replaces lines[start:end].
@@ -90,15 +91,27 @@ func (s *splicer) block(before, after *yaml.Node, end int) bool {
 	entry := func(nodes []*yaml.Node, prefix string) string {
 		return render(&yaml.Node{Kind: after.Kind, Content: nodes}, prefix, indent)
 	}
+	// next is the line after the entries so far, and kept whether any of them is still there.
+	next, kept := min(old[0][0].Line, end)-1, false
 	for i, was := range old {
+		for len(edited) > 0 && !same(was, edited[0]) && !slices.ContainsFunc(old, func(o []*yaml.Node) bool { return same(o, edited[0]) }) {
+			s.patches = append(s.patches, patch{next, next, entry(edited[0], indent)})
+			edited, kept = edited[1:], true
+		}
 		start, stop := min(was[0].Line, end)-1, end
 		if i+1 < len(old) {
 			stop = s.trim(start, min(old[i+1][0].Line, end)-1)
 		}
+		next = stop
 		if len(edited) == 0 || !same(was, edited[0]) {
-			s.replace(start, stop, was, indent, "")
+			if width == 1 && s.dropsItemComments {
+				s.dropItem(start, stop, !kept && i+1 < len(old))
+			} else {
+				s.replace(start, stop, was, indent, "")
+			}
 			continue
 		}
+		kept = true
 		now := edited[0]
 		edited = edited[1:]
 		switch {
@@ -112,6 +125,21 @@ func (s *splicer) block(before, after *yaml.Node, end int) bool {
 		s.patches = append(s.patches, patch{end, end, entry(added, indent)})
 	}
 	return true
+}
+
+// dropItem removes an item with the comment above it, and the blank lines that part it from the rest.
+func (s *splicer) dropItem(start, end int, first bool) {
+	blank := func(line int) bool { return strings.TrimSpace(s.lines[line]) == "" }
+	for start > 0 && isFiller(s.lines[start-1]) && !blank(start-1) {
+		start--
+	}
+	for !first && start > 0 && blank(start-1) {
+		start--
+	}
+	for first && end < len(s.lines) && blank(end) {
+		end++
+	}
+	s.patches = append(s.patches, patch{start, end, ""})
 }
 
 // replace puts text in place of the lines of the old nodes, after those of their comments that it lacks.

@@ -51,16 +51,7 @@ type Document struct {
 
 // Parse reads a file's content. Whatever is wrong with it is in the document's diagnostics.
 func Parse(file string, data []byte) *Document {
-	return load(&Document{File: file, source: data})
-}
-
-// Decode reads a profile from a document that has been parsed already.
-func Decode(file string, node *yaml.Node) *Document {
-	return load(&Document{File: file, root: node})
-}
-
-func load(d *Document) *Document {
-	d.origins = origins{"": {d.File, 1}}
+	d := &Document{File: file, source: data, origins: origins{"": {file, 1}}}
 	d.layers = newViper(d)
 	err := d.layers.ReadConfig(bytes.NewReader(d.source))
 	if err == nil {
@@ -86,7 +77,7 @@ func (d *Document) Resolve() defaults.Plan {
 			return fault.Code == codeWrongType && (echo.Field == fault.Field || strings.HasPrefix(echo.Field, fault.Field+"."))
 		})
 	})
-	d.Locate(found)
+	d.locate(found)
 	if d.unreadable {
 		plan.Components = []defaults.Component{}
 	}
@@ -97,26 +88,25 @@ func (d *Document) Resolve() defaults.Plan {
 // Readable is false if nothing of the file could be read as a profile.
 func (d *Document) Readable() bool { return !d.unreadable }
 
-// read turns the document's text or node into a profile, noting faults and lines on the way.
+// read turns the document's text into a profile, noting faults and lines on the way.
 func (d *Document) read(text []byte) (defaults.Profile, error) {
 	var p defaults.Profile
-	if d.root == nil {
-		documents, err := yamlfile.Parse(d.File, text)
-		if err != nil {
-			return p, err
-		}
-		if len(documents) == 0 {
-			return p, yamlfile.NewError(codeNotProfile, d.File, 1, "the file is empty", "run kubewiz to make a profile")
-		}
-		if d.root = documents[0]; len(documents) > 1 && d.checkFormat() == nil {
-			return p, yamlfile.NewError(codeNotProfile, d.File, documents[1].Line, "a second document begins here, but a profile is one", "keep each profile in a file of its own")
-		}
+	documents, err := yamlfile.Parse(d.File, text)
+	if err != nil {
+		return p, err
 	}
+	if len(documents) == 0 {
+		return p, yamlfile.NewError(codeNotProfile, d.File, 1, "the file is empty", "run kubewiz to make a profile")
+	}
+	d.root = yamlfile.Deref(documents[0])
 	if err := d.checkFormat(); err != nil {
 		return p, err
 	}
+	if len(documents) > 1 {
+		return p, yamlfile.NewError(codeNotProfile, d.File, documents[1].Line, "a second document begins here, but a profile is one", "keep each profile in a file of its own")
+	}
 	decoder := decoder{file: d.File, origins: d.origins}
-	decoder.decode("", yamlfile.Deref(d.root), reflect.ValueOf(&p).Elem())
+	decoder.decode("", d.root, reflect.ValueOf(&p).Elem())
 	d.Diagnostics = decoder.faults
 	if p.APIVersion != "" {
 		p.APIVersion = defaults.APIVersion
@@ -126,7 +116,7 @@ func (d *Document) read(text []byte) (defaults.Profile, error) {
 
 func (d *Document) checkFormat() error {
 	const fixForeign = "for existing configuration, use kubewiz check or kubewiz import"
-	root, version := yamlfile.Deref(d.root), yamlfile.Get(d.root, "apiVersion")
+	root, version := d.root, yamlfile.Get(d.root, "apiVersion")
 	switch {
 	case root.Kind != yaml.MappingNode:
 		return yamlfile.NewError(codeNotProfile, d.File, root.Line, "this is not a profile, which is a mapping with name, kubernetesVersion and networking", fixForeign)
@@ -138,14 +128,4 @@ func (d *Document) checkFormat() error {
 	default:
 		return yamlfile.NewError(codeNotProfile, d.File, version.Line, fmt.Sprintf("this is not a profile: its apiVersion is %.60q, not %s", version.Value, defaults.APIVersion), fixForeign)
 	}
-}
-
-// Is reports whether a YAML document is meant as a profile, of whatever version.
-func Is(node *yaml.Node) bool {
-	if version := yamlfile.Get(node, "apiVersion"); !yamlfile.IsNull(version) {
-		return strings.HasPrefix(strings.ToLower(version.Value), "kubewiz")
-	}
-	return yamlfile.Get(node, "kind") == nil && slices.ContainsFunc(yamlfile.Pairs(node), func(pair yamlfile.Pair) bool {
-		return slices.Contains([]string{"name", "kubernetesVersion", "networking", "cidrs", "pools"}, pair.Key.Value)
-	})
 }

@@ -2,7 +2,6 @@ package profile
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -12,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/document"
 	"github.com/kubewiz/kubewiz/internal/yamlfile"
 )
 
@@ -55,40 +55,17 @@ func (d *Document) write(p defaults.Profile) ([]byte, error) {
 		return yamlfile.Encode(profileNode(p))
 	}
 	before, after := profileNode(d.saved), profileNode(p)
-	if d.source != nil && sameValue(before, after) {
+	if sameValue(before, after) {
 		return d.source, nil
-	}
-	source, err := yamlfile.Text(d.File, d.source)
-	if err != nil {
-		return nil, err
 	}
 	// An edit under an anchor would reach its aliases too; only then are they written out.
 	for _, expand := range []bool{false, true} {
-		root := copyNode(d.root, expand)
-		keepBlankLines(root, strings.Split(string(source), "\n"))
-		content := yamlfile.Deref(root)
-		*content = *patch(content, before, after)
-		text, err := render(root, json.Valid(source))
-		if err != nil {
-			return nil, err
-		}
-		if reread := Parse(d.File, text); !reread.unreadable && sameValue(profileNode(reread.saved), after) {
-			if bytes.Contains(d.source, []byte("\r\n")) {
-				text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
-			}
+		text, err := document.Revise(d.File, d.source, patch(copyNode(d.root, expand), before, after))
+		if reread := Parse(d.File, text); err == nil && !reread.unreadable && sameValue(profileNode(reread.saved), after) {
 			return text, nil
 		}
 	}
 	return nil, errors.New("the changes cannot be written into " + d.File + " as it is laid out; save to a new file")
-}
-
-func render(root *yaml.Node, asJSON bool) ([]byte, error) {
-	if asJSON {
-		text, err := json.MarshalIndent(yamlfile.Value(root), "", "  ")
-		return append(text, '\n'), err
-	}
-	text, err := yamlfile.Encode(root)
-	return bytes.TrimLeft(blankMarks.ReplaceAll(text, []byte("\n\n")), "\n"), err
 }
 
 func profileNode(p defaults.Profile) *yaml.Node { return valueNode(reflect.ValueOf(p)) }

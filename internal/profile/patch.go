@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,14 +16,14 @@ func patch(written, before, after *yaml.Node) *yaml.Node {
 		return written
 	}
 	if written.Kind == yaml.AliasNode {
-		written = withComments(copyNode(written, true), written)
+		written = inPlaceOf(copyNode(written, true), written)
 	}
 	if written.Kind == yaml.ScalarNode && !yamlfile.IsNull(written) && after.Kind == yaml.SequenceNode && len(after.Content) == 1 &&
 		after.Content[0].Value != "" && !strings.ContainsAny(after.Content[0].Value, ", \n") {
 		after = after.Content[0] // A list that was written as one value stays so.
 	}
 	if written.Kind != after.Kind || after.Kind == yaml.ScalarNode {
-		return withComments(after, written)
+		return inPlaceOf(after, written)
 	}
 	if len(written.Content) == 0 {
 		written.Style = after.Style
@@ -37,8 +36,10 @@ func patch(written, before, after *yaml.Node) *yaml.Node {
 	return written
 }
 
-func withComments(node, from *yaml.Node) *yaml.Node {
+// inPlaceOf gives a node the position and comments of another.
+func inPlaceOf(node, from *yaml.Node) *yaml.Node {
 	commented := *node
+	commented.Line, commented.Column = from.Line, from.Column
 	commented.HeadComment, commented.LineComment, commented.FootComment = from.HeadComment, from.LineComment, from.FootComment
 	if node.Kind != yaml.ScalarNode && node.Style&yaml.FlowStyle == 0 && len(node.Content) > 0 && from.LineComment != "" {
 		// A block has no line of its own for a comment to end.
@@ -66,7 +67,7 @@ func keyIndex(mapping *yaml.Node, key string) int {
 func patchMapping(written, before, after *yaml.Node) {
 	for _, old := range yamlfile.Pairs(before) {
 		if i := keyIndex(written, old.Key.Value); i >= 0 && keyIndex(after, old.Key.Value) < 0 {
-			removeEntry(written, i)
+			written.Content = slices.Delete(written.Content, i, i+2)
 		}
 	}
 	next := 0
@@ -82,22 +83,6 @@ func patchMapping(written, before, after *yaml.Node) {
 			next += 2
 		}
 	}
-}
-
-// removeEntry hands the comments above and below an entry to a neighbour, since they may not be about it alone.
-func removeEntry(mapping *yaml.Node, i int) {
-	key := mapping.Content[i]
-	mapping.Content = slices.Delete(mapping.Content, i, i+2)
-	switch {
-	case i < len(mapping.Content):
-		mapping.Content[i].HeadComment = joinComments(key.HeadComment, key.FootComment, mapping.Content[i].HeadComment)
-	case i > 0:
-		mapping.Content[i-2].FootComment = joinComments(mapping.Content[i-2].FootComment, strings.TrimPrefix(key.HeadComment, blankMark), key.FootComment)
-	}
-}
-
-func joinComments(comments ...string) string {
-	return strings.Join(slices.DeleteFunc(comments, func(comment string) bool { return comment == "" }), "\n")
 }
 
 // patchList pairs items by name or text, and a renamed one by its position.
@@ -127,10 +112,6 @@ func patchList(written, before, after *yaml.Node) {
 			written.Content[position] = patch(items[i], before.Content[i], item)
 		}
 	}
-	if len(written.Content) > 0 {
-		first := written.Content[0]
-		first.HeadComment = strings.TrimLeft(strings.TrimPrefix(first.HeadComment, blankMark), "\n")
-	}
 }
 
 // copyNode copies a tree. To expand is to write out what aliases and merges stand for.
@@ -139,7 +120,7 @@ func copyNode(node *yaml.Node, expand bool) *yaml.Node {
 	children := node.Content
 	if expand {
 		if node.Kind == yaml.AliasNode {
-			return withComments(copyNode(node.Alias, true), node)
+			return inPlaceOf(copyNode(node.Alias, true), node)
 		}
 		copied.Anchor = ""
 		if node.Kind == yaml.MappingNode && keyIndex(node, "<<") >= 0 {
@@ -154,26 +135,4 @@ func copyNode(node *yaml.Node, expand bool) *yaml.Node {
 		copied.Content[i] = copyNode(child, expand)
 	}
 	return &copied
-}
-
-// The YAML library drops blank lines but keeps comments, so a blank line travels through it as one.
-const blankMark = "#kubewiz:blank"
-
-var blankMarks = regexp.MustCompile(`(\A|\n+)( *` + blankMark + `\n+)+`)
-
-func keepBlankLines(node *yaml.Node, lines []string) {
-	if node.Style&yaml.FlowStyle != 0 {
-		return
-	}
-	for i, child := range node.Content {
-		startsEntry := i > 0 && (node.Kind == yaml.SequenceNode || i%2 == 0)
-		above := child.Line - 2
-		if child.HeadComment != "" {
-			above -= 1 + strings.Count(child.HeadComment, "\n")
-		}
-		if startsEntry && 0 <= above && above < len(lines) && strings.TrimSpace(lines[above]) == "" {
-			child.HeadComment = joinComments(blankMark, child.HeadComment)
-		}
-		keepBlankLines(child, lines)
-	}
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/testkit"
-	"github.com/kubewiz/kubewiz/internal/yamlfile"
 )
 
 const minimal = "apiVersion: kubewiz/v1\nname: test\nkubernetesVersion: 1.34.1\nnetworking: {plugin: calico}\n"
@@ -140,7 +139,7 @@ pools:
 		"target":         "KUBEWIZ_TARGET:0",
 	} {
 		found := []defaults.Diagnostic{{Field: field}}
-		document.Locate(found)
+		document.locate(found)
 		if got := fmt.Sprintf("%s:%d", found[0].File, found[0].Line); got != want {
 			t.Errorf("%s is at %s, want %s", field, got, want)
 		}
@@ -152,18 +151,6 @@ func TestAFaultOfReadingHasNoEcho(t *testing.T) {
 	errors := slices.DeleteFunc(plan.Diagnostics, func(d defaults.Diagnostic) bool { return d.Severity != defaults.Error })
 	if len(errors) != 1 || errors[0].Code != codeWrongType {
 		t.Errorf("got %v", errors)
-	}
-}
-
-func TestIsTellsProfilesFromOtherFiles(t *testing.T) {
-	for text, want := range map[string]bool{
-		minimal: true, "apiVersion: kubewiz/v9": true, "name: a": true,
-		"apiVersion: vlabs\nname: a": false, "kind: ClusterConfiguration\nnetworking: {}": false, "maxPods: 1": false, "[name]": false,
-	} {
-		documents, err := yamlfile.Parse("f", []byte(text))
-		if err != nil || Is(documents[0]) != want {
-			t.Errorf("Is(%q) is not %v (%v)", text, want, err)
-		}
 	}
 }
 

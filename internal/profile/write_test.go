@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/testkit"
@@ -47,9 +48,6 @@ func checkRoundTrip(t *testing.T, document *Document, p defaults.Profile) string
 	if diff := cmp.Diff(p, mustParse(t, string(text)).Profile, cmpopts.EquateEmpty()); diff != "" {
 		t.Fatalf("written as\n%s\n%s", text, diff)
 	}
-	if strings.Count(string(text), blankMark) > strings.Count(string(document.source), blankMark) {
-		t.Fatalf("the mark of a blank line is left in\n%s", text)
-	}
 	return string(text)
 }
 
@@ -64,6 +62,9 @@ func TestEditsTouchOnlyWhatChanged(t *testing.T) {
 		{"pools[gpu].name", "ml", "name: gpu", "name: ml"},
 		{"pools[gpu].labels[Team]", "0755", "Team: ml", `Team: "0755"`},
 		{"pools[web].max", "9", "name: web\n", "name: web\n    max: 9\n"},
+		{"pools[gpu]", "null", "\n  # Costly.\n  - name: gpu\n    labels: {Team: ml}\n", ""},
+		{"pools[new].max", "1", "{Team: ml}\n", "{Team: ml}\n  - name: new\n    max: 1\n"},
+		{"cidrs.reserved", "10.50.0.0/16,10.55.0.0/16,10.60.0.0/16", "# VPN\n", "# VPN\n    - 10.55.0.0/16\n"},
 		{"pools[web]", "null", "  # For the web.\n  - name: web\n    <<: *small\n\n", ""},
 	} {
 		document := mustParse(t, handWritten)
@@ -86,10 +87,11 @@ func TestAnEditUnderAnAnchorStaysThere(t *testing.T) {
 
 func TestCommentsOutliveTheirNeighbours(t *testing.T) {
 	for text, want := range map[string]string{
-		"name: a\n\n# why\ntarget: plain\n":       "# why\ntarget: plain\n",
-		"# top\n---\nname: a\ntarget: plain\n":    "# top\ntarget: plain\n",
-		"target: plain\n# about\nname: a\n":       "target: plain\n# about\n",
-		"target: plain\nname: a\n\n# last\n---\n": "target: plain\n\n# last\n",
+		"name: a\n\n# why\ntarget: plain\n":                    "\n# why\ntarget: plain\n",
+		"# top\n---\nname: a\ntarget: plain\n":                 "# top\n---\ntarget: plain\n",
+		"target: plain\n# about\nname: a\n":                    "target: plain\n# about\n",
+		"target: plain\nname: a\n\n# last\n---\n":              "target: plain\n\n# last\n---\n",
+		"# first\n---\n# second\n---\nname: a\n---\n# third\n": "# first\n---\n# second\n---\ntarget: plain\n---\n# third\n",
 	} {
 		if got := checkRoundTrip(t, mustParse(t, text), defaults.Profile{Target: defaults.Plain}); got != want {
 			t.Errorf("%q became %q, want %q", text, got, want)
@@ -98,17 +100,29 @@ func TestCommentsOutliveTheirNeighbours(t *testing.T) {
 }
 
 func TestAFileKeepsItsFormat(t *testing.T) {
-	document := mustParse(t, strings.ReplaceAll(handWritten, "\n", "\r\n"))
-	p := document.Profile
-	p.Name = "test"
-	if got, want := checkRoundTrip(t, document, p), strings.NewReplacer("\n", "\r\n", "name: prod", "name: test").Replace(handWritten); got != want {
-		t.Errorf("got %q", got)
+	for format, save := range map[string]func(string) string{
+		"CRLF":  strings.NewReplacer("\n", "\r\n").Replace,
+		"wider": strings.NewReplacer("\n  ", "\n      ", "Version: ", "Version:   ").Replace,
+		"UTF-16": func(text string) string {
+			encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+			return encoded
+		},
+	} {
+		document := mustParse(t, save(handWritten))
+		p := document.Profile
+		p.Name = "test"
+		if got := checkRoundTrip(t, document, p); got != save(strings.Replace(handWritten, "name: prod", "name: test", 1)) {
+			t.Errorf("%s became %q", format, got)
+		}
 	}
-	document = mustParse(t, `{"name": "a", "kubernetesVersion": 1.30}`)
-	p = document.Profile
-	p.Pools = []defaults.Pool{{Name: "b", Max: new(1)}}
-	if text := checkRoundTrip(t, document, p); !json.Valid([]byte(text)) {
-		t.Errorf("JSON was saved as %s", text)
+}
+
+func TestJSONKeepsItsOrder(t *testing.T) {
+	document := mustParse(t, `{"name": "a", "kubernetesVersion": 1.30}`)
+	p := document.Profile
+	p.Pools = []defaults.Pool{{Name: "b", Max: new(1), Labels: map[string]string{"on": "true"}}}
+	if got, want := checkRoundTrip(t, document, p), `{"name":"a","kubernetesVersion":1.30,"pools":[{"name":"b","max":1,"labels":{"on":"true"}}]}`+"\n"; got != want {
+		t.Errorf("got %s", got)
 	}
 }
 

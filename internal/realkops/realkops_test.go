@@ -97,7 +97,9 @@ func resolve(t *testing.T, layers ...string) defaults.Plan {
 	for _, layer := range append([]string{base}, layers...) {
 		merged = kopsspec.Merge(merged, testkit.Trees(t, []byte(layer))[0])
 	}
-	plan := profile.Decode("profile", yamlfile.Node(merged)).Resolve()
+	text, err := yamlfile.Encode(yamlfile.Node(merged))
+	testkit.Must(t, err)
+	plan := profile.Parse("profile", text).Resolve()
 	if plan.HasErrors() {
 		t.Fatalf("%+v", plan.Diagnostics[0])
 	}

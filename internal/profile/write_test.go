@@ -99,6 +99,20 @@ func TestCommentsOutliveTheirNeighbours(t *testing.T) {
 	}
 }
 
+func TestAKeysCommentFollowsAValueOntoItsLine(t *testing.T) {
+	for _, c := range []struct{ text, value, want string }{
+		{"cidrs:\n  reserved: # peers\n  - a\n", "[]", "cidrs:\n  reserved: [] # peers\n"},
+		{"cidrs:\n  reserved: # peers\n  pods: a\n", "a,b", "cidrs:\n  reserved: [a, b] # peers\n  pods: a\n"},
+	} {
+		document := mustParse(t, c.text)
+		p := document.Profile
+		testkit.Must(t, Set(&p, "cidrs.reserved", c.value))
+		if got := checkRoundTrip(t, document, p); got != c.want {
+			t.Errorf("%q became %q", c.text, got)
+		}
+	}
+}
+
 func TestAFileKeepsItsFormat(t *testing.T) {
 	for format, save := range map[string]func(string) string{
 		"CRLF":  strings.NewReplacer("\n", "\r\n").Replace,

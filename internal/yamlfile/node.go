@@ -187,7 +187,7 @@ func Encode(documents ...*yaml.Node) ([]byte, error) {
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
 	for _, document := range documents {
-		untagMerges(document)
+		prepare(document)
 		if err := encoder.Encode(document); err != nil {
 			return nil, err
 		}
@@ -196,12 +196,17 @@ func Encode(documents ...*yaml.Node) ([]byte, error) {
 	return text.Bytes(), err
 }
 
-// untagMerges keeps the encoder from writing << as "!!merge <<".
-func untagMerges(node *yaml.Node) {
+// prepare keeps the encoder from writing << as "!!merge <<", and from ending a key's line with its
+// comment where the value still has to stand on it.
+func prepare(node *yaml.Node) {
 	if isMerge(node) {
 		node.Tag = ""
 	}
-	for _, child := range node.Content {
-		untagMerges(child)
+	for i, child := range node.Content {
+		if node.Kind == yaml.MappingNode && i%2 == 1 && (len(child.Content) == 0 || child.Style&yaml.FlowStyle != 0) {
+			key := node.Content[i-1]
+			key.LineComment, child.LineComment = "", strings.TrimSpace(key.LineComment+" "+child.LineComment)
+		}
+		prepare(child)
 	}
 }

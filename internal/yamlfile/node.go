@@ -187,7 +187,7 @@ func Encode(documents ...*yaml.Node) ([]byte, error) {
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
 	for _, document := range documents {
-		prepare(document)
+		prepare(document, false)
 		if err := encoder.Encode(document); err != nil {
 			return nil, err
 		}
@@ -196,9 +196,12 @@ func Encode(documents ...*yaml.Node) ([]byte, error) {
 	return text.Bytes(), err
 }
 
-// prepare keeps the encoder from writing << as "!!merge <<", and from ending a key's line with its
-// comment where the value still has to stand on it.
-func prepare(node *yaml.Node) {
+// prepare keeps the encoder from writing << as "!!merge <<", an empty value within brackets as empty text,
+// and a key's comment before a value that has to stand on its line.
+func prepare(node *yaml.Node, inFlow bool) {
+	if inFlow && node.Tag == "!!null" && node.Value == "" {
+		node.Value = "null"
+	}
 	if isMerge(node) {
 		node.Tag = ""
 	}
@@ -207,6 +210,6 @@ func prepare(node *yaml.Node) {
 			key := node.Content[i-1]
 			key.LineComment, child.LineComment = "", strings.TrimSpace(key.LineComment+" "+child.LineComment)
 		}
-		prepare(child)
+		prepare(child, inFlow || node.Style&yaml.FlowStyle != 0)
 	}
 }

@@ -18,7 +18,7 @@ lint:
 
 # Rewrites the manual's generated tables.
 docs:
-	go test ./internal/cli -run TestManual -update
+	go test ./internal/cli ./tui -run TestManual -update
 
 picture:
 	go run ./internal/picture docs/wizard.svg

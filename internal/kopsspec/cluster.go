@@ -18,7 +18,7 @@ import (
 const (
 	APIVersion   = "kops.k8s.io/v1alpha2"
 	ClusterLabel = "kops.k8s.io/cluster"
-	CloudLabel   = "alpha.kops.k8s.io/cloud"
+	cloudLabel   = "alpha.kops.k8s.io/cloud"
 )
 
 type tree = defaults.Tree
@@ -69,7 +69,7 @@ func Build(plan *defaults.Plan) Manifest {
 
 	metadata := tree{"name": p.Name}
 	if p.Cloud.Provider == defaults.Metal {
-		metadata["labels"] = tree{CloudLabel: string(defaults.Metal)}
+		metadata["labels"] = tree{cloudLabel: string(defaults.Metal)}
 	}
 	return Manifest{Cluster: tree{"metadata": metadata, "spec": spec}, Groups: groups(p, kubelets.byPool)}
 }

@@ -98,7 +98,10 @@ func svg(screen string) string {
 			if stroke != "" {
 				fmt.Fprintf(&shapes, `<path d="M%d %d%s" fill="none" stroke="%s"/>`+"\n", x, y, stroke, p.ink)
 			} else if text[0] != ' ' {
-				weight := map[bool]string{true: ` font-weight="bold"`}[p.bold]
+				weight := ""
+				if p.bold {
+					weight = ` font-weight="bold"`
+				}
 				fmt.Fprintf(&words, `<text x="%d" y="%d" textLength="%d" fill="%s"%s>%s</text>`+"\n", x, y+baseline, width, p.ink, weight, html.EscapeString(text))
 			}
 			x += width

@@ -74,13 +74,13 @@ func (s *Sandbox) Run(ctx context.Context, path string, args ...string) (string,
 	return p.Log(), nil
 }
 
-// EtcdURL is where StartEtcd's server listens.
-const EtcdURL = "http://127.0.0.1:2379"
+// etcdURL is where StartEtcd's server listens.
+const etcdURL = "http://127.0.0.1:2379"
 
 // StartEtcd starts an empty etcd without TLS, and waits until it serves. Later arguments override its own.
 func (s *Sandbox) StartEtcd(ctx context.Context, args ...string) (*Process, error) {
 	p, err := s.Start(etcdPath(), append([]string{
-		"--data-dir=" + s.Path("etcd-data"), "--listen-client-urls=" + EtcdURL, "--advertise-client-urls=" + EtcdURL,
+		"--data-dir=" + s.Path("etcd-data"), "--listen-client-urls=" + etcdURL, "--advertise-client-urls=" + etcdURL,
 		"--listen-peer-urls=http://127.0.0.1:2380", "--heartbeat-interval=10", "--election-timeout=50",
 	}, args...)...)
 	if err != nil {

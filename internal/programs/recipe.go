@@ -92,7 +92,7 @@ func (c *recipe) apiServer() {
 		address = "2001:db8::1"
 	}
 	c.assume("advertise-address", address)
-	c.require("etcd-servers", EtcdURL)
+	c.require("etcd-servers", etcdURL)
 	if c.minor >= 20 {
 		c.require("service-account-issuer", "https://kubernetes.default.svc")
 		c.require("service-account-key-file", c.box.Path(stubKey))

@@ -10,13 +10,13 @@ import (
 	"regexp"
 )
 
-// MainModule holds the programs. Its staging modules, such as k8s.io/kubelet, are versioned v0.MINOR.PATCH.
-const MainModule = "k8s.io/kubernetes"
+// mainModule holds the programs. Its staging modules, such as k8s.io/kubelet, are versioned v0.MINOR.PATCH.
+const mainModule = "k8s.io/kubernetes"
 
 // Source downloads one of the release's Go modules and returns its folder.
 func (r Release) Source(ctx context.Context, module string) (string, error) {
 	version := r.stagingVersion()
-	if module == MainModule {
+	if module == mainModule {
 		version = "v" + r.String()
 	}
 	return Download(ctx, module+"@"+version)
@@ -52,7 +52,7 @@ func (r Release) build(ctx context.Context, names []string) error {
 		fmt.Sprintf("-ldflags=-s -w %[1]sgitVersion=v%[2]s %[1]sgitMajor=1 %[1]sgitMinor=%[3]d", stamp, r, r.Minor),
 	}
 	for _, name := range names {
-		args = append(args, MainModule+"/cmd/"+name)
+		args = append(args, mainModule+"/cmd/"+name)
 	}
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = dir
@@ -63,7 +63,7 @@ func (r Release) build(ctx context.Context, names []string) error {
 
 // writeModule makes a module that requires Kubernetes, with each staging folder replaced by its release.
 func (r Release) writeModule(ctx context.Context, dir string) error {
-	source, err := r.Source(ctx, MainModule)
+	source, err := r.Source(ctx, mainModule)
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func (r Release) writeModule(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	module := fmt.Appendf(nil, "module programs\n\ngo 1.26.0\n\nrequire %s v%s\n", MainModule, r)
+	module := fmt.Appendf(nil, "module programs\n\ngo 1.26.0\n\nrequire %s v%s\n", mainModule, r)
 	for _, match := range stagingReplacement.FindAllSubmatch(upstream, -1) {
 		module = fmt.Appendf(module, "replace %[1]s => %[1]s %[2]s\n", match[1], r.stagingVersion())
 	}

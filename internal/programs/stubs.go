@@ -71,7 +71,7 @@ func (s *Sandbox) redirect(name, value string, files map[string][]byte) string {
 	case value == "" || value == "-":
 		return value
 	case name == "etcdservers":
-		return EtcdURL
+		return etcdURL
 	case name == "master":
 		return closedPort
 	}

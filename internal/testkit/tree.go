@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/nested"
 	"github.com/kubewiz/kubewiz/internal/yamlfile"
 )
 
@@ -33,15 +34,5 @@ func Get(value any, path string) any {
 
 // Put sets a field by its dotted path.
 func Put(tree defaults.Tree, path string, value any) {
-	key, rest, nested := strings.Cut(path, ".")
-	if !nested {
-		tree[key] = value
-		return
-	}
-	below, exists := tree[key].(defaults.Tree)
-	if !exists {
-		below = defaults.Tree{}
-		tree[key] = below
-	}
-	Put(below, rest, value)
+	nested.Set(tree, value, strings.Split(path, ".")...)
 }

@@ -116,26 +116,6 @@ type File struct {
 	Content []byte
 }
 
-// Draft is a File whose content is made only as far as it is asked for.
-type Draft struct {
-	Path string
-	// Parts each make some whole lines, in order.
-	Parts []func() ([]byte, error)
-}
-
-// File makes all of the content.
-func (d Draft) File() (File, error) {
-	file := File{Path: d.Path}
-	for _, part := range d.Parts {
-		lines, err := part()
-		if err != nil {
-			return file, err
-		}
-		file.Content = append(file.Content, lines...)
-	}
-	return file, nil
-}
-
 // Control is the state of one benchmark control.
 type Control struct {
 	ID        string        `json:"id"`

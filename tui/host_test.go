@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -41,10 +42,13 @@ func draftNamed(path string, parts ...func() ([]byte, error)) defaults.Draft {
 }
 
 func (h draftingHost) watch(draft defaults.Draft) {
+	var counting sync.Mutex
 	for i, part := range draft.Parts {
 		if h.made != nil {
 			draft.Parts[i] = func() ([]byte, error) {
+				counting.Lock()
 				h.made[draft.Path]++
+				counting.Unlock()
 				return part()
 			}
 		}

@@ -1,7 +1,9 @@
 package tui
 
 import (
+	"bytes"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -43,12 +45,14 @@ func (m *Model) fileSheets(plan *defaults.Plan) []*sheet {
 
 // makeRows adds parts of a sheet's file until it has that many rows, or all.
 func (m *Model) makeRows(s *sheet, count int) {
-	for ; len(s.unmade) > 0 && len(s.rows) < count; s.unmade = s.unmade[1:] {
-		lines, err := s.unmade[0]()
-		if err != nil {
+	for len(s.unmade) > 0 && len(s.rows) < count {
+		next := min(len(s.unmade), 1+(count-len(s.rows))/rowsAhead)
+		file, err := defaults.Draft{Parts: s.unmade[:next]}.File()
+		if s.unmade = s.unmade[next:]; err != nil {
 			s.rows = append(s.rows, m.problemRows([]defaults.Diagnostic{{Severity: defaults.Error, Message: err.Error()}})...)
 		}
-		for text := range strings.Lines(string(lines)) {
+		s.rows = slices.Grow(s.rows, bytes.Count(file.Content, []byte("\n")))
+		for text := range strings.Lines(string(file.Content)) {
 			s.rows = append(s.rows, row{text: m.yamlLine(strings.TrimSuffix(text, "\n")), about: s.title + ", line " + strconv.Itoa(len(s.rows)+1)})
 		}
 	}

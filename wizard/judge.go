@@ -8,7 +8,8 @@ import (
 )
 
 // judge asks the engine about the options of one question, each only once while the other answers stand.
-// To be quick, it knows of no pool but the open one, and for the clouds and plugins, which are many, of no control plane.
+// To be quick, it knows of no pool but the open one, and for the clouds and plugins, which are many,
+// it takes a cluster that runs no component.
 type judge struct {
 	question Question
 	// others holds every answer but the question's, and earlier those that come before it.
@@ -64,7 +65,10 @@ func (j *judge) refusal(option string) string {
 
 func (j *judge) try(answers defaults.Profile, option string) string {
 	answers = answers.Clone()
-	answers.ControlPlane.Hosted = answers.ControlPlane.Hosted || j.question.field == providerField || j.question.field == pluginField
+	if field := j.question.field; field == providerField || field == pluginField {
+		answers.ControlPlane.Hosted, answers.Networking.KubeProxy = true, new(false)
+		answers.Pools = []defaults.Pool{{Name: "none", Role: defaults.BastionRole}}
+	}
 	if err := Set(j.question.address, option)(&answers); err != nil {
 		return err.Error()
 	}

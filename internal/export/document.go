@@ -45,10 +45,15 @@ func (r *renderer) encode(doc document, first bool) ([]byte, error) {
 		return nil, err
 	}
 	// Pools share many of their documents, and this conversion is most of a replay's work.
-	if r.converted[string(data)] == nil {
-		r.converted[string(data)], err = yaml.JSONToYAML(escapeRaw(data))
+	if known, ok := r.converted.Load(string(data)); ok {
+		return append(head, known.([]byte)...), nil
 	}
-	return append(head, r.converted[string(data)]...), err
+	body, err := yaml.JSONToYAML(escapeRaw(data))
+	if err != nil {
+		return nil, err
+	}
+	r.converted.Store(string(data), body)
+	return append(head, body...), nil
 }
 
 // escapeRaw escapes what JSON leaves as it is, but the YAML library, which reads that JSON, refuses or changes.

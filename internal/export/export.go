@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubewiz/kubewiz/defaults"
 )
@@ -30,14 +31,14 @@ func Render(plan *defaults.Plan) ([]defaults.File, error) {
 }
 
 // Drafts lists the files of Render, and leaves their encoding, which is most of the work, until
-// each is asked for. The drafts of one call are for one goroutine at a time.
+// each is asked for.
 func Drafts(plan *defaults.Plan) ([]defaults.Draft, error) {
 	if plan.HasErrors() {
 		return nil, errPlanHasErrors
 	}
 	r := &renderer{
 		plan: plan, profile: &plan.Effective,
-		taken: map[string]bool{}, lagging: map[string]defaults.Version{}, converted: map[string][]byte{},
+		taken: map[string]bool{}, lagging: map[string]defaults.Version{},
 	}
 	for _, kubelet := range kubelets(plan) {
 		if kubelet.Version != plan.Version {
@@ -68,7 +69,7 @@ type renderer struct {
 	// lagging holds the version of each pool that has its own, by its folder and by its join file.
 	lagging map[string]defaults.Version
 	// converted holds the YAML of each document so far, by its JSON.
-	converted map[string][]byte
+	converted sync.Map
 }
 
 // addDraft puts the header before a file's parts. Every format that is written has # comments.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -33,16 +32,15 @@ Without FLAG, list all of the component's flags by section, with upstream defaul
 		ValidArgsFunction: options.complete,
 		RunE:              func(_ *cobra.Command, args []string) error { return options.run(s, args) },
 	}
-	addVersionFlag(cmd, &options.version, "the `VERSION` to describe (default: the profile's, else the newest)")
+	// Unlike the other commands, this one takes an empty version for none.
+	cmd.Flags().StringVar(&options.version, "kubernetes-version", "", "the `VERSION` to describe (default: the profile's, else the newest)")
 	cmd.Flags().StringVar(&options.profile, "profile", "", "give the values and reasons of this `PROFILE`")
 	cmd.Flags().StringVar(&options.pool, "pool", "", "with a profile, the `POOL` whose kubelet is meant")
 	addSetFlag(cmd, &options.sets)
+	completeFlag(cmd, "kubernetes-version", completeVersions)
 	completeFlag(cmd, "profile", completeInputs)
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		if strings.HasPrefix(err.Error(), "unknown") {
-			err = fmt.Errorf("%w (write a component's flag without its dashes)", err)
-		}
-		return usageError(cmd, err)
+		return usageError(cmd, fmt.Errorf("%w (write a component's flag without its dashes)", err))
 	})
 	return cmd
 }
@@ -53,7 +51,10 @@ func (o *explainOptions) run(s streams, args []string) error {
 		topic.Name = args[1]
 	}
 	if o.version != "" {
-		version, _ := defaults.ParseVersion(o.version) // The flag takes nothing else.
+		version, err := defaults.ParseVersion(o.version)
+		if err != nil {
+			return err
+		}
 		topic.Minor = version.Minor
 		if o.profile != "" {
 			o.sets = append(o.sets, "kubernetesVersion="+version.String())

@@ -277,6 +277,9 @@ func (h *wizardHost) reportWritten(s streams) error {
 func (h *wizardHost) keepUnfinished(s streams, state *wizard.Wizard) error {
 	content, err := h.document.Encode(state.Answers())
 	if err != nil {
+		content, err = profile.Encode(state.Answers()) // The opened file's layout may be what is in the way.
+	}
+	if err != nil {
 		return fmt.Errorf("the answers could not be kept: %w", err)
 	}
 	path, err := settingsPath(unfinishedFolder, fileNameOf(state.Plan().Name))

@@ -1,12 +1,16 @@
 package cli
 
 import (
+	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/internal/testkit"
 	"github.com/kubewiz/kubewiz/wizard"
 )
@@ -79,5 +83,16 @@ func TestATypedTildeIsTheHomeFolder(t *testing.T) {
 	writeEdited(t, host, "name", "lab")
 	if home, _ := os.UserHomeDir(); host.dir != filepath.Join(home, "clusters") {
 		t.Errorf("written to %s", host.dir)
+	}
+}
+
+func TestAnswersAreKeptEvenIfTheirFileCannotBeEdited(t *testing.T) {
+	host := newHost(t, "")
+	host.document = profile.Parse("odd.yaml", []byte("name: ["))
+	if err := host.keepUnfinished(streams{out: io.Discard, err: io.Discard}, wizard.New(defaults.Profile{Name: "lab"})); !errors.Is(err, errCancelled) {
+		t.Fatal(err)
+	}
+	if kept, err := host.Load("lab" + unfinishedMark); err != nil || kept.Name != "lab" {
+		t.Errorf("kept %q, %v", kept.Name, err)
 	}
 }

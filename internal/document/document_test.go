@@ -98,8 +98,12 @@ func TestEditsChangeOnlyTheirLines(t *testing.T) {
 				documents[0].Get("a").Remove()
 			},
 		},
+		"a rewritten block scalar that ends like a comment": {
+			"l:\n- a: 1\n  b: |\n    x\n    # END\n", "l:\n- b: |\n    x\n    # END\n",
+			func(root *Node) { root.Get("l").Items()[0].Get("a").Remove() },
+		},
 		"a dash on a line of its own": {
-			"l:\n-\n  a: 1 # keep\n-\n  b: 2\n", "l:\n  - a: 1 # keep\n",
+			"l:\n-\n  a: 1 # keep\n-\n  b: 2\n", "l:\n-\n  a: 1 # keep\n",
 			func(root *Node) { root.Get("l").Items()[1].Remove() },
 		},
 	} {

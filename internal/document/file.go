@@ -17,7 +17,7 @@ type File struct {
 	data []byte
 	// host is the value that holds the text of an embedded file.
 	host *Node
-	// revised is set where the user made the edits, so that an item that they removed takes its comments along.
+	// revised is set where the user made the edits, so that what they removed takes its comments along.
 	revised bool
 	// words is set for a file of flags.
 	words []word

@@ -75,6 +75,9 @@ func withLineEnds(text, original string) string {
 	return result.String()
 }
 
+// otherLineBreaks end a line for the parser, whose line numbers then are not the text's.
+const otherLineBreaks = "\r\u0085\u2028\u2029"
+
 func (f *File) rewriteYAML(text []byte) (string, error) {
 	var err error
 	for _, document := range f.Documents {
@@ -100,15 +103,31 @@ func (f *File) rewriteYAML(text []byte) (string, error) {
 	case json.Valid(text):
 		return rewriteJSON(text, f.Documents[0].raw)
 	}
+	holds := func(result []byte) bool {
+		reread, err := yamlfile.Parse(f.Path, result)
+		return err == nil && f.equals(reread)
+	}
 	// Lines are spliced where they can be. What that does not get right is written anew, a document at a time.
+	countable := !bytes.ContainsAny(text, otherLineBreaks)
 	for _, whole := range []bool{false, true} {
-		s := splicer{lines: strings.SplitAfter(string(text), "\n"), dropsItemComments: f.revised}
+		if !countable {
+			break
+		}
+		s := splicer{page: newPage(string(text), originals), revised: f.revised}
 		for i, original := range originals {
 			s.document(original, f.Documents[i].raw, whole)
 		}
-		result := s.result()
-		if reread, err := yamlfile.Parse(f.Path, []byte(result)); err == nil && f.equals(reread) {
+		if result := s.result(); holds([]byte(result)) {
 			return result, nil
+		}
+	}
+	// A user's own changes are worth more than the file's layout.
+	if f.revised || !countable {
+		for i, original := range originals {
+			original.Content[0] = f.Documents[i].raw
+		}
+		if result, err := yamlfile.Encode(originals...); err == nil && holds(result) {
+			return string(result), nil
 		}
 	}
 	return "", fmt.Errorf("its layout cannot be edited safely; make the repairs by hand")

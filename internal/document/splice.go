@@ -12,9 +12,10 @@ import (
 // splicer compares a document with its edited self, and replaces the lines of the entries that differ.
 // Its result must be read back and compared, as it takes the usual block layout for granted.
 type splicer struct {
-	lines             []string
-	patches           []patch
-	dropsItemComments bool
+	page
+	patches []patch
+	// revised has what is removed take its comments along.
+	revised bool
 }
 
 // patch replaces lines[start:end].
@@ -56,88 +57,83 @@ func (s *splicer) document(original, after *yaml.Node, whole bool) {
 	}
 }
 
-// trim moves an end back over blank lines and comments.
-func (s *splicer) trim(start, end int) int {
-	for end > start+1 && isFiller(s.lines[end-1]) {
-		end--
-	}
-	return end
-}
-
-func isFiller(line string) bool {
-	line = strings.TrimSpace(line)
-	return line == "" || line[0] == '#'
-}
-
 // block patches a mapping or list that ends before line end. It returns false if it must be written anew.
 func (s *splicer) block(before, after *yaml.Node, end int) bool {
 	if before.Kind != after.Kind || before.Style&yaml.FlowStyle != 0 || len(before.Content) == 0 || len(after.Content) == 0 {
 		return false
 	}
-	width, column := 2, before.Content[0].Column-1
-	first := s.lines[min(before.Content[0].Line, len(s.lines))-1]
-	if before.Kind == yaml.SequenceNode {
-		width, column = 1, strings.LastIndex(first[:min(column, len(first))], "-")
+	width, isList := 2, before.Kind == yaml.SequenceNode
+	if isList {
+		width = 1
+	}
+	old, edited := slices.Collect(slices.Chunk(before.Content, width)), slices.Collect(slices.Chunk(after.Content, width))
+	next := s.startOf(old[0])
+	first, column := s.lines[next], before.Content[0].Column-1
+	if isList {
+		column = strings.LastIndex(first[:min(column, len(first))], "-")
 	}
 	if column < 0 || column > len(first) {
 		return false
 	}
 	indent := strings.Repeat(" ", column)
-	same := func(a, b []*yaml.Node) bool { return a[0].Line == b[0].Line && a[0].Column == b[0].Column }
-	old, edited := slices.Collect(slices.Chunk(before.Content, width)), slices.Collect(slices.Chunk(after.Content, width))
-	if first[:column] != indent && !same(old[0], edited[0]) {
+	if first[:column] != indent && !samePlace(old[0], edited[0]) {
 		return false // The first entry shares its line with a dash.
 	}
 	entry := func(nodes []*yaml.Node, prefix string) string {
 		return render(&yaml.Node{Kind: after.Kind, Content: nodes}, prefix, indent)
 	}
-	// next is the line after the entries so far, and kept whether any of them is still there.
-	next, kept := min(old[0][0].Line, end)-1, false
+	// insert adds the next edited entry after those so far. An item that has moved brings its comment.
+	insert := func() {
+		text := entry(edited[0], indent)
+		if comment := edited[0][0].HeadComment; isList && s.revised && comment != "" {
+			text = indent + strings.ReplaceAll(comment, "\n", "\n"+indent) + "\n" + text
+		}
+		s.patches, edited = append(s.patches, patch{next, next, text}), edited[1:]
+	}
+	if isList {
+		next = s.head(next, column)
+	}
+	count := len(edited)
 	for i, was := range old {
-		for len(edited) > 0 && !same(was, edited[0]) && !slices.ContainsFunc(old, func(o []*yaml.Node) bool { return same(o, edited[0]) }) {
-			s.patches = append(s.patches, patch{next, next, entry(edited[0], indent)})
-			edited, kept = edited[1:], true
+		for len(edited) > 0 && !samePlace(was, edited[0]) && !slices.ContainsFunc(old, func(o []*yaml.Node) bool { return samePlace(o, edited[0]) }) {
+			insert()
 		}
-		start, stop := min(was[0].Line, end)-1, end
+		start, stop := s.startOf(was), end
 		if i+1 < len(old) {
-			stop = s.trim(start, min(old[i+1][0].Line, end)-1)
+			stop = s.trim(start, s.startOf(old[i+1]))
 		}
-		next = stop
-		if len(edited) == 0 || !same(was, edited[0]) {
-			if width == 1 && s.dropsItemComments {
-				s.dropItem(start, stop, !kept && i+1 < len(old))
-			} else {
-				s.replace(start, stop, was, indent, "")
+		next = s.tail(stop, column)
+		switch stays := len(edited) > 0 && samePlace(was, edited[0]); {
+		case stays:
+			now := edited[0]
+			if !slices.EqualFunc(was, now, equal) && (!isList && !equal(was[0], now[0]) || !s.block(was[width-1], now[width-1], stop)) {
+				s.replace(start, stop, was, indent, entry(now, s.lines[start][:min(column, len(s.lines[start]))]))
 			}
-			continue
-		}
-		kept = true
-		now := edited[0]
-		edited = edited[1:]
-		switch {
-		case slices.EqualFunc(was, now, equal):
-		case (width == 1 || equal(was[0], now[0])) && s.block(was[width-1], now[width-1], stop):
+			edited = edited[1:]
+		case !s.revised:
+			s.replace(start, stop, was, indent, "")
+		case isList:
+			s.dropItem(s.head(start, column), next, len(edited) == count && i+1 < len(old))
 		default:
-			s.replace(start, stop, was, indent, entry(now, s.lines[start][:min(column, len(s.lines[start]))]))
+			s.patches = append(s.patches, patch{start, next, ""})
 		}
 	}
-	for _, added := range edited {
-		s.patches = append(s.patches, patch{end, end, entry(added, indent)})
+	for len(edited) > 0 {
+		insert()
 	}
 	return true
 }
 
-// dropItem removes an item with the comment above it, and the blank lines that part it from the rest.
+// samePlace reports whether two entries stand for the same one of the file.
+func samePlace(a, b []*yaml.Node) bool { return a[0].Line == b[0].Line && a[0].Column == b[0].Column }
+
+// dropItem removes an item with the blank lines that part it from the rest: those after it if it is the first.
 func (s *splicer) dropItem(start, end int, first bool) {
-	blank := func(line int) bool { return strings.TrimSpace(s.lines[line]) == "" }
-	for start > 0 && isFiller(s.lines[start-1]) && !blank(start-1) {
-		start--
+	if first {
+		end = s.pastBlanks(end)
 	}
-	for !first && start > 0 && blank(start-1) {
+	for !first && start > 0 && s.isBlank(start-1) {
 		start--
-	}
-	for first && end < len(s.lines) && blank(end) {
-		end++
 	}
 	s.patches = append(s.patches, patch{start, end, ""})
 }
@@ -160,14 +156,14 @@ func (s *splicer) replace(start, end int, old []*yaml.Node, indent, text string)
 
 // render writes a node without the comments around it, which stay where they are in the file.
 func render(node *yaml.Node, firstIndent, indent string) string {
-	text, _ := yamlfile.Encode(node) // What fails to encode fails the comparison too.
-	lines := slices.Collect(strings.Lines(string(text)))
-	for len(lines) > 0 && isFiller(lines[0]) {
-		lines = lines[1:]
+	text, _ := yamlfile.Encode(node)              // What fails to encode fails the comparison too.
+	documents, _ := yamlfile.Parse("entry", text) // With an alias in it, it cannot be read alone.
+	p := newPage(string(text), documents)
+	start := 0
+	for start < len(p.lines)-1 && p.isFiller(start) {
+		start++
 	}
-	for len(lines) > 0 && isFiller(lines[len(lines)-1]) {
-		lines = lines[:len(lines)-1]
-	}
+	lines := p.lines[start:p.trim(start, len(p.lines))]
 	for i, line := range lines {
 		if i == 0 {
 			lines[i] = firstIndent + line

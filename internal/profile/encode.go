@@ -65,7 +65,7 @@ func (d *Document) write(p defaults.Profile) ([]byte, error) {
 			return text, nil
 		}
 	}
-	return nil, errors.New("the changes cannot be written into " + d.File + " as it is laid out; save to a new file")
+	return nil, errors.New("the changes cannot be written into " + d.File + " as it is laid out; quit, and they are kept in a new file")
 }
 
 func profileNode(p defaults.Profile) *yaml.Node { return valueNode(reflect.ValueOf(p)) }

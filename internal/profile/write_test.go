@@ -99,16 +99,35 @@ func TestCommentsOutliveTheirNeighbours(t *testing.T) {
 	}
 }
 
-func TestAKeysCommentFollowsAValueOntoItsLine(t *testing.T) {
-	for _, c := range []struct{ text, value, want string }{
-		{"cidrs:\n  reserved: # peers\n  - a\n", "[]", "cidrs:\n  reserved: [] # peers\n"},
-		{"cidrs:\n  reserved: # peers\n  pods: a\n", "a,b", "cidrs:\n  reserved: [a, b] # peers\n  pods: a\n"},
+func TestCommentsStayWithTheirOwners(t *testing.T) {
+	const (
+		web    = "- name: web\n  min: 3\n  # max: 5\n"
+		gpu    = "- name: gpu\n  # labels: {a: b}\n"
+		spot   = "- # spot only\n  name: spot\n"
+		script = "- name: script\n  labels:\n    a: |\n      x\n      # END\n"
+	)
+	for _, c := range []struct{ text, set, want string }{
+		{"cidrs:\n  reserved: # peers\n  - a\n", "cidrs.reserved=[]", "cidrs:\n  reserved: [] # peers\n"},
+		{"cidrs:\n  reserved: # peers\n  pods: a\n", "cidrs.reserved=a,b", "cidrs:\n  reserved: [a, b] # peers\n  pods: a\n"},
+		{"cloud:\n  region: a # cheap\n  zones: b\n", "cloud.region=null", "cloud:\n  zones: b\n"},
+		{"networking:\n  plugin: a\n  # topology: b\n", "cidrs.pods=c", "networking:\n  plugin: a\n  # topology: b\ncidrs:\n  pods: [c]\n"},
+		{"cloud:\n  zones:\n  # old\n  - a\n  - b\n", "cloud.zones=b,a", "cloud:\n  zones:\n  - b\n  # old\n  - a\n"},
+		{"pools:\n" + web + gpu + spot, "pools[gpu]=null", "pools:\n" + web + spot},
+		{"pools:\n" + web + spot + gpu, "pools[web]=null", "pools:\n" + spot + gpu},
+		{"pools:\n" + spot + web, "pools[spot]=null", "pools:\n" + web},
+		{"pools:\n" + web + spot, "pools[web].min=4", "pools:\n" + strings.Replace(web, "3", "4", 1) + spot},
+		{"pools:\n" + web, "pools[new].min=1", "pools:\n" + web + "- name: new\n  min: 1\n"},
+		{"pools:\n" + script + web, "pools[script]=null", "pools:\n" + web},
+		{"pools:\n" + script + web, "pools[web]=null", "pools:\n" + script},
+		{"# pasted\u2028\nname: a # why\n", "name=b", "# pasted\nname: b # why\n"},
+		{"# old\rname: a\rpools:\r- name: b\r", "pools[b].min=1", "# old\nname: a\npools:\n  - name: b\n    min: 1\n"},
 	} {
 		document := mustParse(t, c.text)
 		p := document.Profile
-		testkit.Must(t, Set(&p, "cidrs.reserved", c.value))
+		path, value, _ := CutAssignment(c.set)
+		testkit.Must(t, Set(&p, path, value))
 		if got := checkRoundTrip(t, document, p); got != c.want {
-			t.Errorf("%q became %q", c.text, got)
+			t.Errorf("with %s, %q became %q", c.set, c.text, got)
 		}
 	}
 }

@@ -94,7 +94,7 @@ func (f *File) rewriteYAML(text []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	originals, err := yamlfile.Parse(f.Path, text)
+	originals, err := yamlfile.Parse(f.Path, f.data)
 	switch {
 	case err != nil:
 		return "", err

@@ -120,6 +120,7 @@ func TestCommentsStayWithTheirOwners(t *testing.T) {
 		{"pools:\n" + script + web, "pools[script]=null", "pools:\n" + web},
 		{"pools:\n" + script + web, "pools[web]=null", "pools:\n" + script},
 		{"# pasted\u2028\nname: a # why\n", "name=b", "# pasted\nname: b # why\n"},
+		{"# twice converted\r\r\nname: a\r\r\n", "name=b", "# twice converted\r\n\r\nname: b\r\n"},
 		{"# old\rname: a\rpools:\r- name: b\r", "pools[b].min=1", "# old\nname: a\npools:\n  - name: b\n    min: 1\n"},
 	} {
 		document := mustParse(t, c.text)

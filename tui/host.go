@@ -29,11 +29,11 @@ type Drafter interface {
 	DraftProfile(p defaults.Profile) (folder string, saved defaults.Draft, err error)
 }
 
-func drafterOf(host Host) Drafter {
-	if drafter, ok := host.(Drafter); ok {
+func (m *Model) drafter() Drafter {
+	if drafter, ok := m.host.(Drafter); ok {
 		return drafter
 	}
-	return eagerDrafter{host}
+	return eagerDrafter{m.host}
 }
 
 // eagerDrafter serves a host that is no Drafter, by making every file at once.

@@ -22,12 +22,11 @@ const (
 
 // Model is the wizard as a bubbletea model.
 type Model struct {
-	host    Host
-	drafter Drafter
-	wizard  *wizard.Wizard
-	theme   themes.Theme
-	ink     inks
-	keys    []group
+	host   Host
+	wizard *wizard.Wizard
+	theme  themes.Theme
+	ink    inks
+	keys   []group
 
 	width, height int
 	form          form
@@ -50,7 +49,7 @@ type Model struct {
 
 // New opens the wizard on a profile or, if that is nil, on the start screen where there are saved ones.
 func New(host Host, theme themes.Theme, opened *defaults.Profile) *Model {
-	m := &Model{host: host, drafter: drafterOf(host), keys: bindings()}
+	m := &Model{host: host, keys: bindings()}
 	m.wear(theme)
 	if opened != nil {
 		m.begin(*opened)

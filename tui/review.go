@@ -30,10 +30,10 @@ func (m *Model) reviewed() *review {
 	if r.plan == plan {
 		return r
 	}
-	folder, saved, err := m.drafter.DraftProfile(m.wizard.Profile())
+	folder, saved, err := m.drafter().DraftProfile(m.wizard.Profile())
 	var files []defaults.Draft
 	if err == nil && !plan.HasErrors() {
-		files, err = m.drafter.DraftFiles(plan)
+		files, err = m.drafter().DraftFiles(plan)
 	}
 	r.plan, r.folder, r.files, r.cursor = plan, folder, nil, 0
 	// Saving pins the cluster's patch.

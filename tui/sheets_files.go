@@ -23,7 +23,7 @@ func (m *Model) fileSheets(plan *defaults.Plan) []*sheet {
 	files := m.reviewed().files
 	if plan != m.wizard.Plan() {
 		// Whatever keeps a tried plan from having files is shown beside its field.
-		files, _ = m.drafter.DraftFiles(plan)
+		files, _ = m.drafter().DraftFiles(plan)
 	}
 	if len(files) == 0 {
 		return []*sheet{{title: "YAML", build: func(*sheet, int) []row {

@@ -6,26 +6,6 @@ import (
 	"testing"
 )
 
-// removableNames lists what a component has of a kind that can need advice.
-func removableNames(c *Component, kind Kind) []string {
-	var names []string
-	switch kind {
-	case FlagKind:
-		for _, flag := range c.Flags {
-			names = append(names, flag.Name)
-		}
-	case GateKind:
-		for _, gate := range c.Gates {
-			names = append(names, gate.Name)
-		}
-	default:
-		for _, plugin := range c.Plugins {
-			names = append(names, plugin.Name)
-		}
-	}
-	return names
-}
-
 func TestEveryRecentFlagHasASummary(t *testing.T) {
 	for _, component := range components {
 		for minor := 31; minor <= Newest(); minor++ {
@@ -42,8 +22,8 @@ func TestEveryRemovalHasAdvice(t *testing.T) {
 	for _, component := range components {
 		for minor := 24; minor <= Newest(); minor++ {
 			for _, kind := range []Kind{FlagKind, GateKind, PluginKind} {
-				kept := removableNames(For(component, minor), kind)
-				for _, name := range removableNames(For(component, minor-1), kind) {
+				kept := For(component, minor).Names(kind)
+				for _, name := range For(component, minor-1).Names(kind) {
 					if !slices.Contains(kept, name) && Advice(component, kind, name) == "" {
 						t.Errorf("%s 1.%d: %s %s has no line in prose/removals.tsv", component, minor, kind, name)
 					}

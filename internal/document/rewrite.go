@@ -103,21 +103,9 @@ func (f *File) rewriteYAML(text []byte) (string, error) {
 	case json.Valid(text):
 		return rewriteJSON(text, f.Documents[0].raw)
 	}
-	holds := func(result []byte) bool {
-		reread, err := yamlfile.Parse(f.Path, result)
-		return err == nil && f.equals(reread)
-	}
-	// Lines are spliced where they can be. What that does not get right is written anew, a document at a time.
 	countable := !bytes.ContainsAny(text, otherLineBreaks)
-	for _, whole := range []bool{false, true} {
-		if !countable {
-			break
-		}
-		s := splicer{page: newPage(string(text), originals), revised: f.revised}
-		for i, original := range originals {
-			s.document(original, f.Documents[i].raw, whole)
-		}
-		if result := s.result(); holds([]byte(result)) {
+	if countable {
+		if result, ok := f.splice(string(text), originals); ok {
 			return result, nil
 		}
 	}
@@ -126,11 +114,32 @@ func (f *File) rewriteYAML(text []byte) (string, error) {
 		for i, original := range originals {
 			original.Content[0] = f.Documents[i].raw
 		}
-		if result, err := yamlfile.Encode(originals...); err == nil && holds(result) {
+		if result, err := yamlfile.Encode(originals...); err == nil && f.isHeldBy(result) {
 			return string(result), nil
 		}
 	}
 	return "", fmt.Errorf("its layout cannot be edited safely; make the repairs by hand")
+}
+
+// splice replaces lines where it can. What that does not get right is written anew, a document at a time.
+func (f *File) splice(text string, originals []*yaml.Node) (result string, ok bool) {
+	page := newPage(text, originals)
+	for _, whole := range []bool{false, true} {
+		s := splicer{page: page, revised: f.revised}
+		for i, original := range originals {
+			s.document(original, f.Documents[i].raw, whole)
+		}
+		if result := s.result(); f.isHeldBy([]byte(result)) {
+			return result, true
+		}
+	}
+	return "", false
+}
+
+// isHeldBy reports whether the text reads back as the edited documents.
+func (f *File) isHeldBy(text []byte) bool {
+	reread, err := yamlfile.Parse(f.Path, text)
+	return err == nil && f.equals(reread)
 }
 
 func (f *File) equals(documents []*yaml.Node) bool {

@@ -7,12 +7,11 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/kubewiz/kubewiz/internal/nested"
-
 	yamlv2 "go.yaml.in/yaml/v2"
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/nested"
 )
 
 // tree is a document's body. Installers' formats are open-ended, since passthrough may add anything.

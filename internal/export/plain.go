@@ -20,12 +20,16 @@ func renderPlain(r *renderer) {
 		case r.plan.Version.Minor < catalog.Oldest:
 			r.add(onNode(defaults.ControlPlanePool, flagsFile(name)), environmentFile(c))
 		default:
-			r.addStaticPod(defaults.ControlPlanePool, c)
+			r.addStaticPod(c, r.plan.Component(defaults.Kubelet, defaults.ControlPlanePool), staticPod(c))
 		}
 	}
 	r.addCompanions()
 
 	proxy, windows := r.plan.Component(defaults.Proxy, ""), windowsPools(r.plan)
+	var proxyPod document
+	if proxy != nil {
+		proxyPod = staticPod(proxy)
+	}
 	for _, kubelet := range kubelets(r.plan) {
 		r.addConfig(kubelet.Pool, kubelet)
 		if windows[kubelet.Pool] {
@@ -34,19 +38,19 @@ func renderPlain(r *renderer) {
 		}
 		r.add(onNode(kubelet.Pool, flagsFile(defaults.Kubelet)), environmentFile(kubelet))
 		if proxy != nil {
-			r.addStaticPod(kubelet.Pool, proxy)
+			r.addStaticPod(proxy, kubelet, proxyPod)
 		}
 	}
 }
 
-// addStaticPod adds a component's pod, where the pool's kubelet looks for it, and its config file.
-func (r *renderer) addStaticPod(pool string, c *defaults.Component) {
+// addStaticPod adds a component's pod, where a pool's kubelet looks for it, and its config file.
+func (r *renderer) addStaticPod(c, kubelet *defaults.Component, pod document) {
 	folder := "/etc/kubernetes/manifests"
-	if kubelet := r.plan.Component(defaults.Kubelet, pool); kubelet.Setting("pod-manifest-path") != nil {
-		folder = kubelet.Setting("pod-manifest-path").Value
+	if manifests := kubelet.Setting("pod-manifest-path"); manifests != nil {
+		folder = manifests.Value
 	}
-	r.addYAML(onNode(pool, folder+"/"+string(c.Name)+".yaml"), staticPod(c))
-	r.addConfig(pool, c)
+	r.addYAML(onNode(kubelet.Pool, folder+"/"+string(c.Name)+".yaml"), pod)
+	r.addConfig(kubelet.Pool, c)
 }
 
 var (

@@ -61,7 +61,10 @@ func (d *Document) write(p defaults.Profile) ([]byte, error) {
 	// An edit under an anchor would reach its aliases too; only then are they written out.
 	for _, expand := range []bool{false, true} {
 		text, err := document.Revise(d.File, d.source, patch(copyNode(d.root, expand), before, after))
-		if reread := Parse(d.File, text); err == nil && !reread.unreadable && sameValue(profileNode(reread.saved), after) {
+		if err != nil {
+			continue
+		}
+		if reread := Parse(d.File, text); !reread.unreadable && sameValue(profileNode(reread.saved), after) {
 			return text, nil
 		}
 	}

@@ -53,10 +53,10 @@ linters:
           list-mode: lax
           allow:
             - github.com/kubewiz/kubewiz/defaults
-            - github.com/kubewiz/kubewiz/internal/yamlfile
-            - github.com/kubewiz/kubewiz/internal/document
+            - github.com/kubewiz/kubewiz/internal/yaml/yamlfile
+            - github.com/kubewiz/kubewiz/internal/yaml/document
             - github.com/kubewiz/kubewiz/internal/kopsspec
-            - github.com/kubewiz/kubewiz/internal/nested
+            - github.com/kubewiz/kubewiz/internal/yaml/nested
           deny:
             - {pkg: github.com/kubewiz/kubewiz, desc: this package imports only defaults and the YAML readers}
         main:

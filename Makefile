@@ -21,34 +21,34 @@ docs:
 	go test ./internal/cli ./tui -run TestManual -update
 
 picture:
-	go run ./internal/picture docs/wizard.svg
+	go run ./internal/dev/picture docs/wizard.svg
 
 # The targets from here to bench run real programs: docs/conformance.md says what they need.
 # K8S_MINORS=1.34,1.37 picks minors.
 CONFORM = go test -tags conformance -count 1 -p 1 -timeout 4h
-REAL = ./internal/programs ./internal/importer ./internal/upgrade ./internal/conformance/edges
+REAL = ./internal/dev/programs ./internal/importer ./internal/upgrade ./internal/dev/conformance/edges
 
 catalog:
 	go generate ./defaults/catalog
 
 conformance:
-	$(CONFORM) ./internal/conformance $(REAL)
+	$(CONFORM) ./internal/dev/conformance $(REAL)
 
 conformance-ci:
-	K8S_MINORS=1.30,1.32,1.34,1.37 $(CONFORM) -short ./internal/conformance
+	K8S_MINORS=1.30,1.32,1.34,1.37 $(CONFORM) -short ./internal/dev/conformance
 	K8S_MINORS=1.34,1.37 $(CONFORM) -short $(REAL)
 
 kops-check:
-	go test -tags realkops -count 1 -timeout 90m -v ./internal/realkops
+	go test -tags realkops -count 1 -timeout 90m -v ./internal/dev/realkops
 
 bench:
-	go run ./internal/bench
+	go run ./internal/dev/bench
 	go test -run - -bench . ./...
 
 # Rewrites the tables of AWS machine types and of kOps's fields.
 tables:
 	go generate ./defaults/cloud
-	go run ./internal/realkops/fields > defaults/kops_fields.new
+	go run ./internal/dev/realkops/fields > defaults/kops_fields.new
 	mv defaults/kops_fields.new defaults/kops_fields.tsv
 
 # Needs GoReleaser. Builds the release archives into dist/.

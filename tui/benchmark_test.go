@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/keypress"
+	"github.com/kubewiz/kubewiz/internal/dev/keypress"
 )
 
 // BenchmarkKeystroke times a key from its arrival to the drawn screen at 200×50: resolve, compare and draw.

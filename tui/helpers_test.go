@@ -10,8 +10,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/dev/keypress"
 	"github.com/kubewiz/kubewiz/internal/export"
-	"github.com/kubewiz/kubewiz/internal/keypress"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/themes"
 )

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kubewiz/kubewiz/internal/golden"
-	"github.com/kubewiz/kubewiz/internal/keypress"
+	"github.com/kubewiz/kubewiz/internal/dev/golden"
+	"github.com/kubewiz/kubewiz/internal/dev/keypress"
 )
 
 func TestManualListsTheKeys(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/testkit"
+	"github.com/kubewiz/kubewiz/internal/dev/testkit"
 	"github.com/kubewiz/kubewiz/preview"
 )
 

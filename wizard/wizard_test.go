@@ -8,7 +8,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
-	"github.com/kubewiz/kubewiz/internal/testkit"
+	"github.com/kubewiz/kubewiz/internal/dev/testkit"
 )
 
 func jump(t *testing.T, w *Wizard, path string) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-//go:generate go run ../../internal/cataloggen
+//go:generate go run ../../internal/dev/cataloggen
 
 //go:embed data/*.tsv
 var tables embed.FS

@@ -8,7 +8,7 @@ import (
 	"sync"
 )
 
-//go:generate go run ../../internal/awslimits github.com/aws/amazon-vpc-cni-k8s@v1.23.2 aws-limits.txt
+//go:generate go run ../../internal/dev/awslimits github.com/aws/amazon-vpc-cni-k8s@v1.23.2 aws-limits.txt
 
 // MachineType is a size of machine.
 type MachineType struct {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/termguard"
-	"github.com/kubewiz/kubewiz/internal/yamlfile"
+	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
 // streams are all that a command reads from and prints to.

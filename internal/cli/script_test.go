@@ -10,8 +10,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/kubewiz/kubewiz/internal/golden"
-	"github.com/kubewiz/kubewiz/internal/testkit"
+	"github.com/kubewiz/kubewiz/internal/dev/golden"
+	"github.com/kubewiz/kubewiz/internal/dev/testkit"
 )
 
 // TestMain puts this test binary on PATH as kubewiz.

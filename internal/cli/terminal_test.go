@@ -11,7 +11,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"github.com/kubewiz/kubewiz/internal/testkit"
+	"github.com/kubewiz/kubewiz/internal/dev/testkit"
 )
 
 // A command that asks a silent terminal a question waits five seconds, so none may ask. Nor may a profile's text.

@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/document"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/output"
 	"github.com/kubewiz/kubewiz/internal/upgrade"
-	"github.com/kubewiz/kubewiz/internal/yamlfile"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
 type upgradeOptions struct {

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/dev/testkit"
 	"github.com/kubewiz/kubewiz/internal/profile"
-	"github.com/kubewiz/kubewiz/internal/testkit"
 	"github.com/kubewiz/kubewiz/wizard"
 )
 

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/nested"
+	"github.com/kubewiz/kubewiz/internal/yaml/nested"
 )
 
 // tree is a document's body. Installers' formats are open-ended, since passthrough may add anything.

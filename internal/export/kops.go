@@ -6,7 +6,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/kopsspec"
-	"github.com/kubewiz/kubewiz/internal/nested"
+	"github.com/kubewiz/kubewiz/internal/yaml/nested"
 )
 
 const kopsFile = "cluster.yaml"

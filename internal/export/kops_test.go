@@ -12,11 +12,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/dev/golden"
+	"github.com/kubewiz/kubewiz/internal/dev/testkit"
 	"github.com/kubewiz/kubewiz/internal/export"
-	"github.com/kubewiz/kubewiz/internal/golden"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
-	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 func listAt(value any, path string) []any {

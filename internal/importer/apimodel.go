@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
 // lastDefaultRelease is the minor that aks-engine, in its final state, builds for a model that names none.

@@ -10,9 +10,9 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/golden"
+	"github.com/kubewiz/kubewiz/internal/dev/golden"
+	"github.com/kubewiz/kubewiz/internal/dev/testkit"
 	"github.com/kubewiz/kubewiz/internal/profile"
-	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 // TestCases pins what each set of files gives: diagnostics, omissions and the profile.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
-	"github.com/kubewiz/kubewiz/internal/document"
-	"github.com/kubewiz/kubewiz/internal/nested"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/nested"
 )
 
 // setConfig reads a component's config file, or a patch to it.

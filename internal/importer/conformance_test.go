@@ -13,8 +13,8 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
-	"github.com/kubewiz/kubewiz/internal/programs"
-	"github.com/kubewiz/kubewiz/internal/testkit"
+	"github.com/kubewiz/kubewiz/internal/dev/programs"
+	"github.com/kubewiz/kubewiz/internal/dev/testkit"
 )
 
 // firstV1beta4 is the first minor whose kubeadm reads the documents of these tests.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
 // Cluster is the documents that configure one cluster.

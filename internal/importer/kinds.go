@@ -2,7 +2,7 @@ package importer
 
 import (
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
 // kind is what a document is: its own kind where it has one.

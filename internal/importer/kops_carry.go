@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/document"
 	"github.com/kubewiz/kubewiz/internal/kopsspec"
-	"github.com/kubewiz/kubewiz/internal/nested"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/nested"
 )
 
 // codeTwoSchedulerConfigs: A kOps cluster has more than one KubeSchedulerConfiguration.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/cloud"
-	"github.com/kubewiz/kubewiz/internal/document"
 	"github.com/kubewiz/kubewiz/internal/kopsspec"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
 // codeKopsMember: A control-plane group and the etcd members do not match.

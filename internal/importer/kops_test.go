@@ -11,10 +11,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/dev/realkops"
+	"github.com/kubewiz/kubewiz/internal/dev/testkit"
 	"github.com/kubewiz/kubewiz/internal/export"
 	"github.com/kubewiz/kubewiz/internal/profile"
-	"github.com/kubewiz/kubewiz/internal/realkops"
-	"github.com/kubewiz/kubewiz/internal/testkit"
 )
 
 func kopsReading(t *testing.T, manifest string) *Reading {

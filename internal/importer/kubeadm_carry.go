@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
 // kubeadmDefaults are values that need not be carried, since kubeadm or replay arrives at them anyway.

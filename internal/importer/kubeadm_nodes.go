@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
 // joinPool names a pool for its file, as replay names the file for the pool.

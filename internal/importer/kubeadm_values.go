@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
 // codeKubeadmValue: kubeadm, or the kubelet that gets its pods, refuses a value in one of kubeadm's own fields.

@@ -16,7 +16,7 @@ import (
 	"sync/atomic"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/yamlfile"
+	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
 // stdinName is the name that diagnostics give to standard input.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
 // locate puts the engine's diagnostics at the lines that caused them. Advice on what the files do not state is dropped.

@@ -6,8 +6,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/kubewiz/kubewiz/internal/golden"
-	"github.com/kubewiz/kubewiz/internal/yamlfile"
+	"github.com/kubewiz/kubewiz/internal/dev/golden"
+	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
 // TestAnyValueMayHaveAnyShape puts a null, a word, a list and a mapping in place of each value of the cases.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/nested"
+	"github.com/kubewiz/kubewiz/internal/yaml/nested"
 )
 
 // codeTooManyInFiles: Existing files give one component more flags, gates and fields than kubewiz judges.

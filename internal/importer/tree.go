@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/nested"
+	"github.com/kubewiz/kubewiz/internal/yaml/nested"
 )
 
 // put is nested.Set for a tree that may not exist yet. It does nothing with a nil value.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
-	"github.com/kubewiz/kubewiz/internal/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
 // setVersion reads the control plane's version, unless the caller asked for another. An upgrade sets that node.

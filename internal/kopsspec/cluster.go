@@ -11,7 +11,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/cidr"
-	"github.com/kubewiz/kubewiz/internal/nested"
+	"github.com/kubewiz/kubewiz/internal/yaml/nested"
 )
 
 // The names that kOps gives its API, and the labels that it reads.

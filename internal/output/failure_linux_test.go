@@ -15,7 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/testkit"
+	"github.com/kubewiz/kubewiz/internal/dev/testkit"
 )
 
 // childFolder tells a test that it runs as its own child, and where.

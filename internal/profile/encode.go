@@ -11,8 +11,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/document"
-	"github.com/kubewiz/kubewiz/internal/yamlfile"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
 // Encode writes a new profile: what was chosen, in the order of the manual.

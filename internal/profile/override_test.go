@@ -7,7 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/kubewiz/kubewiz/internal/testkit"
+	"github.com/kubewiz/kubewiz/internal/dev/testkit"
 )
 
 func TestSetEqualsTheSameInAFile(t *testing.T) {

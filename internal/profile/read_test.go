@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/testkit"
+	"github.com/kubewiz/kubewiz/internal/dev/testkit"
 )
 
 const minimal = "apiVersion: kubewiz/v1\nname: test\nkubernetesVersion: 1.34.1\nnetworking: {plugin: calico}\n"

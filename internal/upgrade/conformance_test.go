@@ -11,10 +11,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/kubewiz/kubewiz/internal/dev/programs"
+	"github.com/kubewiz/kubewiz/internal/dev/testkit"
 	"github.com/kubewiz/kubewiz/internal/importer"
-	"github.com/kubewiz/kubewiz/internal/programs"
-	"github.com/kubewiz/kubewiz/internal/testkit"
-	"github.com/kubewiz/kubewiz/internal/yamlfile"
+	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
 // TestRealProgramsTakeTheRepairedReferenceCluster reads the files without the importer, so that it is no judge of itself.

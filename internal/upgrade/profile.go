@@ -5,9 +5,9 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
-	"github.com/kubewiz/kubewiz/internal/document"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
 // savedProfile is a profile's file as the subject of an upgrade.

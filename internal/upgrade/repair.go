@@ -10,9 +10,9 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
-	"github.com/kubewiz/kubewiz/internal/document"
 	"github.com/kubewiz/kubewiz/internal/importer"
-	"github.com/kubewiz/kubewiz/internal/yamlfile"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
 // codeRepaired: upgrade --write changed this, and says what work must take its place, if any.

@@ -1,0 +1,54 @@
+// Package document is a cursor over the user's own files. Each value knows its file and line, and
+// whether it has been read. Edits change only the lines that they must.
+package document
+
+import (
+	"errors"
+
+	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
+)
+
+// File is a parsed file, or the text of one that is embedded in another.
+type File struct {
+	Path string
+	// Documents are the roots. Each may be used by one goroutine at a time.
+	Documents []*Node
+
+	data []byte
+	// host is the value that holds the text of an embedded file.
+	host *Node
+	// revised is set where the user made the edits, so that what they removed takes its comments along.
+	revised bool
+	// words is set for a file of flags.
+	words []word
+}
+
+// Parse reads YAML or JSON. Any error is a *yamlfile.Error.
+func Parse(path string, data []byte) (*File, error) {
+	documents, err := yamlfile.Parse(path, data)
+	if err != nil {
+		return nil, err
+	}
+	file := &File{Path: path, data: data}
+	for _, document := range documents {
+		file.Documents = append(file.Documents, &Node{raw: yamlfile.Deref(document), file: file})
+	}
+	return file, nil
+}
+
+// Embedded parses a text value as a file of its own, as in a ConfigMap. Its values give their lines
+// in the outer file, and edits to them reach it. Any error is a *yamlfile.Error.
+func (n *Node) Embedded() ([]*Node, error) {
+	file, err := Parse(n.Path(), []byte(n.Text()))
+	if err != nil {
+		if fault, ok := errors.AsType[*yamlfile.Error](err); ok {
+			fault.Line = n.lineOfText(fault.Line)
+		}
+		return nil, err
+	}
+	file.host, n.embedded = n, file
+	return file.Documents, nil
+}
+
+// Original returns the file's content as it was read.
+func (f *File) Original() []byte { return f.data }

@@ -1,6 +1,6 @@
 # These need only Go and make, unless a comment says otherwise.
 
-.PHONY: build run test lint docs picture catalog tables conformance conformance-ci kops-check bench snapshot clean
+.PHONY: build run test lint compare docs picture catalog tables conformance conformance-ci kops-check bench snapshot clean
 
 build:
 	go build -o kubewiz .
@@ -15,6 +15,13 @@ test:
 lint:
 	go vet -tags conformance,realkops ./...
 	golangci-lint run ./...
+
+# The last release. Both targets below need git, and a clone that has this commit.
+RELEASE = 97313f9
+
+# Prints each output that differs from the release's. COMPARE=-short runs a fifth of the inputs.
+compare:
+	go run ./internal/dev/compare -release $(RELEASE) $(COMPARE)
 
 # Rewrites the manual's generated tables.
 docs:

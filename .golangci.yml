@@ -59,6 +59,13 @@ linters:
             - github.com/kubewiz/kubewiz/internal/yaml/nested
           deny:
             - {pkg: github.com/kubewiz/kubewiz, desc: this package imports only defaults and the YAML readers}
+        dialogue:
+          files: ["**/internal/host/*.go", "**/internal/linemode/*.go", "**/internal/report/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/kubewiz/kubewiz/internal/host, desc: internal/cli hands line mode its host}
+            - {pkg: github.com/kubewiz/kubewiz/internal/linemode, desc: only internal/cli runs line mode}
+            - {pkg: github.com/spf13/cobra, desc: commands and flags belong in internal/cli}
         main:
           files: ["${base-path}/main.go"]
           list-mode: lax

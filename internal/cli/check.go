@@ -13,6 +13,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
+	"github.com/kubewiz/kubewiz/internal/report"
 	"github.com/kubewiz/kubewiz/preview"
 )
 
@@ -22,8 +23,8 @@ type checkOptions struct {
 	strict, asJSON, cis bool
 }
 
-// verdict is what checking one profile or one cluster's files gave.
-type verdict struct {
+// checkResult is what checking one profile or one cluster's files gave.
+type checkResult struct {
 	file        string
 	diagnostics []defaults.Diagnostic
 	controls    []defaults.Control
@@ -67,46 +68,46 @@ func runCheck(s streams, args []string, options checkOptions) error {
 	if len(options.sets) > 0 && len(set.Clusters) > 0 {
 		return errors.New("--set is for profiles; to try a change on existing files, use kubewiz diff FILE --set")
 	}
-	verdicts := judge(set, options)
-	report := struct {
+	results := checkAll(set, options)
+	result := struct {
 		Diagnostics []defaults.Diagnostic `json:"diagnostics"`
 		Controls    []controlReport       `json:"controls,omitempty"`
 	}{Diagnostics: append([]defaults.Diagnostic{}, set.Diagnostics...)}
 	var notes []defaults.Diagnostic
-	for _, v := range verdicts {
+	for _, v := range results {
 		if v.err != nil {
 			return v.err
 		}
-		report.Diagnostics, notes = append(report.Diagnostics, v.diagnostics...), append(notes, v.notes...)
+		result.Diagnostics, notes = append(result.Diagnostics, v.diagnostics...), append(notes, v.notes...)
 		for _, control := range v.controls {
-			report.Controls = append(report.Controls, controlReport{control, v.file})
+			result.Controls = append(result.Controls, controlReport{control, v.file})
 		}
 	}
-	report.Diagnostics = importer.Sorted(report.Diagnostics)
-	printDiagnostics(s.err, importer.Sorted(notes))
+	result.Diagnostics = importer.Sorted(result.Diagnostics)
+	report.Diagnostics(s.err, importer.Sorted(notes))
 
 	var err error
 	if options.asJSON {
-		err = printJSON(s.out, report)
+		err = printJSON(s.out, result)
 	} else if len(inputs) > 0 {
-		printFindings(s.out, report.Diagnostics, set.Profiles)
-		err = printControls(s.out, verdicts)
-		fmt.Fprintf(s.err, "%s: %s\n", counted(len(inputs), "file"), tally(report.Diagnostics))
+		printFindings(s.out, result.Diagnostics, set.Profiles)
+		err = printControls(s.out, results)
+		fmt.Fprintf(s.err, "%s: %s\n", plural(len(inputs), "file"), countsText(result.Diagnostics))
 	}
 	if err = errors.Join(unread, err); err != nil {
 		return err
 	}
-	if importer.HasErrors(report.Diagnostics) || options.strict && importer.Count(report.Diagnostics, defaults.Warning) > 0 {
+	if importer.HasErrors(result.Diagnostics) || options.strict && importer.Count(result.Diagnostics, defaults.Warning) > 0 {
 		return errFindings
 	}
 	return nil
 }
 
-// judge resolves every profile and cluster, on all cores.
-func judge(set importer.Set, options checkOptions) []verdict {
+// checkAll resolves every profile and cluster, on all cores.
+func checkAll(set importer.Set, options checkOptions) []checkResult {
 	environment := os.Environ()
-	profiles := importer.Map(set.Profiles, func(in *importer.Input) verdict {
-		v := verdict{file: in.Path}
+	profiles := importer.Map(set.Profiles, func(in *importer.Input) checkResult {
+		v := checkResult{file: in.Path}
 		document := profile.Parse(in.Path, in.Data)
 		if v.notes, v.err = document.Override(environment, options.sets); options.version != "" {
 			document.Profile.KubernetesVersion = options.version
@@ -117,9 +118,9 @@ func judge(set importer.Set, options checkOptions) []verdict {
 		}
 		return v
 	})
-	return append(profiles, importer.Map(set.Clusters, func(cluster **importer.Cluster) verdict {
+	return append(profiles, importer.Map(set.Clusters, func(cluster **importer.Cluster) checkResult {
 		reading := (*cluster).Read(options.version)
-		v := verdict{file: (*cluster).Files()[0].Path, diagnostics: reading.Diagnostics}
+		v := checkResult{file: (*cluster).Files()[0].Path, diagnostics: reading.Diagnostics}
 		if options.cis {
 			v.controls = slices.DeleteFunc(defaults.CISControls(&reading.Plan), func(c defaults.Control) bool { return slices.Contains(reading.Absent, c.Component) })
 		}
@@ -127,11 +128,11 @@ func judge(set importer.Set, options checkOptions) []verdict {
 	})...)
 }
 
-func printControls(w io.Writer, verdicts []verdict) error {
+func printControls(w io.Writer, results []checkResult) error {
 	var text strings.Builder
-	for _, v := range verdicts {
+	for _, v := range results {
 		if len(v.controls) > 0 {
-			text.WriteString(preview.Safe(v.file) + ": " + controlsText(v.controls))
+			text.WriteString(preview.Safe(v.file) + ": " + report.ControlsText(v.controls))
 		}
 	}
 	_, err := io.WriteString(w, text.String())

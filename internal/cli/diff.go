@@ -68,15 +68,15 @@ func runDiff(s streams, args, sets []string, version string) error {
 			fmt.Fprintln(s.err, "No component's settings differ.")
 		}
 	}
-	diagnostics := importer.Sorted(slices.Concat(news(before, after), news(after, before)))
+	diagnostics := importer.Sorted(slices.Concat(ownDiagnostics(before, after), ownDiagnostics(after, before)))
 	if printFindings(s.err, diagnostics, slices.Concat(a.Profiles, b.Profiles)); importer.HasErrors(diagnostics) {
 		return errFindings
 	}
 	return nil
 }
 
-// news returns a side's diagnostics without the advice on settings that the other side gets too.
-func news(side, other defaults.Plan) []defaults.Diagnostic {
+// ownDiagnostics returns a side's diagnostics without the advice on settings that the other side gets too.
+func ownDiagnostics(side, other defaults.Plan) []defaults.Diagnostic {
 	shared := map[string]bool{}
 	for _, d := range other.Diagnostics {
 		shared[d.Message] = d.Field != "" && d.Severity != defaults.Error

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/internal/report"
 	"github.com/kubewiz/kubewiz/preview"
 )
 
@@ -68,7 +69,7 @@ func (o *explainOptions) run(s streams, args []string) error {
 		}
 		topic.Plan, topic.Minor = new(document.Resolve()), 0
 		if topic.Plan.HasErrors() {
-			printDiagnostics(s.err, topic.Plan.Diagnostics)
+			report.Diagnostics(s.err, topic.Plan.Diagnostics)
 		}
 		if len(topic.Plan.Components) == 0 {
 			return errFindings

@@ -11,7 +11,7 @@ import (
 	"github.com/kubewiz/kubewiz/internal/profile"
 )
 
-// codeReplayRefuses: The imported cluster works, but replay will not write it until this is mended in the profile.
+// codeReplayRefuses: The imported cluster works, but replay will not write it until this is fixed in the profile.
 const codeReplayRefuses defaults.Code = "replay-refuses"
 
 func newImportCommand(s streams) *cobra.Command {
@@ -56,10 +56,10 @@ func importCluster(set importer.Set, version string) ([]byte, []defaults.Diagnos
 		code    defaults.Code
 		message string
 	}
-	said := map[fault][]int{}
+	indexes := map[fault][]int{}
 	diagnostics := slices.Concat(set.Diagnostics, reading.Diagnostics)
 	for i, d := range diagnostics {
-		said[fault{d.Code, d.Message}] = append(said[fault{d.Code, d.Message}], i)
+		indexes[fault{d.Code, d.Message}] = append(indexes[fault{d.Code, d.Message}], i)
 	}
 	refuse := func(d defaults.Diagnostic) defaults.Diagnostic {
 		d.Severity, d.Code, d.Message = defaults.Warning, codeReplayRefuses, "replay will refuse the profile: "+d.Message
@@ -69,7 +69,7 @@ func importCluster(set importer.Set, version string) ([]byte, []defaults.Diagnos
 		if d.Severity != defaults.Error {
 			continue
 		}
-		places := said[fault{d.Code, d.Message}]
+		places := indexes[fault{d.Code, d.Message}]
 		if places == nil {
 			diagnostics = append(diagnostics, refuse(d))
 		}

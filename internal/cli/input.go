@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
+	"github.com/kubewiz/kubewiz/internal/report"
 )
 
 // standardStream stands for standard input or output in place of a path.
@@ -25,7 +25,7 @@ func readProfile(s streams, arg string) (*profile.Document, error) {
 	}
 	in, err := importer.ReadInput(path, s.in)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = noSuchInput(arg)
+		err = profile.NotFound(arg)
 	}
 	return profile.Parse(in.Path, in.Data), err
 }
@@ -42,17 +42,8 @@ func loadProfile(s streams, arg string, sets []string) (*profile.Document, error
 // applyOverrides lays the environment and --set over a profile, and says what the environment changed.
 func applyOverrides(s streams, document *profile.Document, sets []string) error {
 	notes, err := document.Override(os.Environ(), sets)
-	printDiagnostics(s.err, notes)
+	report.Diagnostics(s.err, notes)
 	return err
-}
-
-func noSuchInput(arg string) error {
-	message := fmt.Sprintf("%s: no such file or saved profile", arg)
-	names, _ := profile.Names() // They only serve a hint.
-	if near := catalog.Nearest(arg, names); near != "" {
-		message += "; did you mean " + near + "?"
-	}
-	return errors.New(message)
 }
 
 // collect reads files, folders, saved profiles and standard input. The error names those that it could not.
@@ -65,7 +56,7 @@ func collect(s streams, args []string) ([]importer.Input, error) {
 		} else if saved := profile.SavedPath(arg); saved != "" {
 			paths = append(paths, saved)
 		} else {
-			missing = append(missing, noSuchInput(arg))
+			missing = append(missing, profile.NotFound(arg))
 		}
 	}
 	inputs, err := importer.Collect(paths, s.in)
@@ -80,7 +71,7 @@ func loadOne(s streams, args []string) (importer.Set, error) {
 	}
 	set := importer.Load(inputs)
 	if importer.HasErrors(set.Diagnostics) {
-		printDiagnostics(s.err, set.Diagnostics)
+		report.Diagnostics(s.err, set.Diagnostics)
 		return set, errFindings
 	}
 	var heads []string

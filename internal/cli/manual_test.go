@@ -24,6 +24,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/dev/golden"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
+	"github.com/kubewiz/kubewiz/internal/linemode"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
@@ -48,8 +49,8 @@ func TestManual(t *testing.T) {
 
 func TestManualListsTheWordsOfLineMode(t *testing.T) {
 	table := tableHead("Word", "Does")
-	for _, c := range lineCommands() {
-		table += tableRow("`"+strings.TrimSpace(c.word+" "+c.args)+"`", c.does)
+	for _, c := range linemode.Commands() {
+		table += tableRow("`"+strings.TrimSpace(c.Word+" "+c.Args)+"`", c.Does)
 	}
 	golden.Section(t, moduleRoot+"/docs/wizard.md", "<!-- words: go test ./internal/cli -update -->\n", "<!-- end of words -->\n", table)
 }
@@ -204,7 +205,7 @@ func addCodes(t *testing.T, meanings map[string]string, group *ast.GenDecl) {
 func limitReference() string {
 	return tableHead("What", "Limit") +
 		tableRow("Size of a file, and of the text that its aliases expand to", fmt.Sprint(yamlfile.MaxBytes>>20, " MiB")) +
-		tableRow("Keys, list items and comments in a file, counted by their punctuation", strconv.Itoa(yamlfile.MaxEntries)) +
+		tableRow("Keys, list items and comments in a file, plural by their punctuation", strconv.Itoa(yamlfile.MaxEntries)) +
 		tableRow("Values that aliases expand to", strconv.Itoa(yamlfile.MaxEntries)) +
 		tableRow("Length of a key, and of the name of a pool, subnet or group", fmt.Sprint(yamlfile.MaxKeyBytes, " bytes")) +
 		tableRow("Levels of nesting", strconv.Itoa(yamlfile.MaxDepth)) +

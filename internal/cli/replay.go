@@ -12,10 +12,8 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/export"
 	"github.com/kubewiz/kubewiz/internal/output"
+	"github.com/kubewiz/kubewiz/internal/report"
 )
-
-// defaultOutput is the folder that files go to unless -o names another.
-const defaultOutput = "out"
 
 type replayOptions struct {
 	profile, dir string
@@ -46,7 +44,7 @@ Only files that kubewiz wrote, and that nobody has edited since, are replaced or
 			return runReplay(s, o)
 		},
 	}
-	cmd.Flags().StringVarP(&o.dir, "output", "o", defaultOutput, "write into the folder `DIR`; - prints the files")
+	cmd.Flags().StringVarP(&o.dir, "output", "o", output.DefaultFolder, "write into the folder `DIR`; - prints the files")
 	cmd.Flags().BoolVar(&o.check, "check", false, "write nothing, and show how the folder differs; exit with 1 if it does")
 	cmd.Flags().BoolVar(&o.force, "force", false, "also replace or remove files that were edited, or that kubewiz did not write")
 	addSetFlag(cmd, &o.sets)
@@ -59,7 +57,7 @@ func runReplay(s streams, o replayOptions) error {
 		return err
 	}
 	plan := document.Resolve()
-	printDiagnostics(s.err, plan.Diagnostics)
+	report.Diagnostics(s.err, plan.Diagnostics)
 	if plan.HasErrors() {
 		return errFindings
 	}
@@ -83,7 +81,7 @@ func runReplay(s streams, o replayOptions) error {
 	for _, set := range o.sets {
 		args = append(args, "--set", set)
 	}
-	return reportWritten(s.out, &plan, changes, o.dir, args...)
+	return report.Written(s.out, &plan, changes, o.dir, args...)
 }
 
 // printFiles prints one file as it is, and several as one stream, with each one's path in a comment.
@@ -97,7 +95,7 @@ func printFiles(w io.Writer, files []defaults.File) error {
 	}
 	text := stream.String()
 	if isTerminal(w) {
-		text = safeLines(text) // A flags file has no escapes, so it holds a value's control codes as they are.
+		text = report.SafeLines(text) // A flags file has no escapes, so it holds a value's control codes as they are.
 	}
 	_, err := io.WriteString(w, text)
 	return err
@@ -117,12 +115,12 @@ func printDrift(s streams, dir string, files []defaults.File) error {
 		}
 	}
 	if drifted == 0 {
-		_, err := fmt.Fprintln(s.out, safeLines(dir+" is up to date."))
+		_, err := fmt.Fprintln(s.out, report.SafeLines(dir+" is up to date."))
 		return err
 	}
 	if _, err := io.WriteString(s.out, diffs.String()); err != nil {
 		return err
 	}
-	fmt.Fprintln(s.err, safeLines(fmt.Sprintf("A replay would change %d of the files in %s.", drifted, dir)))
+	fmt.Fprintln(s.err, report.SafeLines(fmt.Sprintf("A replay would change %d of the files in %s.", drifted, dir)))
 	return errFindings
 }

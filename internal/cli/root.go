@@ -11,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/host"
+	"github.com/kubewiz/kubewiz/internal/report"
 	"github.com/kubewiz/kubewiz/internal/termguard"
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
@@ -28,12 +30,8 @@ const (
 	exitCancelled = 130
 )
 
-var (
-	// errFindings ends a command that has printed errors in a configuration, or a difference.
-	errFindings = errors.New("the configuration has errors")
-	// errCancelled ends a command that the user broke off.
-	errCancelled = errors.New("cancelled")
-)
+// errFindings ends a command that has printed errors in a configuration, or a difference.
+var errFindings = errors.New("the configuration has errors")
 
 // Main runs the command that the process's arguments name, and returns its exit status.
 func Main() int {
@@ -46,7 +44,7 @@ func run(args []string, s streams) int {
 	root.SetArgs(args)
 	err := root.Execute()
 	if fault, ok := errors.AsType[*yamlfile.Error](err); ok {
-		printDiagnostics(s.err, []defaults.Diagnostic{fault.Diagnostic})
+		report.Diagnostics(s.err, []defaults.Diagnostic{fault.Diagnostic})
 		return exitFindings
 	}
 	switch {
@@ -54,10 +52,10 @@ func run(args []string, s streams) int {
 		return 0
 	case errors.Is(err, errFindings):
 		return exitFindings
-	case errors.Is(err, errCancelled):
+	case errors.Is(err, host.ErrCancelled):
 		return exitCancelled
 	default:
-		fmt.Fprintln(s.err, "kubewiz:", safeLines(err.Error()))
+		fmt.Fprintln(s.err, "kubewiz:", report.SafeLines(err.Error()))
 		return exitTrouble
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/report"
 	"github.com/kubewiz/kubewiz/preview"
 )
 
@@ -33,7 +34,7 @@ func newShowCommand(s streams) *cobra.Command {
 				err = printJSON(s.out, &plan)
 			} else {
 				_, err = io.WriteString(s.out, planText(&plan))
-				printDiagnostics(s.err, plan.Diagnostics)
+				report.Diagnostics(s.err, plan.Diagnostics)
 			}
 			if err == nil && plan.HasErrors() {
 				return errFindings
@@ -52,7 +53,7 @@ func planText(plan *defaults.Plan) string {
 	}
 	text := preview.Text(plan) + "\n" + preview.AddressText(plan.Addresses, showWidth)
 	if len(plan.Controls) > 0 {
-		text += "\n" + controlsText(plan.Controls)
+		text += "\n" + report.ControlsText(plan.Controls)
 	}
 	return text
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/kubewiz/kubewiz/internal/host"
 	"github.com/kubewiz/kubewiz/themes"
 )
 
@@ -18,10 +19,6 @@ func themeNames() []string {
 
 // chooseTheme never asks the terminal for its background: one that does not answer would stall the start.
 func chooseTheme(flag string) themes.Theme {
-	var remembered []byte
-	if path, err := settingsPath(themeFile); err == nil {
-		remembered, _ = os.ReadFile(path) // None may have been chosen yet.
-	}
 	var noColor, background string
 	if os.Getenv("NO_COLOR") != "" {
 		noColor = "monochrome"
@@ -29,7 +26,7 @@ func chooseTheme(flag string) themes.Theme {
 	if colours := os.Getenv("COLORFGBG"); strings.HasSuffix(colours, ";15") || strings.HasSuffix(colours, ";7") {
 		background = "light"
 	}
-	if theme, known := themes.Named(cmp.Or(flag, noColor, strings.TrimSpace(string(remembered)), background)); known {
+	if theme, known := themes.Named(cmp.Or(flag, noColor, host.RememberedTheme(), background)); known {
 		return theme
 	}
 	return themes.All()[0]

@@ -75,7 +75,7 @@ func runUpgrade(s streams, args []string, options upgradeOptions) error {
 	}
 	set := importer.Load(inputs)
 	subjects, unread := subjectsOf(set)
-	report := upgradeReport{Diagnostics: []upgrade.Finding{}, profiles: set.Profiles}
+	result := upgradeReport{Diagnostics: []upgrade.Finding{}, profiles: set.Profiles}
 	routes := importer.Map(subjects, func(subject *upgrade.Subject) *upgrade.Route {
 		return upgrade.Survey(*subject, options.from, to, strings.Count(options.to, ".") == 1)
 	})
@@ -87,20 +87,20 @@ func runUpgrade(s streams, args []string, options upgradeOptions) error {
 			found = route.Breaks
 		}
 		// The long lists of defaults come first, so that what needs doing stays on the screen.
-		report.Diagnostics = append(report.Diagnostics, slices.Concat(route.Changes, route.Advice, found)...)
+		result.Diagnostics = append(result.Diagnostics, slices.Concat(route.Changes, route.Advice, found)...)
 	}
 	if write {
-		if report.Diff, err = rewrite(inputs, subjects); err != nil {
+		if result.Diff, err = rewrite(inputs, subjects); err != nil {
 			return err
 		}
 		// What is left is judged afresh, so that its lines are those of the new files.
 		subjects, unread = subjectsOf(importer.Load(inputs))
 		for _, subject := range subjects {
-			report.add(subject.Read(to.String()).Diagnostics)
+			result.add(subject.Read(to.String()).Diagnostics)
 		}
 	}
-	report.add(unread)
-	return printUpgrade(s, report, options, write)
+	result.add(unread)
+	return printUpgrade(s, result, options, write)
 }
 
 // subjectsOf also returns the diagnostics about the files that belong to no subject.
@@ -149,18 +149,18 @@ func rewrite(inputs []importer.Input, subjects []upgrade.Subject) (string, error
 	return diff.String(), output.WriteFiles(changed)
 }
 
-func printUpgrade(s streams, report upgradeReport, options upgradeOptions, written bool) error {
-	diagnostics := make([]defaults.Diagnostic, len(report.Diagnostics))
-	for i, finding := range report.Diagnostics {
+func printUpgrade(s streams, result upgradeReport, options upgradeOptions, written bool) error {
+	diagnostics := make([]defaults.Diagnostic, len(result.Diagnostics))
+	for i, finding := range result.Diagnostics {
 		diagnostics[i] = finding.Diagnostic
 	}
 	var err error
 	if options.asJSON {
-		err = printJSON(s.out, report)
+		err = printJSON(s.out, result)
 	} else {
-		_, err = io.WriteString(s.out, report.Diff)
-		printFindings(s.out, diagnostics, report.profiles)
-		fmt.Fprintf(s.err, "Upgrade to %s: %s\n", options.to, tally(diagnostics))
+		_, err = io.WriteString(s.out, result.Diff)
+		printFindings(s.out, diagnostics, result.profiles)
+		fmt.Fprintf(s.err, "Upgrade to %s: %s\n", options.to, countsText(diagnostics))
 	}
 	if options.write && !written {
 		fmt.Fprintln(s.err, "No file was changed.")

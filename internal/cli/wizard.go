@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"syscall"
@@ -17,7 +17,12 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/internal/host"
+	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/linemode"
+	"github.com/kubewiz/kubewiz/internal/output"
 	"github.com/kubewiz/kubewiz/internal/profile"
+	"github.com/kubewiz/kubewiz/internal/report"
 	"github.com/kubewiz/kubewiz/themes"
 	"github.com/kubewiz/kubewiz/tui"
 	"github.com/kubewiz/kubewiz/wizard"
@@ -56,7 +61,7 @@ configuration. Every question has a default, and ? lists the keys.`
 		return runWizard(cmd.Context(), s, o)
 	}
 	flags := root.Flags()
-	flags.StringVarP(&o.dir, "output", "o", defaultOutput, "write into the folder `DIR`")
+	flags.StringVarP(&o.dir, "output", "o", output.DefaultFolder, "write into the folder `DIR`")
 	flags.StringVar(&o.save, "save", "", "save the profile as `FILE`, and not where it was opened or among the saved ones")
 	flags.StringVar(&o.theme, "theme", "", "use and remember the theme `NAME`: "+strings.Join(themeNames(), ", "))
 	flags.BoolVar(&o.accessible, "accessible", false, "ask line by line, with no redrawing; so do ACCESSIBLE=1 and TERM=dumb")
@@ -91,8 +96,7 @@ func runWizard(ctx context.Context, s streams, o wizardOptions) error {
 	if _, known := themes.Named(o.theme); !known && o.theme != "" {
 		return fmt.Errorf("there is no theme %q; choose from %s", o.theme, strings.Join(themeNames(), ", "))
 	}
-	host := &wizardHost{wizardOptions: o}
-	opened, err := host.open(s)
+	h, opened, importText, err := openHost(s, o)
 	if err != nil {
 		return err
 	}
@@ -100,8 +104,8 @@ func runWizard(ctx context.Context, s streams, o wizardOptions) error {
 		return errNoTerminal
 	}
 	if o.theme != "" {
-		if err := host.RememberTheme(o.theme); err != nil {
-			fmt.Fprintln(s.err, "kubewiz: the theme cannot be remembered:", safeLines(err.Error()))
+		if err := h.RememberTheme(o.theme); err != nil {
+			fmt.Fprintln(s.err, "kubewiz: the theme cannot be remembered:", report.SafeLines(err.Error()))
 		}
 	}
 
@@ -111,17 +115,17 @@ func runWizard(ctx context.Context, s streams, o wizardOptions) error {
 	var outcome tui.Outcome
 	var state *wizard.Wizard
 	if o.accessible || !slices.Contains([]string{"", "0", "false"}, os.Getenv("ACCESSIBLE")) || os.Getenv("TERM") == "dumb" {
-		fmt.Fprint(s.err, host.importText())
-		outcome, state = runLineMode(ctx, s, host, opened)
+		fmt.Fprint(s.err, importText)
+		outcome, state = linemode.Run(ctx, s.in, s.out, h, opened)
 	} else {
-		model := tui.New(host, chooseTheme(o.theme), opened)
-		if notes := host.importText(); notes != "" {
-			model.ShowText("Imported", notes)
+		model := tui.New(h, chooseTheme(o.theme), opened)
+		if importText != "" {
+			model.ShowText("Imported", importText)
 		}
 		_, err = tea.NewProgram(model, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithAltScreen(), tea.WithInput(s.in), tea.WithOutput(s.out)).Run()
 		outcome, state = model.Finish()
 	}
-	ending := host.finish(s, outcome, state)
+	ending := h.Finish(s.out, s.err, outcome, state)
 	if err != nil && ctx.Err() == nil {
 		return err
 	}
@@ -133,16 +137,39 @@ func isTerminal(stream any) bool {
 	return ok && term.IsTerminal(file.Fd())
 }
 
-// What the wizard keeps beside the folder of saved profiles.
-const (
-	themeFile        = "theme"
-	unfinishedFolder = "unfinished"
-)
-
-func settingsPath(parts ...string) (string, error) {
-	profiles, err := profile.Folder()
-	return filepath.Join(filepath.Dir(profiles), filepath.Join(parts...)), err
-}
-
 // blankProfile is what a fresh start edits, so that the environment and --set apply to it as to any other.
 const blankProfile = "apiVersion: " + defaults.APIVersion + "\n"
+
+// openHost reads what the arguments name. The answers are nil for a fresh start, and the text tells of an import.
+func openHost(s streams, o wizardOptions) (h *host.Host, answers *defaults.Profile, importText string, err error) {
+	document := profile.Parse("", []byte(blankProfile))
+	blank := document.Profile
+	var notes []defaults.Diagnostic
+	if o.profile == "" {
+		err = applyOverrides(s, document, o.sets)
+	} else {
+		document, notes, err = openProfile(s, o.profile, o.sets)
+	}
+	if err != nil {
+		return nil, nil, "", err
+	}
+	// What could not be read would be lost on saving.
+	if report.Diagnostics(s.err, document.Diagnostics); importer.HasErrors(document.Diagnostics) {
+		return nil, nil, "", errFindings
+	}
+	if o.profile != "" || !reflect.DeepEqual(document.Profile, blank) {
+		answers = &document.Profile
+	}
+	return host.New(document, o.dir, o.save), answers, describeImport(notes), nil
+}
+
+// describeImport tells, before anything is written, what an import found and left out. It is empty if there is nothing.
+func describeImport(notes []defaults.Diagnostic) string {
+	if len(notes) == 0 {
+		return ""
+	}
+	var text strings.Builder
+	text.WriteString("The files were read into a profile, and stay as they are.\n\n")
+	report.Diagnostics(&text, notes)
+	return text.String()
+}

@@ -99,8 +99,9 @@ func savedIn(t *testing.T, home, pattern string) string {
 	t.Helper()
 	t.Setenv("HOME", home)
 	t.Setenv("XDG_CONFIG_HOME", "")
-	path, _ := settingsPath(pattern)
-	return path
+	config, err := os.UserConfigDir()
+	testkit.Must(t, err)
+	return filepath.Join(config, "kubewiz", pattern)
 }
 
 func TestEnterAloneWritesWhatReplayWrites(t *testing.T) {

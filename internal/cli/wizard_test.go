@@ -3,9 +3,7 @@ package cli
 import (
 	"bytes"
 	"io"
-	"io/fs"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -14,42 +12,50 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/dev/keypress"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
+	"github.com/kubewiz/kubewiz/internal/host"
+	"github.com/kubewiz/kubewiz/internal/linemode"
+	"github.com/kubewiz/kubewiz/internal/output"
 	"github.com/kubewiz/kubewiz/themes"
 	"github.com/kubewiz/kubewiz/tui"
 )
 
-// newHost gives a host with a home of its own, which is also the working folder.
-func newHost(t *testing.T, opened string) *wizardHost {
+// newHost opens a file, or starts afresh, in a home of its own.
+func newHost(t *testing.T, opened string) (h *host.Host, answers *defaults.Profile, importText string) {
 	t.Helper()
-	home := t.TempDir()
-	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CONFIG_HOME", "AppData"} {
-		t.Setenv(name, home)
-	}
-	t.Chdir(home)
-	host := &wizardHost{wizardOptions: wizardOptions{dir: defaultOutput, profile: opened}}
-	if _, err := host.open(streams{out: io.Discard, err: io.Discard}); err != nil {
-		t.Fatal(err)
-	}
-	return host
+	testkit.Home(t)
+	h, answers, importText, err := openHost(streams{out: io.Discard, err: io.Discard}, wizardOptions{dir: output.DefaultFolder, profile: opened})
+	testkit.Must(t, err)
+	return h, answers, importText
 }
 
-func filesUnder(t *testing.T, dir string) map[string]string {
+// destination gives the output folder and the profile's path of a wizard that has ended.
+func destination(t *testing.T, h *host.Host, model *tui.Model) (dir, saved string) {
 	t.Helper()
-	files := map[string]string{}
-	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			var content []byte
-			content, err = os.ReadFile(filepath.Join(dir, path))
-			files[path] = string(content)
-		}
-		return err
-	})
-	if err != nil || len(files) == 0 {
-		t.Fatalf("nothing was written to %s: %v", dir, err)
+	_, state := model.Finish()
+	dir, file, err := h.Destination(state.Profile())
+	testkit.Must(t, err)
+	return dir, file.Path
+}
+
+func TestExistingConfigurationIsNeverSavedOver(t *testing.T) {
+	const existing = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\nclusterName: old\nkubernetesVersion: v1.34.1\nnetworking: {podSubnet: 10.200.0.0/16}\n"
+	path := testkit.WriteTemporary(t, "kubeadm.yaml", existing)
+	h, answers, importText := newHost(t, path)
+	if !strings.Contains(importText, "do not name the network plugin") {
+		t.Errorf("the import's guess is not told: %q", importText)
 	}
-	return files
+	model := tui.New(h, themes.All()[0], answers)
+	steerToWriting(model)
+	dir, saved := destination(t, h, model)
+	if now := testkit.Read(t, path); string(now) != existing || filepath.Base(saved) != "old.yaml" {
+		t.Errorf("saved as %s, and the input is now:\n%s", saved, now)
+	}
+	if !strings.Contains(testkit.FilesUnder(t, dir)["kubeadm.yaml"], "10.200.0.0/16") {
+		t.Error("the pod range was not carried over")
+	}
 }
 
 func expectReplayGives(t *testing.T, saved, dir string) {
@@ -59,7 +65,7 @@ func expectReplayGives(t *testing.T, saved, dir string) {
 	if status := run([]string{"replay", saved, "-o", again}, streams{out: &said, err: &said}); status != 0 {
 		t.Fatalf("replay ended with %d:\n%s", status, &said)
 	}
-	if changes := cmp.Diff(filesUnder(t, dir), filesUnder(t, again)); changes != "" {
+	if changes := cmp.Diff(testkit.FilesUnder(t, dir), testkit.FilesUnder(t, again)); changes != "" {
 		t.Errorf("replay differs from what the wizard wrote:\n%s", changes)
 	}
 }
@@ -93,14 +99,18 @@ func TestRandomKeysAndSizes(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		example := testkit.Read(t, examples[random.IntN(len(examples))])
 		t.Run("", func(t *testing.T) {
-			host := newHost(t, []string{"", writeTemporary(t, "opened.yaml", string(example))}[seed%2])
-			model := tui.New(host, themes.All()[seed%5], &host.document.Profile)
+			h, answers, _ := newHost(t, []string{"", testkit.WriteTemporary(t, "opened.yaml", string(example))}[seed%2])
+			if answers == nil {
+				answers = &defaults.Profile{APIVersion: defaults.APIVersion}
+			}
+			model := tui.New(h, themes.All()[seed%5], answers)
 			if wander(t, model, random) {
 				steerToWriting(model)
 			}
 			if outcome, _ := model.Finish(); outcome == tui.Written {
 				written++
-				expectReplayGives(t, host.saved, host.dir)
+				dir, saved := destination(t, h, model)
+				expectReplayGives(t, saved, dir)
 			}
 		})
 	}
@@ -176,22 +186,24 @@ func TestLineModeWritesWhatTheWizardWrites(t *testing.T) {
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			host := newHost(t, "")
-			model := tui.New(host, themes.All()[0], nil)
+			h, _, _ := newHost(t, "")
+			model := tui.New(h, themes.All()[0], nil)
 			model.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
 			if pressKeys(model, c.keys) {
 				t.Fatalf("the wizard did not end:\n%s", model.View())
 			}
-			byWizard := filesUnder(t, ".")
-			if saved := testkit.Read(t, host.saved); !strings.Contains(string(saved), c.holds) {
+			byWizard := testkit.FilesUnder(t, ".")
+			_, path := destination(t, h, model)
+			if saved := testkit.Read(t, path); !strings.Contains(string(saved), c.holds) {
 				t.Errorf("the profile lacks %q:\n%s", c.holds, saved)
 			}
 
 			var said bytes.Buffer
-			if outcome, _ := runLineMode(t.Context(), streams{in: strings.NewReader(c.lines), out: &said}, newHost(t, ""), nil); outcome != tui.Written {
+			h, _, _ = newHost(t, "")
+			if outcome, _ := linemode.Run(t.Context(), strings.NewReader(c.lines), &said, h, nil); outcome != tui.Written {
 				t.Fatalf("line mode wrote nothing:\n%s", &said)
 			}
-			if changes := cmp.Diff(byWizard, filesUnder(t, ".")); changes != "" {
+			if changes := cmp.Diff(byWizard, testkit.FilesUnder(t, ".")); changes != "" {
 				t.Errorf("line mode differs from the wizard:\n%s", changes)
 			}
 		})

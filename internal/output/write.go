@@ -13,6 +13,9 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 )
 
+// DefaultFolder is where files go unless the user names another folder.
+const DefaultFolder = "out"
+
 // Refusal is the error of a write that would destroy somebody's work. Nothing was written.
 type Refusal struct {
 	Dir   string

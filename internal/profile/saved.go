@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 // extensions are those of saved profiles, the preferred one first.
@@ -69,4 +71,14 @@ func Find(pathOrName string) string {
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.IsDir()
+}
+
+// NotFound is the error for a name that is neither a file nor a saved profile.
+func NotFound(name string) error {
+	message := fmt.Sprintf("%s: no such file or saved profile", name)
+	names, _ := Names() // They only serve a hint.
+	if near := catalog.Nearest(name, names); near != "" {
+		message += "; did you mean " + near + "?"
+	}
+	return errors.New(message)
 }

@@ -2,6 +2,7 @@
 package testkit
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
@@ -56,4 +57,40 @@ func Reference(t testing.TB, pattern string) []string {
 		t.Skip("skipped: no reference data in ../shared")
 	}
 	return Glob(t, filepath.Join(folder, pattern))
+}
+
+// Home gives the test an empty home folder, which is also its working folder.
+func Home(t *testing.T) {
+	t.Helper()
+	home := t.TempDir()
+	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CONFIG_HOME", "AppData"} {
+		t.Setenv(name, home)
+	}
+	t.Chdir(home)
+}
+
+// FilesUnder gives the content of each file below a folder, by its relative path. There must be one.
+func FilesUnder(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			var content []byte
+			content, err = os.ReadFile(filepath.Join(dir, path))
+			files[path] = string(content)
+		}
+		return err
+	})
+	if err != nil || len(files) == 0 {
+		t.Fatalf("nothing was written to %s: %v", dir, err)
+	}
+	return files
+}
+
+// WriteTemporary makes a file in a new folder, and returns its path.
+func WriteTemporary(t *testing.T, name, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	Must(t, os.WriteFile(path, []byte(content), 0o644))
+	return path
 }

@@ -1,4 +1,4 @@
-package cli
+package linemode
 
 import (
 	"cmp"
@@ -8,7 +8,7 @@ import (
 	"github.com/kubewiz/kubewiz/tui"
 )
 
-func (l *lineMode) review() {
+func (l *dialogue) review() {
 	profile := l.Profile()
 	plan := defaults.Resolve(profile)
 	l.sayProblems(plan.Diagnostics)
@@ -20,9 +20,9 @@ func (l *lineMode) review() {
 		return
 	}
 	folder, saved, err := l.host.Destination(profile)
-	l.report(err)
+	l.sayError(err)
 	files, err := l.host.Render(&plan)
-	l.report(err)
+	l.sayError(err)
 	folder = cmp.Or(l.folder, folder)
 	l.say("Into " + folder + " go:")
 	for _, file := range files {
@@ -39,7 +39,7 @@ func (l *lineMode) review() {
 
 func isYes(text string) bool { return strings.EqualFold(text, "y") || strings.EqualFold(text, "yes") }
 
-func (l *lineMode) write(profile defaults.Profile, folder string) {
+func (l *dialogue) write(profile defaults.Profile, folder string) {
 	inTheWay, err := l.host.Write(profile, folder, false)
 	if len(inTheWay) > 0 {
 		l.say("This run did not make or open these, and would replace them:\n  " + strings.Join(inTheWay, "\n  "))

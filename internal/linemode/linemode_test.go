@@ -1,4 +1,4 @@
-package cli
+package linemode
 
 import (
 	"bytes"
@@ -6,12 +6,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubewiz/kubewiz/internal/dev/testkit"
+	"github.com/kubewiz/kubewiz/internal/host"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/tui"
 )
 
 // Each exchange is a typed line, and what must be said in answer to it.
-func TestLineModeDialogue(t *testing.T) {
+func TestDialogue(t *testing.T) {
 	exchanges := [][2]string{
 		{"help", "compare WHAT: "},
 		{`"back"`, "~ cluster-name: my-cluster -> back"},
@@ -54,11 +56,12 @@ func TestLineModeDialogue(t *testing.T) {
 		{"no", "Nothing was written."},
 	}
 	var typed, before string
-	host := newHost(t, "")
+	testkit.Home(t)
+	h := host.New(profile.Parse("", []byte("apiVersion: kubewiz/v1\n")), "out", "")
 	for _, exchange := range exchanges {
 		typed += exchange[0] + "\n"
 		var said bytes.Buffer
-		if outcome, _ := runLineMode(t.Context(), streams{in: strings.NewReader(typed), out: &said}, host, nil); outcome != tui.Interrupted {
+		if outcome, _ := Run(t.Context(), strings.NewReader(typed), &said, h, nil); outcome != tui.Interrupted {
 			t.Fatal("the end of input was taken for consent")
 		}
 		if answer := strings.TrimPrefix(said.String(), before); !strings.Contains(answer, exchange[1]) {
@@ -70,9 +73,9 @@ func TestLineModeDialogue(t *testing.T) {
 
 func TestNoWordHidesAnOption(t *testing.T) {
 	for _, field := range profile.Fields() {
-		for _, c := range lineCommands() {
-			if slices.Contains(field.Choices(), c.word) {
-				t.Errorf("%s is a word of line mode, and an option of %s", c.word, field.Path)
+		for _, c := range Commands() {
+			if slices.Contains(field.Choices(), c.Word) {
+				t.Errorf("%s is a word of line mode, and an option of %s", c.Word, field.Path)
 			}
 		}
 	}

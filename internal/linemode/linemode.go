@@ -1,4 +1,5 @@
-package cli
+// Package linemode asks the wizard's questions one after another, with no redrawing, colour or boxes.
+package linemode
 
 import (
 	"bufio"
@@ -12,13 +13,14 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/report"
 	"github.com/kubewiz/kubewiz/preview"
 	"github.com/kubewiz/kubewiz/tui"
 	"github.com/kubewiz/kubewiz/wizard"
 )
 
-// lineMode asks the wizard's questions one after another, with no redrawing, colour or boxes.
-type lineMode struct {
+// dialogue is one run of line mode.
+type dialogue struct {
 	*wizard.Wizard
 	ctx   context.Context
 	lines <-chan string
@@ -34,10 +36,12 @@ type lineMode struct {
 // longestSummary is the most changed rows that an answer is followed by unasked.
 const longestSummary = 12
 
-func runLineMode(ctx context.Context, s streams, host tui.Host, opened *defaults.Profile) (tui.Outcome, *wizard.Wizard) {
+// Run asks until the files are written, the user quits, the input ends or ctx is done. With no opened
+// profile it first offers the saved ones.
+func Run(ctx context.Context, in io.Reader, out io.Writer, host tui.Host, opened *defaults.Profile) (tui.Outcome, *wizard.Wizard) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	l := &lineMode{ctx: ctx, lines: readLines(ctx, s.in), out: s.out, host: host}
+	l := &dialogue{ctx: ctx, lines: readLines(ctx, in), out: out, host: host}
 	l.say("kubewiz, line by line. Enter takes the default. Type back, why, help or quit at any question.")
 	if opened == nil {
 		opened = l.start()
@@ -73,12 +77,12 @@ func readLines(ctx context.Context, in io.Reader) <-chan string {
 	return lines
 }
 
-func (l *lineMode) say(text string) {
-	fmt.Fprintln(l.out, safeLines(strings.TrimSuffix(text, "\n")))
+func (l *dialogue) say(text string) {
+	fmt.Fprintln(l.out, report.SafeLines(strings.TrimSuffix(text, "\n")))
 }
 
 // read prompts for a line. It is false, and ends the run, if none will come.
-func (l *lineMode) read(prompt string) (string, bool) {
+func (l *dialogue) read(prompt string) (string, bool) {
 	fmt.Fprint(l.out, preview.Safe(prompt)+": ")
 	select {
 	case text, open := <-l.lines:
@@ -93,9 +97,9 @@ func (l *lineMode) read(prompt string) (string, bool) {
 }
 
 // answer prompts for a line, and is false if that was a command. Double quotes make any text an answer.
-func (l *lineMode) answer(prompt string) (string, bool) {
+func (l *dialogue) answer(prompt string) (string, bool) {
 	text, ok := l.read(prompt)
-	if !ok || l.command(text) {
+	if !ok || l.runCommand(text) {
 		return "", false
 	}
 	if literal, err := strconv.Unquote(text); err == nil {
@@ -104,7 +108,7 @@ func (l *lineMode) answer(prompt string) (string, bool) {
 	return text, true
 }
 
-func (l *lineMode) start() *defaults.Profile {
+func (l *dialogue) start() *defaults.Profile {
 	names := append([]string{"New cluster"}, l.host.Saved()...)
 	for len(names) > 1 {
 		l.say("\nStart afresh, or open what you saved.")
@@ -113,7 +117,7 @@ func (l *lineMode) start() *defaults.Profile {
 		}
 		text, _ := l.read("Start [1]")
 		l.ended = l.ended || text == "quit"
-		name := numbered(cmp.Or(text, "1"), names)
+		name := valueOfNumber(cmp.Or(text, "1"), names)
 		if name == names[0] || l.ended {
 			break
 		}
@@ -126,15 +130,15 @@ func (l *lineMode) start() *defaults.Profile {
 	return &defaults.Profile{}
 }
 
-// numbered gives the value that a number stands for. Any other text, and a value itself, stands for itself.
-func numbered(text string, values []string) string {
+// valueOfNumber gives the value that a number stands for. Any other text, and a value itself, stands for itself.
+func valueOfNumber(text string, values []string) string {
 	if n, err := strconv.Atoi(text); err == nil && n >= 1 && n <= len(values) && !slices.Contains(values, text) {
 		return values[n-1]
 	}
 	return text
 }
 
-func (l *lineMode) heading() string {
+func (l *dialogue) heading() string {
 	heading := fmt.Sprintf("Step %d of %d: %s", l.Step()+1, wizard.Review+1, l.Step())
 	if _, open := l.OpenPool(); open {
 		return heading + ", one pool"
@@ -145,7 +149,7 @@ func (l *lineMode) heading() string {
 	return heading
 }
 
-func (l *lineMode) ask() {
+func (l *dialogue) ask() {
 	q, asked := l.Current()
 	switch {
 	case !asked:
@@ -172,7 +176,7 @@ func (l *lineMode) ask() {
 		return
 	}
 	if text != "" {
-		text, err := chosen(q, options, text)
+		text, err := parseAnswer(q, options, text)
 		if err == nil {
 			err = l.Apply(l.Answer(text))
 		}
@@ -188,7 +192,7 @@ func (l *lineMode) ask() {
 	l.Move(1)
 }
 
-func (l *lineMode) listOptions(q wizard.Question, options []wizard.Option) {
+func (l *dialogue) listOptions(q wizard.Question, options []wizard.Option) {
 	for i, option := range options {
 		text := fmt.Sprintf("  %d. %s", i+1, cmp.Or(option.Value, q.Absent))
 		if option.Note != "" {
@@ -201,8 +205,8 @@ func (l *lineMode) listOptions(q wizard.Question, options []wizard.Option) {
 	}
 }
 
-// chosen turns numbers and words into the values that they stand for.
-func chosen(q wizard.Question, options []wizard.Option, text string) (string, error) {
+// parseAnswer turns numbers and words into the values that they stand for.
+func parseAnswer(q wizard.Question, options []wizard.Option, text string) (string, error) {
 	values := make([]string, len(options))
 	for i, option := range options {
 		values[i] = option.Value
@@ -211,11 +215,11 @@ func chosen(q wizard.Question, options []wizard.Option, text string) (string, er
 	case wizard.Several:
 		items := strings.Fields(strings.ReplaceAll(text, ",", " "))
 		for i := range items {
-			items[i] = numbered(items[i], values)
+			items[i] = valueOfNumber(items[i], values)
 		}
 		return strings.Join(items, ","), nil
 	case wizard.Choice:
-		i := slices.Index(values, strings.ToLower(numbered(text, values)))
+		i := slices.Index(values, strings.ToLower(valueOfNumber(text, values)))
 		if i < 0 {
 			return "", fmt.Errorf("%q is not among the options: give a number from 1 to %d, or a name", text, len(values))
 		}
@@ -224,11 +228,11 @@ func chosen(q wizard.Question, options []wizard.Option, text string) (string, er
 		}
 		return values[i], nil
 	default:
-		return numbered(text, values), nil
+		return valueOfNumber(text, values), nil
 	}
 }
 
-func (l *lineMode) askPools() {
+func (l *dialogue) askPools() {
 	l.say("\nNode pools. Type add, or edit, copy or remove with a pool's number or name.")
 	var names []string
 	for i, pool := range l.Pools() {
@@ -239,7 +243,7 @@ func (l *lineMode) askPools() {
 	l.sayProblems(wizard.Problems(l.Plan(), q.Concerns))
 	text, answered := l.answer("Node pools [go on]")
 	verb, name, _ := strings.Cut(text, " ")
-	switch i := slices.Index(names, numbered(strings.TrimSpace(name), names)); {
+	switch i := slices.Index(names, valueOfNumber(strings.TrimSpace(name), names)); {
 	case !answered:
 	case text == "":
 		l.Move(1)
@@ -250,21 +254,21 @@ func (l *lineMode) askPools() {
 	case verb == "copy" && i >= 0:
 		l.CopyPool(i)
 	case verb == "remove" && i >= 0:
-		l.report(l.RemovePool(i))
+		l.sayError(l.RemovePool(i))
 	default:
 		l.say("Error: type add, edit 1, copy 1 or remove 1, or press Enter to go on.")
 	}
 }
 
-func (l *lineMode) report(err error) {
+func (l *dialogue) sayError(err error) {
 	if err != nil {
 		l.say("Error: " + err.Error())
 	}
 }
 
-func (l *lineMode) sayProblems(problems []defaults.Diagnostic) {
-	printDiagnostics(l.out, problems)
-	switch d, ok := mendable(problems); {
+func (l *dialogue) sayProblems(problems []defaults.Diagnostic) {
+	report.Diagnostics(l.out, problems)
+	switch d, ok := firstFixable(problems); {
 	case ok && d.Suggestion == "":
 		l.say("Type fix to drop " + d.Field + ".")
 	case ok:
@@ -272,7 +276,8 @@ func (l *lineMode) sayProblems(problems []defaults.Diagnostic) {
 	}
 }
 
-func mendable(problems []defaults.Diagnostic) (defaults.Diagnostic, bool) {
+// firstFixable finds the first problem that the word fix can repair.
+func firstFixable(problems []defaults.Diagnostic) (defaults.Diagnostic, bool) {
 	for _, d := range problems {
 		if wizard.Mend(d) != nil {
 			return d, true
@@ -282,7 +287,7 @@ func mendable(problems []defaults.Diagnostic) (defaults.Diagnostic, bool) {
 }
 
 // summarise says what the last change did: row by row if that is short, and else by component.
-func (l *lineMode) summarise() {
+func (l *dialogue) summarise() {
 	rows := 0
 	var counts []string
 	for _, panel := range preview.Differences(l.Before(), l.Plan()) {
@@ -300,7 +305,7 @@ func (l *lineMode) summarise() {
 	q, _ := l.Current()
 	for _, d := range wizard.Breaks(l.Before(), l.Plan()) {
 		if l.Step() != wizard.Review && !q.Concerns(d) {
-			printDiagnostics(l.out, []defaults.Diagnostic{d})
+			report.Diagnostics(l.out, []defaults.Diagnostic{d})
 		}
 	}
 }

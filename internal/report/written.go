@@ -1,4 +1,4 @@
-package cli
+package report
 
 import (
 	"fmt"
@@ -11,9 +11,9 @@ import (
 	"github.com/kubewiz/kubewiz/internal/output"
 )
 
-// reportWritten prints the files, the command that writes them again, and the steps to a running
+// Written prints the files, the command that writes them again, and the steps to a running
 // cluster. replayArgs are the profile and its --set flags.
-func reportWritten(w io.Writer, plan *defaults.Plan, changes []output.Change, dir string, replayArgs ...string) error {
+func Written(w io.Writer, plan *defaults.Plan, changes []output.Change, dir string, replayArgs ...string) error {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Files for %s (%s, Kubernetes %s):\n", plan.Name, plan.Target, plan.KubernetesVersion)
 	for _, change := range changes {
@@ -28,6 +28,6 @@ func reportWritten(w io.Writer, plan *defaults.Plan, changes []output.Change, di
 	for i, step := range export.Steps(plan, dir) {
 		fmt.Fprintf(&text, "%3d. %s\n", i+1, strings.ReplaceAll(step, "\n", "\n     "))
 	}
-	_, err := io.WriteString(w, safeLines(text.String()))
+	_, err := io.WriteString(w, SafeLines(text.String()))
 	return err
 }

@@ -1,4 +1,4 @@
-package cli
+package host
 
 import (
 	"errors"
@@ -11,19 +11,24 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
+	"github.com/kubewiz/kubewiz/internal/output"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/wizard"
 )
 
-func writeTemporary(t *testing.T, name, content string) string {
+// newHost opens a profile, or starts afresh, in a home of its own.
+func newHost(t *testing.T, opened string) *Host {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	testkit.Must(t, os.WriteFile(path, []byte(content), 0o644))
-	return path
+	testkit.Home(t)
+	content := []byte("apiVersion: " + defaults.APIVersion + "\n")
+	if opened != "" {
+		content = testkit.Read(t, opened)
+	}
+	return New(profile.Parse(opened, content), output.DefaultFolder, "")
 }
 
 // writeEdited writes what the host opened with one more answer, and names the files in the way.
-func writeEdited(t *testing.T, host *wizardHost, path, value string) []string {
+func writeEdited(t *testing.T, host *Host, path, value string) []string {
 	t.Helper()
 	w := wizard.New(host.document.Profile)
 	testkit.Must(t, w.Apply(wizard.Set(path, value)))
@@ -34,7 +39,7 @@ func writeEdited(t *testing.T, host *wizardHost, path, value string) []string {
 
 func TestAnOpenedProfileIsEditedInPlace(t *testing.T) {
 	const byHand = "# Ask the network team first.\nname: lab\nkubernetesVersion: 1.36.2\nnetworking: {plugin: cilium}\n"
-	path := writeTemporary(t, "lab.yaml", byHand)
+	path := testkit.WriteTemporary(t, "lab.yaml", byHand)
 	host := newHost(t, path)
 	writeEdited(t, host, "features.audit", "true")
 	if saved := testkit.Read(t, path); !strings.HasPrefix(string(saved), byHand) || !strings.Contains(string(saved), "audit: true") {
@@ -50,30 +55,11 @@ func TestAnOpenedProfileIsEditedInPlace(t *testing.T) {
 func TestAFreshStartAsksBeforeItReplacesASavedProfile(t *testing.T) {
 	host := newHost(t, "")
 	writeEdited(t, host, "features.audit", "true")
-	written := filesUnder(t, ".")
+	written := testkit.FilesUnder(t, ".")
 
-	second := &wizardHost{wizardOptions: host.wizardOptions}
-	if _, err := second.open(streams{err: t.Output()}); err != nil {
-		t.Fatal(err)
-	}
-	if inTheWay := writeEdited(t, second, "networking.plugin", "cilium"); !slices.Equal(inTheWay, []string{host.saved}) || len(filesUnder(t, ".")) != len(written) {
+	second := New(host.document, host.dir, "")
+	if inTheWay := writeEdited(t, second, "networking.plugin", "cilium"); !slices.Equal(inTheWay, []string{host.saved}) || len(testkit.FilesUnder(t, ".")) != len(written) {
 		t.Errorf("in the way: %v", inTheWay)
-	}
-}
-
-func TestExistingConfigurationIsNeverSavedOver(t *testing.T) {
-	const existing = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\nclusterName: old\nkubernetesVersion: v1.34.1\nnetworking: {podSubnet: 10.200.0.0/16}\n"
-	path := writeTemporary(t, "kubeadm.yaml", existing)
-	host := newHost(t, path)
-	if notes := host.importText(); !strings.Contains(notes, "do not name the network plugin") {
-		t.Errorf("the import's guess is not told: %q", notes)
-	}
-	writeEdited(t, host, "features.audit", "true")
-	if now := testkit.Read(t, path); string(now) != existing || filepath.Base(host.saved) != "old.yaml" {
-		t.Errorf("saved as %s, and the input is now:\n%s", host.saved, now)
-	}
-	if !strings.Contains(filesUnder(t, host.dir)["kubeadm.yaml"], "10.200.0.0/16") {
-		t.Error("the pod range was not carried over")
 	}
 }
 
@@ -89,7 +75,7 @@ func TestATypedTildeIsTheHomeFolder(t *testing.T) {
 func TestAnswersAreKeptEvenIfTheirFileCannotBeEdited(t *testing.T) {
 	host := newHost(t, "")
 	host.document = profile.Parse("odd.yaml", []byte("name: ["))
-	if err := host.keepUnfinished(streams{out: io.Discard, err: io.Discard}, wizard.New(defaults.Profile{Name: "lab"})); !errors.Is(err, errCancelled) {
+	if err := host.keepUnfinished(io.Discard, io.Discard, wizard.New(defaults.Profile{Name: "lab"})); !errors.Is(err, ErrCancelled) {
 		t.Fatal(err)
 	}
 	if kept, err := host.Load("lab" + unfinishedMark); err != nil || kept.Name != "lab" {

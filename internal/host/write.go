@@ -1,0 +1,126 @@
+package host
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/output"
+	"github.com/kubewiz/kubewiz/internal/profile"
+)
+
+// Render gives the files of a plan.
+func (h *Host) Render(plan *defaults.Plan) ([]defaults.File, error) { return export.Render(plan) }
+
+// DraftFiles is Render, with the encoding left until it is needed.
+func (h *Host) DraftFiles(plan *defaults.Plan) ([]defaults.Draft, error) {
+	return export.Drafts(plan)
+}
+
+// profilePath is where the profile is saved, unless that is among the saved ones under its cluster's name.
+func (h *Host) profilePath() string {
+	if h.saveAs != "" || h.resumed() {
+		return h.saveAs
+	}
+	return h.document.File
+}
+
+// fileNameOf keeps any name, even one with errors, inside its folder.
+func fileNameOf(cluster string) string {
+	return fmt.Sprintf("%.200s.yaml", strings.TrimLeft(url.QueryEscape(cluster), "."))
+}
+
+// DraftProfile is Destination, with the encoding left until it is needed.
+func (h *Host) DraftProfile(p defaults.Profile) (string, defaults.Draft, error) {
+	encode := func() ([]byte, error) { return h.document.Encode(p) }
+	saved := defaults.Draft{Path: h.profilePath(), Parts: []func() ([]byte, error){encode}}
+	if saved.Path == "" {
+		folder, err := profile.Folder()
+		if err != nil {
+			return h.dir, saved, fmt.Errorf("%w; name a file with --save", err)
+		}
+		saved.Path = filepath.Join(folder, fileNameOf(p.Name))
+	}
+	return h.dir, saved, nil
+}
+
+// Destination gives the output folder, and the profile as it would be saved.
+func (h *Host) Destination(p defaults.Profile) (string, defaults.File, error) {
+	folder, draft, err := h.DraftProfile(p)
+	if err != nil {
+		return folder, defaults.File{}, err
+	}
+	saved, err := draft.File()
+	return folder, saved, err
+}
+
+// Write saves the profile and writes its files. Without overwrite, it writes nothing if it finds files in the way, and lists them.
+func (h *Host) Write(p defaults.Profile, dir string, overwrite bool) ([]string, error) {
+	// The folder may have been typed in the wizard, where no shell reads a tilde.
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(dir+"/", "~/") {
+		dir = filepath.Join(home, dir[1:])
+	}
+	plan := defaults.Resolve(p)
+	files, err := export.Render(&plan)
+	if err != nil {
+		return nil, err
+	}
+	_, saved, err := h.Destination(p)
+	if err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(files, func(file defaults.File) bool { return samePath(filepath.Join(dir, file.Path), saved.Path) }) {
+		return nil, fmt.Errorf("%s would be both the profile and one of its files", saved.Path)
+	}
+	if !overwrite {
+		if inTheWay, err := h.foreignFiles(dir, files, saved); err != nil || len(inTheWay) > 0 {
+			return inTheWay, err
+		}
+	}
+	// The answers go first: the files can be made again from them.
+	if err := output.WriteFile(saved.Path, saved.Content); err != nil {
+		return nil, err
+	}
+	h.noteContent(saved.Path)
+	changes, err := output.Write(dir, files, overwrite)
+	if err == nil {
+		h.plan, h.saved, h.changes, h.dir = plan, saved.Path, changes, dir
+	}
+	return nil, err
+}
+
+func samePath(a, b string) bool {
+	a, errA := filepath.Abs(a)
+	b, errB := filepath.Abs(b)
+	return errors.Join(errA, errB) == nil && a == b
+}
+
+// foreignFiles lists the files that a write would replace, and that this run neither made nor opened.
+func (h *Host) foreignFiles(dir string, files []defaults.File, saved defaults.File) ([]string, error) {
+	changes, err := output.Compare(dir, files)
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, change := range changes {
+		if change.Foreign {
+			paths = append(paths, filepath.Join(dir, change.Path))
+		}
+	}
+	switch old, err := os.ReadFile(saved.Path); {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return nil, err
+	case !bytes.Equal(old, saved.Content) && !bytes.Equal(old, h.known[filepath.Clean(saved.Path)]):
+		paths = append(paths, saved.Path)
+	}
+	return paths, nil
+}

@@ -205,7 +205,7 @@ func addCodes(t *testing.T, meanings map[string]string, group *ast.GenDecl) {
 func limitReference() string {
 	return tableHead("What", "Limit") +
 		tableRow("Size of a file, and of the text that its aliases expand to", fmt.Sprint(yamlfile.MaxBytes>>20, " MiB")) +
-		tableRow("Keys, list items and comments in a file, plural by their punctuation", strconv.Itoa(yamlfile.MaxEntries)) +
+		tableRow("Keys, list items and comments in a file, counted by their punctuation", strconv.Itoa(yamlfile.MaxEntries)) +
 		tableRow("Values that aliases expand to", strconv.Itoa(yamlfile.MaxEntries)) +
 		tableRow("Length of a key, and of the name of a pool, subnet or group", fmt.Sprint(yamlfile.MaxKeyBytes, " bytes")) +
 		tableRow("Levels of nesting", strconv.Itoa(yamlfile.MaxDepth)) +

@@ -1,6 +1,6 @@
 # These need only Go and make, unless a comment says otherwise.
 
-.PHONY: build run test lint compare docs picture catalog tables conformance conformance-ci kops-check bench snapshot clean
+.PHONY: build run test lint compare apidiff docs picture catalog tables conformance conformance-ci kops-check bench snapshot clean
 
 build:
 	go build -o kubewiz .
@@ -22,6 +22,11 @@ RELEASE = 97313f9
 # Prints each output that differs from the release's. COMPARE=-short runs a fifth of the inputs.
 compare:
 	go run ./internal/dev/compare -release $(RELEASE) $(COMPARE)
+
+# Fails if the Go API outside internal/ has changed so that a program written against the release breaks.
+apidiff:
+	go -C internal/dev/apidiff test .
+	go -C internal/dev/apidiff run . "$(CURDIR)" $(RELEASE)
 
 # Rewrites the manual's generated tables.
 docs:

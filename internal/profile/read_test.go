@@ -178,3 +178,15 @@ func FuzzParse(f *testing.F) {
 		checkRoundTrip(t, document, p)
 	})
 }
+
+func TestAFileThatCannotBeReadSaysWhy(t *testing.T) {
+	for content, want := range map[string]string{
+		"name: caf\xe9\n": "error encoding",
+		"name: " + strings.Repeat("[", 200) + strings.Repeat("]", 200): "error too-large",
+	} {
+		found := Parse("p.yaml", []byte(content)).Diagnostics
+		if len(found) != 1 || string(found[0].Severity)+" "+string(found[0].Code) != want {
+			t.Errorf("%.20q gives %v, want %s", content, found, want)
+		}
+	}
+}

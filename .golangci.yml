@@ -18,6 +18,9 @@ linters:
   enable: [bodyclose, copyloopvar, depguard, errorlint, gochecknoinits, misspell, nilerr, nolintlint, revive, unconvert, unparam, usestdlibvars, wastedassign]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # A code's comment is "NAME: a sentence", and that sentence goes into the manual.
+      - {linters: [revive], text: "comment on exported const Code[A-Z]"}
   settings:
     # Data flows one way: answers, Profile, Plan, then rows or files. See docs/architecture.md.
     depguard:
@@ -49,16 +52,52 @@ linters:
           deny:
             - {pkg: github.com/kubewiz/kubewiz/internal, desc: internal/cli hands tui the functions that do I/O}
         files:
-          files: ["**/internal/profile/*.go", "**/internal/export/*.go", "**/internal/importer/*.go", "**/internal/kopsspec/*.go", "!$test"]
+          files: ["**/internal/yaml/**", "**/internal/profile/*.go", "**/internal/export/*.go", "**/internal/importer/*.go", "!$test"]
           list-mode: lax
           allow:
             - github.com/kubewiz/kubewiz/defaults
-            - github.com/kubewiz/kubewiz/internal/yaml/yamlfile
-            - github.com/kubewiz/kubewiz/internal/yaml/document
-            - github.com/kubewiz/kubewiz/internal/kopsspec
-            - github.com/kubewiz/kubewiz/internal/yaml/nested
+            - github.com/kubewiz/kubewiz/internal/yaml/
           deny:
-            - {pkg: github.com/kubewiz/kubewiz, desc: this package imports only defaults and the YAML readers}
+            - {pkg: github.com/kubewiz/kubewiz, desc: this package imports only defaults and the YAML packages}
+        output:
+          files: ["**/internal/output/*.go", "**/internal/termguard/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/kubewiz/kubewiz/defaults
+          deny:
+            - {pkg: github.com/kubewiz/kubewiz, desc: this package imports only defaults}
+        upgrade:
+          files: ["**/internal/upgrade/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/kubewiz/kubewiz/defaults
+            - github.com/kubewiz/kubewiz/internal/yaml/
+            - github.com/kubewiz/kubewiz/internal/importer
+            - github.com/kubewiz/kubewiz/internal/profile
+          deny:
+            - {pkg: github.com/kubewiz/kubewiz, desc: upgrade works on readings and knows no format}
+        formats:
+          files: ["**/internal/format/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/kubewiz/kubewiz/defaults
+            - github.com/kubewiz/kubewiz/internal/yaml/
+            - github.com/kubewiz/kubewiz/internal/export
+            - github.com/kubewiz/kubewiz/internal/importer
+            - github.com/kubewiz/kubewiz/internal/upgrade
+            - github.com/kubewiz/kubewiz/internal/format/
+          deny:
+            - {pkg: github.com/kubewiz/kubewiz, desc: a format imports only what formats share and other formats}
+        format-table:
+          files: ["$all", "!**/internal/format/**", "!**/internal/dev/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/kubewiz/kubewiz/internal/format/, desc: reach a format through the table in internal/format}
+        shipped:
+          files: ["$all", "!**/internal/dev/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/kubewiz/kubewiz/internal/dev, desc: tools and test helpers are never linked into kubewiz}
         dialogue:
           files: ["**/internal/host/*.go", "**/internal/linemode/*.go", "**/internal/report/*.go", "!$test"]
           list-mode: lax

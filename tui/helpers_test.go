@@ -11,7 +11,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/dev/keypress"
-	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/themes"
 )
@@ -25,7 +25,7 @@ func (h memoryHost) Load(name string) (defaults.Profile, error) { return h.saved
 
 func (h memoryHost) Adopt(name string) (defaults.Profile, error) { return h.Load(name) }
 
-func (memoryHost) Render(plan *defaults.Plan) ([]defaults.File, error) { return export.Render(plan) }
+func (memoryHost) Render(plan *defaults.Plan) ([]defaults.File, error) { return format.Render(plan) }
 
 func (memoryHost) RememberTheme(string) error { return nil }
 

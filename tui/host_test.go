@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/profile"
 )
 
@@ -24,7 +24,7 @@ type draftingHost struct {
 }
 
 func (h draftingHost) DraftFiles(plan *defaults.Plan) ([]defaults.Draft, error) {
-	drafts, err := export.Drafts(plan)
+	drafts, err := format.Drafts(plan)
 	for _, draft := range drafts {
 		h.watch(draft)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/internal/report"
@@ -64,7 +65,7 @@ by their content. Those of one cluster are judged together, and clusters and pro
 
 func runCheck(s streams, args []string, options checkOptions) error {
 	inputs, unread := collect(s, args)
-	set := importer.Load(inputs)
+	set := format.Load(inputs)
 	if len(options.sets) > 0 && len(set.Clusters) > 0 {
 		return errors.New("--set is for profiles; to try a change on existing files, use kubewiz diff FILE --set")
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/internal/report"
@@ -59,7 +60,7 @@ func collect(s streams, args []string) ([]importer.Input, error) {
 			missing = append(missing, profile.NotFound(arg))
 		}
 	}
-	inputs, err := importer.Collect(paths, s.in)
+	inputs, err := format.Collect(paths, s.in)
 	return inputs, errors.Join(append(missing, err)...)
 }
 
@@ -69,7 +70,7 @@ func loadOne(s streams, args []string) (importer.Set, error) {
 	if err != nil {
 		return importer.Set{}, err
 	}
-	set := importer.Load(inputs)
+	set := format.Load(inputs)
 	if importer.HasErrors(set.Diagnostics) {
 		report.Diagnostics(s.err, set.Diagnostics)
 		return set, errFindings

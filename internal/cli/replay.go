@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/output"
 	"github.com/kubewiz/kubewiz/internal/report"
 )
@@ -61,7 +61,7 @@ func runReplay(s streams, o replayOptions) error {
 	if plan.HasErrors() {
 		return errFindings
 	}
-	files, err := export.Render(&plan)
+	files, err := format.Render(&plan)
 	switch {
 	case err != nil:
 		return err

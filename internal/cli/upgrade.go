@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/output"
 	"github.com/kubewiz/kubewiz/internal/upgrade"
@@ -73,7 +74,7 @@ func runUpgrade(s streams, args []string, options upgradeOptions) error {
 	if err != nil {
 		return err
 	}
-	set := importer.Load(inputs)
+	set := format.Load(inputs)
 	subjects, unread := subjectsOf(set)
 	result := upgradeReport{Diagnostics: []upgrade.Finding{}, profiles: set.Profiles}
 	routes := importer.Map(subjects, func(subject *upgrade.Subject) *upgrade.Route {
@@ -82,7 +83,7 @@ func runUpgrade(s streams, args []string, options upgradeOptions) error {
 	// A cluster is upgraded whole or not at all.
 	write := options.write && !importer.HasErrors(unread) && !slices.ContainsFunc(routes, (*upgrade.Route).Blocked)
 	for _, route := range routes {
-		found := route.Repair()
+		found := route.Repair(format.Repairers())
 		if !write {
 			found = route.Breaks
 		}
@@ -94,7 +95,7 @@ func runUpgrade(s streams, args []string, options upgradeOptions) error {
 			return err
 		}
 		// What is left is judged afresh, so that its lines are those of the new files.
-		subjects, unread = subjectsOf(importer.Load(inputs))
+		subjects, unread = subjectsOf(format.Load(inputs))
 		for _, subject := range subjects {
 			result.add(subject.Read(to.String()).Diagnostics)
 		}
@@ -107,7 +108,7 @@ func runUpgrade(s streams, args []string, options upgradeOptions) error {
 func subjectsOf(set importer.Set) ([]upgrade.Subject, []defaults.Diagnostic) {
 	var subjects []upgrade.Subject
 	for _, in := range set.Profiles {
-		subject, err := upgrade.Profile(in)
+		subject, err := upgrade.Profile(in, format.Repairers())
 		if fault, ok := errors.AsType[*yamlfile.Error](err); ok {
 			set.Diagnostics = append(set.Diagnostics, fault.Diagnostic)
 		} else {

@@ -17,41 +17,41 @@ import (
 // tree is a document's body. Installers' formats are open-ended, since passthrough may add anything.
 type tree = defaults.Tree
 
-// document is one YAML document. A patch has no apiVersion and kind.
-type document struct {
-	apiVersion, kind string
-	body             tree
+// Document is one YAML document. A patch has no apiVersion and kind.
+type Document struct {
+	APIVersion, Kind string
+	Body             tree
 }
 
 var keepLongLines = sync.OnceFunc(yamlv2.FutureLineWrap)
 
 // encode writes apiVersion and kind first, and the other keys in order.
-func (r *renderer) encode(doc document, first bool) ([]byte, error) {
+func (f *Files) encode(doc Document, first bool) ([]byte, error) {
 	keepLongLines()
 	var head []byte
 	if !first {
 		head = []byte("---\n")
 	}
-	if doc.kind != "" {
-		head = fmt.Appendf(head, "apiVersion: %s\nkind: %s\n", doc.apiVersion, doc.kind)
+	if doc.Kind != "" {
+		head = fmt.Appendf(head, "apiVersion: %s\nkind: %s\n", doc.APIVersion, doc.Kind)
 	}
-	if len(doc.body) == 0 {
+	if len(doc.Body) == 0 {
 		return head, nil
 	}
 	// On one line, the YAML library would hold back every token in case the whole proves to be a key.
-	data, err := json.MarshalIndent(doc.body, "", "")
+	data, err := json.MarshalIndent(doc.Body, "", "")
 	if err != nil {
 		return nil, err
 	}
 	// Pools share many of their documents, and this conversion is most of a replay's work.
-	if known, ok := r.converted.Load(string(data)); ok {
+	if known, ok := f.converted.Load(string(data)); ok {
 		return append(head, known.([]byte)...), nil
 	}
 	body, err := yaml.JSONToYAML(escapeRaw(data))
 	if err != nil {
 		return nil, err
 	}
-	r.converted.Store(string(data), body)
+	f.converted.Store(string(data), body)
 	return append(head, body...), nil
 }
 
@@ -68,12 +68,12 @@ func escapeRaw(data []byte) []byte {
 	return escaped
 }
 
-// put sets the field at a dotted path.
-func put(body tree, path string, value any) { nested.Set(body, value, strings.Split(path, ".")...) }
+// Put sets the field at a dotted path.
+func Put(body tree, path string, value any) { nested.Set(body, value, strings.Split(path, ".")...) }
 
-// putAny is put for a value that is left out when it is empty.
-func putAny[T string | []any | []string](body tree, path string, value T) {
+// PutNonEmpty is put for a value that is left out when it is empty.
+func PutNonEmpty[T string | []any | []string](body tree, path string, value T) {
 	if len(value) > 0 {
-		put(body, path, value)
+		Put(body, path, value)
 	}
 }

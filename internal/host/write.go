@@ -12,17 +12,17 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/output"
 	"github.com/kubewiz/kubewiz/internal/profile"
 )
 
 // Render gives the files of a plan.
-func (h *Host) Render(plan *defaults.Plan) ([]defaults.File, error) { return export.Render(plan) }
+func (h *Host) Render(plan *defaults.Plan) ([]defaults.File, error) { return format.Render(plan) }
 
 // DraftFiles is Render, with the encoding left until it is needed.
 func (h *Host) DraftFiles(plan *defaults.Plan) ([]defaults.Draft, error) {
-	return export.Drafts(plan)
+	return format.Drafts(plan)
 }
 
 // profilePath is where the profile is saved, unless that is among the saved ones under its cluster's name.
@@ -69,7 +69,7 @@ func (h *Host) Write(p defaults.Profile, dir string, overwrite bool) ([]string, 
 		dir = filepath.Join(home, dir[1:])
 	}
 	plan := defaults.Resolve(p)
-	files, err := export.Render(&plan)
+	files, err := format.Render(&plan)
 	if err != nil {
 		return nil, err
 	}

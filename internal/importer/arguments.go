@@ -12,55 +12,56 @@ import (
 )
 
 const (
-	// codeStrayArgument: A command line holds a word that is no flag, or a flag that lacks its value.
-	codeStrayArgument defaults.Code = "stray-argument"
+	// CodeStrayArgument: A command line holds a word that is no flag, or a flag that lacks its value.
+	CodeStrayArgument defaults.Code = "stray-argument"
 	// codeRepeatedFlag: An existing file gives a flag twice, and only the last counts.
 	codeRepeatedFlag defaults.Code = "repeated-flag"
-	// codeNodesDiffer: Files for like nodes differ in a flag or in their minor, and the first is what is judged.
-	codeNodesDiffer defaults.Code = "nodes-differ"
+	// CodeNodesDiffer: Files for like nodes differ in a flag or in their minor, and the first is what is judged.
+	CodeNodesDiffer defaults.Code = "nodes-differ"
 	// codeIgnoredFlag: A program does not read this flag when it is given a config file.
 	codeIgnoredFlag defaults.Code = "ignored-flag"
 )
 
-// argument is one flag on a command line, or in a list of extra ones.
-type argument struct {
-	name, value string
-	// node holds the value, and entry is all that spells the flag. Where they are part of a shell script, entry is nil.
-	node  *document.Node
-	entry []*document.Node
+// Argument is one flag on a command line, or in a list of extra ones.
+type Argument struct {
+	Name, Value string
+	// Node holds the value, and Entry is all that spells the flag. Where they are part of a shell script, Entry is nil.
+	Node  *document.Node
+	Entry []*document.Node
 }
 
-func (r *Reading) catalog(component defaults.ComponentName) *catalog.Component {
-	return catalog.For(string(component), max(r.minor(), catalog.Oldest))
+// Catalog returns what is known of a component at the cluster's version.
+func (r *Reading) Catalog(component defaults.ComponentName) *catalog.Component {
+	return catalog.For(string(component), max(r.Minor(), catalog.Oldest))
 }
 
-// commandLine reads words as the components' flag library does.
-func (r *Reading) commandLine(component defaults.ComponentName, words []argument) []argument {
-	var arguments []argument
+// CommandLine reads words as the components' flag library does.
+func (r *Reading) CommandLine(component defaults.ComponentName, words []Argument) []Argument {
+	var arguments []Argument
 	for i := 0; i < len(words); i++ {
 		a := words[i]
-		if !strings.HasPrefix(a.value, "-") {
-			if placeholder().MatchString(a.value) {
-				r.unchecked(a.node, a.value)
-			} else if a.value != "" {
-				r.report(defaults.Error, codeStrayArgument, a.node, fmt.Sprintf("%s takes only flags, and %q is none", component, Redact(a.value)),
+		if !strings.HasPrefix(a.Value, "-") {
+			if HasPlaceholder(a.Value) {
+				r.Unchecked(a.Node, a.Value)
+			} else if a.Value != "" {
+				r.Report(defaults.Error, CodeStrayArgument, a.Node, fmt.Sprintf("%s takes only flags, and %q is none", component, Redact(a.Value)),
 					"write each flag as --name=value")
 			}
 			continue
 		}
-		name, value, joined := strings.Cut(a.value, "=")
-		a.name, a.value = catalog.FlagName(name), value
-		flag := r.catalog(component).Flag(a.name)
+		name, value, joined := strings.Cut(a.Value, "=")
+		a.Name, a.Value = catalog.FlagName(name), value
+		flag := r.Catalog(component).Flag(a.Name)
 		isSwitch := flag != nil && flag.Type == "bool"
 		switch {
 		case joined:
-		case !isSwitch && i+1 < len(words) && !strings.HasPrefix(words[i+1].value, "--"):
+		case !isSwitch && i+1 < len(words) && !strings.HasPrefix(words[i+1].Value, "--"):
 			i++
-			a.value, a.node, a.entry = words[i].value, words[i].node, append(slices.Clip(a.entry), words[i].entry...)
+			a.Value, a.Node, a.Entry = words[i].Value, words[i].Node, append(slices.Clip(a.Entry), words[i].Entry...)
 		case isSwitch || flag == nil:
-			a.value = "true"
+			a.Value = "true"
 		default:
-			r.report(defaults.Error, codeStrayArgument, a.node, fmt.Sprintf("--%s has no value", a.name), "write it as --"+a.name+"=value")
+			r.Report(defaults.Error, CodeStrayArgument, a.Node, fmt.Sprintf("--%s has no value", a.Name), "write it as --"+a.Name+"=value")
 			continue
 		}
 		arguments = append(arguments, a)
@@ -68,20 +69,20 @@ func (r *Reading) commandLine(component defaults.ComponentName, words []argument
 	return arguments
 }
 
-// wordsOf makes each item of a list a word of a command line.
-func wordsOf(list *document.Node) []argument {
-	var words []argument
+// WordsOf makes each item of a list a word of a command line.
+func WordsOf(list *document.Node) []Argument {
+	var words []Argument
 	for _, item := range list.Items() {
-		words = append(words, argument{value: item.Text(), node: item, entry: []*document.Node{item}})
+		words = append(words, Argument{Value: item.Text(), Node: item, Entry: []*document.Node{item}})
 	}
 	return words
 }
 
-// flagMap reads a mapping from flags to their values.
-func flagMap(mapping *document.Node) []argument {
-	var arguments []argument
+// FlagMap reads a mapping from flags to their values.
+func FlagMap(mapping *document.Node) []Argument {
+	var arguments []Argument
 	for _, entry := range mapping.Entries() {
-		arguments = append(arguments, argument{name: entry.Key(), value: entry.Text(), node: entry, entry: []*document.Node{entry}})
+		arguments = append(arguments, Argument{Name: entry.Key(), Value: entry.Text(), Node: entry, Entry: []*document.Node{entry}})
 	}
 	return arguments
 }
@@ -89,59 +90,60 @@ func flagMap(mapping *document.Node) []argument {
 // perNode lists the flags that rightly differ between like nodes.
 var perNode = []string{"advertise-address", "bind-address", "etcd-servers", "hostname-override", "node-ip", "provider-id"}
 
-var accumulating = pattern(`(?i)strings$|array|slice|map|stringTo|namedCertKey`)
+var accumulating = Pattern(`(?i)strings$|array|slice|map|stringTo|namedCertKey`)
 
-// setArguments gives a component one command line's flags. Those of an earlier command line stand.
-func (r *Reading) setArguments(s scope, arguments []argument) {
-	known, values := r.catalog(s.component), map[string]defaults.FlagValue{}
+// SetArguments gives a component one command line's flags. Those of an earlier command line stand.
+func (r *Reading) SetArguments(s Scope, arguments []Argument) {
+	known, values := r.Catalog(s.Component), map[string]defaults.FlagValue{}
 	earlier := map[string]defaults.FlagValue{}
 	for _, a := range arguments {
-		if value, ok := r.overrides(s).Flags[a.name]; ok {
-			earlier[a.name] = value
+		if value, ok := r.Overrides(s).Flags[a.Name]; ok {
+			earlier[a.Name] = value
 		}
 	}
-	hasConfig := s.component == defaults.Proxy && r.configs[s] != nil || slices.ContainsFunc(arguments, func(a argument) bool { return a.name == configFlag })
+	hasConfig := s.Component == defaults.Proxy && r.configs[s] != nil || slices.ContainsFunc(arguments, func(a Argument) bool { return a.Name == ConfigFlag })
 	for i, a := range arguments {
-		flag := known.Flag(a.name)
-		if a.entry != nil {
-			r.state(s, catalog.FlagKind, a.name, a.node, a.entry...)
+		flag := known.Flag(a.Name)
+		if a.Entry != nil {
+			r.State(s, catalog.FlagKind, a.Name, a.Node, a.Entry...)
 		}
 		switch {
-		case flag != nil && hasConfig && ignoredBesideConfig(s.component, flag):
-			if a.name != "kubeconfig" {
-				r.report(defaults.Warning, codeIgnoredFlag, a.node, fmt.Sprintf("%s ignores --%s, because it is given --config", s.component, a.name),
+		case flag != nil && hasConfig && ignoredBesideConfig(s.Component, flag):
+			if a.Name != "kubeconfig" {
+				r.Report(defaults.Warning, codeIgnoredFlag, a.Node, fmt.Sprintf("%s ignores --%s, because it is given --config", s.Component, a.Name),
 					"set "+flag.Field+" in the config file instead")
 			}
 			continue
-		case flag != nil && !accumulating().MatchString(flag.Type) && slices.ContainsFunc(arguments[i+1:], func(b argument) bool { return b.name == a.name }):
-			r.report(defaults.Warning, codeRepeatedFlag, a.node, fmt.Sprintf("--%s is given again further on, and only the last counts", a.name), "remove one of them")
+		case flag != nil && !accumulating().MatchString(flag.Type) && slices.ContainsFunc(arguments[i+1:], func(b Argument) bool { return b.Name == a.Name }):
+			r.Report(defaults.Warning, codeRepeatedFlag, a.Node, fmt.Sprintf("--%s is given again further on, and only the last counts", a.Name), "remove one of them")
 			continue
-		case earlier[a.name] != nil && !slices.Contains(earlier[a.name], a.value):
-			if !slices.Contains(perNode, a.name) {
-				first := r.places[s.path()+".flags["+a.name+"]"][0]
-				r.report(defaults.Warning, codeNodesDiffer, a.node, fmt.Sprintf("--%s is %q here and %q at %s, which is the value that is judged and imported",
-					a.name, Redact(a.value), Redact(strings.Join(earlier[a.name], ",")), where(first)), "make them agree, or check this file by itself")
+		case earlier[a.Name] != nil && !slices.Contains(earlier[a.Name], a.Value):
+			if !slices.Contains(perNode, a.Name) {
+				first := r.places[s.Path()+".flags["+a.Name+"]"][0]
+				r.Report(defaults.Warning, CodeNodesDiffer, a.Node, fmt.Sprintf("--%s is %q here and %q at %s, which is the value that is judged and imported",
+					a.Name, Redact(a.Value), Redact(strings.Join(earlier[a.Name], ",")), Where(first)), "make them agree, or check this file by itself")
 			}
 			continue
-		case flag != nil && flag.Field != "" && a.name != gatesFlag:
-			nested.Remove(r.overrides(s).Config, strings.Split(flag.Field, ".")...)
+		case flag != nil && flag.Field != "" && a.Name != gatesFlag:
+			nested.Remove(r.Overrides(s).Config, strings.Split(flag.Field, ".")...)
 		}
-		if placeholder().MatchString(a.value) && a.name != "hostname-override" {
-			r.unchecked(a.place(), a.value)
+		if HasPlaceholder(a.Value) && a.Name != "hostname-override" {
+			r.Unchecked(a.Place(), a.Value)
 		}
-		values[a.name] = append(values[a.name], a.value)
-		if earlier[a.name] != nil {
-			values[a.name] = earlier[a.name]
+		values[a.Name] = append(values[a.Name], a.Value)
+		if earlier[a.Name] != nil {
+			values[a.Name] = earlier[a.Name]
 		}
-		r.putFlag(s, a.name, values[a.name], a.place())
+		r.PutFlag(s, a.Name, values[a.Name], a.Place())
 	}
 }
 
-func (a argument) place() *document.Node {
-	if a.entry != nil {
-		return a.entry[0]
+// Place is where a finding about the whole flag goes.
+func (a Argument) Place() *document.Node {
+	if a.Entry != nil {
+		return a.Entry[0]
 	}
-	return a.node
+	return a.Node
 }
 
 // ignoredBesideConfig reports whether a config file takes the flag's place. The kubelet's flags always win.
@@ -156,8 +158,9 @@ func ignoredBesideConfig(component defaults.ComponentName, flag *catalog.Flag) b
 	}
 }
 
-func find(arguments []argument, name string) *argument {
-	if i := slices.IndexFunc(arguments, func(a argument) bool { return a.name == name }); i >= 0 {
+// FindArgument returns the first flag of that name, or nil.
+func FindArgument(arguments []Argument, name string) *Argument {
+	if i := slices.IndexFunc(arguments, func(a Argument) bool { return a.Name == name }); i >= 0 {
 		return &arguments[i]
 	}
 	return nil

@@ -13,22 +13,22 @@ import (
 	"github.com/kubewiz/kubewiz/internal/yaml/nested"
 )
 
-// setConfig reads a component's config file, or a patch to it.
-func (r *Reading) setConfig(s scope, root *document.Node) {
-	known := r.catalog(s.component)
+// SetConfig reads a component's config file, or a patch to it.
+func (r *Reading) SetConfig(s Scope, root *document.Node) {
+	known := r.Catalog(s.Component)
 	r.configs[s] = root
 	root.Get("kind").Skip()
 	if version := root.Get("apiVersion"); version != nil {
-		r.Formats = append(r.Formats, Format{Program: s.component, Root: root})
-		r.mark(s.path()+".config[apiVersion]", version)
+		r.Versioned = append(r.Versioned, Versioned{Program: s.Component, Root: root})
+		r.Mark(s.Path()+".config[apiVersion]", version)
 		if text := version.Text(); known == nil || len(known.ConfigAPIVersions) == 0 || text != known.ConfigAPIVersions[0] {
-			r.putField(s, []string{"apiVersion"}, text)
+			r.PutField(s, []string{"apiVersion"}, text)
 		}
 	}
-	r.mark(s.path()+".config", root)
+	r.Mark(s.Path()+".config", root)
 	for _, entry := range root.Entries() {
 		if entry.Key() != "kind" && entry.Key() != "apiVersion" {
-			r.setField(s, known, []string{entry.Key()}, entry, entry)
+			r.SetField(s, known, []string{entry.Key()}, entry, entry)
 		}
 	}
 	// Only a program that prints every field writes these as zero.
@@ -37,12 +37,15 @@ func (r *Reading) setConfig(s scope, root *document.Node) {
 	}
 }
 
+// Config returns the config document that was read for a scope, or nil.
+func (r *Reading) Config(s Scope) *document.Node { return r.configs[s] }
+
 // dropDefaultZeros removes the zeros that are their field's default, and so nobody's choice.
-func (r *Reading) dropDefaultZeros(s scope) {
-	config := r.overrides(s).Config
-	for _, keys := range r.fields(s.component, config, nil) {
-		field := r.catalog(s.component).Field(strings.Join(keys, "."))
-		// kubeadm does choose the kubelet's authentication.
+func (r *Reading) dropDefaultZeros(s Scope) {
+	config := r.Overrides(s).Config
+	for _, keys := range r.fields(s.Component, config, nil) {
+		field := r.Catalog(s.Component).Field(strings.Join(keys, "."))
+		// Installers do choose the kubelet's authentication.
 		if field != nil && keys[0] != "authentication" && isZero(fmt.Sprint(nested.Get(config, keys...))) && (field.Default == "" || isZero(field.Default)) {
 			nested.Remove(config, keys...)
 		}
@@ -51,24 +54,24 @@ func (r *Reading) dropDefaultZeros(s scope) {
 
 func isZero(text string) bool { return text == "0" || text == "0s" || text == "false" }
 
-// setField reads one field. The entry is what holds it, which in a JSON patch is more than the value.
-func (r *Reading) setField(s scope, known *catalog.Component, keys []string, at, entry *document.Node) {
+// SetField reads one field. The entry is what holds it, which in a JSON patch is more than the value.
+func (r *Reading) SetField(s Scope, known *catalog.Component, keys []string, at, entry *document.Node) {
 	path := strings.Join(keys, ".")
 	field := known.Field(path)
-	if at.IsMap() && isStruct(field) {
+	if at.IsMap() && IsStruct(field) {
 		for _, member := range at.Entries() {
-			r.setField(s, known, append(slices.Clip(keys), member.Key()), member, member)
+			r.SetField(s, known, append(slices.Clip(keys), member.Key()), member, member)
 		}
 		return
 	}
-	r.state(s, catalog.FieldKind, path, at, entry)
+	r.State(s, catalog.FieldKind, path, at, entry)
 	if field != nil {
-		r.checkDecodes(at, field.Type)
+		r.CheckDecodes(at, field.Type)
 	}
-	if path == gatesField && at.IsMap() {
+	if path == GatesField && at.IsMap() {
 		for _, gate := range at.Entries() {
 			if on := gate.Bool(); on != nil {
-				r.putGate(s, gate.Key(), *on, gate)
+				r.PutGate(s, gate.Key(), *on, gate)
 			}
 		}
 		return
@@ -78,17 +81,18 @@ func (r *Reading) setField(s scope, known *catalog.Component, keys []string, at,
 		return
 	}
 	at.Walk(func(inner *document.Node) bool {
-		if placeholder().MatchString(inner.Peek()) {
-			r.unchecked(inner, inner.Peek())
+		if HasPlaceholder(inner.Peek()) {
+			r.Unchecked(inner, inner.Peek())
 			r.templates[at] = true
 		}
-		r.mark(s.path()+".config["+path+strings.TrimPrefix(inner.Name(), at.Name())+"]", inner)
+		r.Mark(s.Path()+".config["+path+strings.TrimPrefix(inner.Name(), at.Name())+"]", inner)
 		return inner.IsMap()
 	})
-	r.putField(s, keys, value)
+	r.PutField(s, keys, value)
 }
 
-func isStruct(field *catalog.Field) bool { return field != nil && field.Type == catalog.Struct }
+// IsStruct reports whether a config field is known, and has fields of its own.
+func IsStruct(field *catalog.Field) bool { return field != nil && field.Type == catalog.Struct }
 
 // meansDefault reports whether the program reads the value as if it were absent. Files that programs write are full of them.
 func meansDefault(field *catalog.Field, value any) bool {
@@ -107,8 +111,9 @@ func meansDefault(field *catalog.Field, value any) bool {
 	return false
 }
 
-func (r *Reading) putField(s scope, keys []string, value any) {
-	put(&r.overrides(s).Config, value, keys...)
+// PutField gives a config field a value, without a place in the files.
+func (r *Reading) PutField(s Scope, keys []string, value any) {
+	nested.Put(&r.Overrides(s).Config, value, keys...)
 }
 
 // fields lists the paths of a config document's fields, down to those that are no struct.
@@ -116,7 +121,7 @@ func (r *Reading) fields(component defaults.ComponentName, tree defaults.Tree, p
 	var paths [][]string
 	for _, key := range slices.Sorted(maps.Keys(tree)) {
 		keys := append(slices.Clip(prefix), key)
-		if inner, ok := tree[key].(defaults.Tree); ok && isStruct(r.catalog(component).Field(strings.Join(keys, "."))) {
+		if inner, ok := tree[key].(defaults.Tree); ok && IsStruct(r.Catalog(component).Field(strings.Join(keys, "."))) {
 			paths = append(paths, r.fields(component, inner, keys)...)
 		} else {
 			paths = append(paths, keys)

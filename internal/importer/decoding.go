@@ -8,17 +8,17 @@ import (
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
-// codeUndecodable: A value is in quotes, or lacks them or its list, where the program that reads the file is strict about that.
-const codeUndecodable defaults.Code = "undecodable"
+// CodeUndecodable: A value is in quotes, or lacks them or its list, where the program that reads the file is strict about that.
+const CodeUndecodable defaults.Code = "undecodable"
 
-// checkDecodes reports the spellings that a profile may use, and that Kubernetes' own decoder refuses.
-func (r *Reading) checkDecodes(at *document.Node, shape catalog.FieldType) {
+// CheckDecodes reports the spellings that a profile may use, and that Kubernetes' own decoder refuses.
+func (r *Reading) CheckDecodes(at *document.Node, shape catalog.FieldType) {
 	text, isScalar := at.Peek(), !at.IsNull() && !at.IsMap() && !at.IsList()
-	if placeholder().MatchString(text) {
+	if HasPlaceholder(text) {
 		return
 	}
 	fail := func(wanted, fix string) {
-		r.report(defaults.Error, codeUndecodable, at, fmt.Sprintf("%s must be %s, or the file cannot be decoded", at.Name(), wanted), fix)
+		r.Report(defaults.Error, CodeUndecodable, at, fmt.Sprintf("%s must be %s, or the file cannot be decoded", at.Name(), wanted), fix)
 	}
 	switch shape {
 	case catalog.Int, catalog.Float, catalog.Bool:
@@ -37,7 +37,7 @@ func (r *Reading) checkDecodes(at *document.Node, shape catalog.FieldType) {
 		member := map[catalog.FieldType]catalog.FieldType{catalog.StringMap: catalog.String, catalog.BoolMap: catalog.Bool}[shape]
 		if at.IsMap() {
 			for _, entry := range at.Entries() {
-				r.checkDecodes(entry, member)
+				r.CheckDecodes(entry, member)
 			}
 		}
 	}

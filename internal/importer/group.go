@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -11,95 +12,48 @@ import (
 
 // Cluster is the documents that configure one cluster.
 type Cluster struct {
-	// parts starts with the document that heads the cluster, if it has one.
-	parts []*part
+	// Parts starts with the document that heads the cluster, if it has one.
+	Parts []*Part
 }
 
 // Files returns the files that the cluster was read from.
 func (c *Cluster) Files() []*document.File {
 	var files []*document.File
-	for _, p := range c.parts {
-		if !slices.Contains(files, p.file) {
-			files = append(files, p.file)
+	for _, p := range c.Parts {
+		if !slices.Contains(files, p.File) {
+			files = append(files, p.File)
 		}
 	}
 	return files
 }
 
-// family is a set of kinds that can describe one cluster together.
-type family int
-
-const (
-	// nodeFamily is the files on a machine, which any installer might have put there.
-	nodeFamily family = iota
-	kubeadmFamily
-	capiFamily
-	kopsFamily
-	modelFamily
-)
-
-func (p *part) family() family {
-	switch p.kind {
-	case clusterConfig, initConfig, joinConfig, kubeadmPatch:
-		return kubeadmFamily
-	case capiCluster, capiControlPlane, capiControlPlaneTemplate, capiConfig, capiConfigTemplate, capiDeployment, capiMachinePool:
-		return capiFamily
-	case kopsCluster, kopsGroup, kopsAddition:
-		return kopsFamily
-	case apiModel:
-		return modelFamily
-	default:
-		return nodeFamily
-	}
-}
-
-// isHead reports whether a cluster has exactly one document of this kind.
-func (p *part) isHead() bool {
-	return slices.Contains([]kind{clusterConfig, capiControlPlane, capiControlPlaneTemplate, kopsCluster, apiModel}, p.kind)
-}
-
-// joins reports whether the document can belong to a cluster with that head.
-func (p *part) joins(head *part) bool {
-	if mine, theirs := p.clusterName(), head.clusterName(); mine != "" && theirs != "" && mine != theirs && p.family() == kopsFamily {
-		return false
-	}
-	if p.family() != nodeFamily {
-		return p.family() == head.family()
-	}
-	if p.kind == componentPod && head.kind == clusterConfig {
-		// A pod of another minor is another cluster's, or not yet upgraded, and must be judged as what it is.
-		_, mine, isTagged := podImage(p.node)
-		if theirs, err := defaults.ParseVersion(head.node.Get("kubernetesVersion").Peek()); isTagged && err == nil && mine.Minor != theirs.Minor {
-			return false
+// reader is the format of the cluster: that of a guest only if there is no other. It is nil for add-ons alone.
+func (c *Cluster) reader() *Reader {
+	var guest *Reader
+	for _, p := range c.Parts {
+		switch {
+		case p.isAddOn():
+		case p.IsGuest():
+			guest = cmp.Or(guest, p.reader)
+		default:
+			return p.reader
 		}
 	}
-	return head.family() == kubeadmFamily || head.family() == kopsFamily && p.file == head.file
+	return guest
 }
 
-// clusterName is the name or endpoint by which a document refers to its cluster, if it does.
-func (p *part) clusterName() string {
-	switch p.kind {
-	case kopsCluster:
-		return p.node.Get("metadata", "name").Peek()
-	case kopsGroup:
-		return p.node.Get("metadata", "labels", "kops.k8s.io/cluster").Peek()
-	case clusterConfig:
-		return p.node.Get("controlPlaneEndpoint").Peek()
-	case joinConfig:
-		return p.node.Get("discovery", "bootstrapToken", "apiServerEndpoint").Peek()
-	}
-	return ""
-}
+func (p *Part) isAddOn() bool { return p.reader.Check != nil }
 
-// slot is what the document configures. Two files with the same slot describe different clusters or nodes.
-func (p *part) slot() string {
-	if slices.Contains([]kind{joinConfig, kubeadmPatch, kubeletDropIn, flagsFile}, p.kind) || p.family() > kubeadmFamily {
-		return p.node.Path()
+// joins reports whether the document can belong to the cluster that starts with another.
+func (p *Part) joins(first *Part) bool {
+	switch host := first.reader; {
+	case p.isAddOn():
+		return true
+	case host.Admits == nil:
+		return p.reader == host
+	default:
+		return (p.reader == host || p.IsGuest()) && host.Admits(first, p)
 	}
-	if p.component == defaults.Kubelet || p.component == defaults.Proxy {
-		return string(p.kind) + "/" + string(p.component) + "/" + p.pool
-	}
-	return string(p.kind) + "/" + string(p.component)
 }
 
 // heads finds the cluster that a document belongs to.
@@ -110,36 +64,40 @@ type heads struct {
 	bySite map[string][]*Cluster
 }
 
-func (h *heads) add(head *part) {
-	c := &Cluster{parts: []*part{head}}
+func newHeads() *heads {
+	return &heads{byName: map[string][]*Cluster{}, byFile: map[*document.File][]*Cluster{}, bySite: map[string][]*Cluster{}}
+}
+
+func (h *heads) add(c *Cluster) {
+	head := c.Parts[0]
 	h.all = append(h.all, c)
-	h.byFile[head.file] = append(h.byFile[head.file], c)
-	h.bySite[head.site] = append(h.bySite[head.site], c)
-	if name := head.clusterName(); name != "" {
+	h.byFile[head.File] = append(h.byFile[head.File], c)
+	h.bySite[head.Site] = append(h.bySite[head.Site], c)
+	if name := head.ClusterName; name != "" {
 		h.byName[name] = append(h.byName[name], c)
 	}
 }
 
-// find looks in the document's own file, then for the cluster that it names, then in ever wider
+// clusterOf looks in the document's own file, then for the cluster that it names, then in ever wider
 // folders. It returns nil if the first place that has any has several.
-func (h *heads) find(p *part) *Cluster {
+func (h *heads) clusterOf(p *Part) *Cluster {
 	fitting := func(clusters []*Cluster) []*Cluster {
 		var fit []*Cluster
 		for _, c := range clusters {
-			if p.joins(c.parts[0]) {
+			if p.joins(c.Parts[0]) {
 				fit = append(fit, c)
 			}
 		}
 		return fit
 	}
-	if own := fitting(h.byFile[p.file]); len(own) > 0 {
+	if own := fitting(h.byFile[p.File]); len(own) > 0 {
 		return nearest(p, own)
 	}
-	if named := fitting(h.byName[p.clusterName()]); len(named) == 1 {
+	if named := fitting(h.byName[p.ClusterName]); len(named) == 1 {
 		return named[0]
 	}
-	found := fitting(h.bySite[p.site])
-	for site := p.site; len(found) == 0 && site != path.Dir(site); {
+	found := fitting(h.bySite[p.Site])
+	for site := p.Site; len(found) == 0 && site != path.Dir(site); {
 		site = path.Dir(site)
 		found = fitting(h.bySite[site])
 	}
@@ -154,19 +112,16 @@ func (h *heads) find(p *part) *Cluster {
 
 // nearest picks among the clusters of one file: the one whose name begins most like the document's,
 // else the one that is closest to it.
-func nearest(p *part, clusters []*Cluster) *Cluster {
+func nearest(p *Part, clusters []*Cluster) *Cluster {
 	likeness := func(c *Cluster) int {
-		if p.family() != capiFamily {
-			return 0
-		}
-		mine, theirs := p.node.Get("metadata", "name").Peek(), c.parts[0].node.Get("metadata", "name").Peek()
+		mine, theirs := p.Name, c.Parts[0].Name
 		for !strings.HasPrefix(theirs, mine) {
 			mine = mine[:len(mine)-1]
 		}
 		return len(mine)
 	}
 	distance := func(c *Cluster) int {
-		lines := p.node.Line() - c.parts[0].node.Line()
+		lines := p.Node.Line() - c.Parts[0].Node.Line()
 		return max(lines, -lines)
 	}
 	return slices.MinFunc(clusters, func(a, b *Cluster) int {
@@ -178,42 +133,71 @@ func nearest(p *part, clusters []*Cluster) *Cluster {
 }
 
 // group sorts documents into clusters.
-func group(parts []*part) []*Cluster {
-	h := heads{byName: map[string][]*Cluster{}, byFile: map[*document.File][]*Cluster{}, bySite: map[string][]*Cluster{}}
-	var members, strays []*part
+func group(parts []*Part) []*Cluster {
+	h := newHeads()
+	var members, addOns []*Part
 	for _, p := range parts {
-		if p.isHead() {
-			h.add(p)
-		} else {
+		switch {
+		case p.isAddOn():
+			addOns = append(addOns, p)
+		case p.Kind.Role == Head:
+			h.add(&Cluster{Parts: []*Part{p}})
+		default:
 			members = append(members, p)
 		}
 	}
-	for _, p := range members {
-		if c := h.find(p); c != nil {
-			c.parts = append(c.parts, p)
+	for _, c := range groupStrays(h.place(members)) {
+		h.add(c)
+	}
+	return append(h.all, groupStrays(h.place(addOns))...)
+}
+
+// place adds each document to its cluster, and returns those that have none.
+func (h *heads) place(parts []*Part) (strays []*Part) {
+	for _, p := range parts {
+		if c := h.clusterOf(p); c != nil {
+			c.Parts = append(c.Parts, p)
 		} else {
 			strays = append(strays, p)
 		}
 	}
-	return append(h.all, groupStrays(strays)...)
+	return strays
+}
+
+// hosts gives, for a document without a head, the format that it goes with: its own, or for a guest
+// the first in its folder that admits it.
+func hosts(strays []*Part) func(*Part) *Reader {
+	firsts := map[string][]*Part{}
+	for _, p := range strays {
+		if !p.IsGuest() && !slices.ContainsFunc(firsts[p.Site], func(first *Part) bool { return first.reader == p.reader }) {
+			firsts[p.Site] = append(firsts[p.Site], p)
+		}
+	}
+	return func(p *Part) *Reader {
+		if i := slices.IndexFunc(firsts[p.Site], p.joins); i >= 0 && p.IsGuest() {
+			return firsts[p.Site][i].reader
+		}
+		return p.reader
+	}
 }
 
 // groupStrays puts documents without a head together as widely as they fit: all of them, or by folder, by node, by file.
-func groupStrays(strays []*part) []*Cluster {
+func groupStrays(strays []*Part) []*Cluster {
 	type key struct {
-		family family
+		reader *Reader
 		text   string
 	}
-	groups := [][]*part{strays}
-	for level, keyOf := range []func(*part) key{
-		func(p *part) key { return key{max(p.family(), kubeadmFamily), p.site} },
-		func(p *part) key { return key{text: p.pool} },
-		func(p *part) key { return key{text: p.node.Path()} },
+	hostOf := hosts(strays)
+	groups := [][]*Part{strays}
+	for level, keyOf := range []func(*Part) key{
+		func(p *Part) key { return key{hostOf(p), p.Site} },
+		func(p *Part) key { return key{text: p.Pool} },
+		func(p *Part) key { return key{text: p.Node.Path()} },
 	} {
-		var finer [][]*part
+		var finer [][]*Part
 		for _, parts := range groups {
 			// Only the files of a node are spread over folders; an installer's are kept together.
-			spread := level == 0 && slices.ContainsFunc(parts, func(p *part) bool { return p.family() != nodeFamily })
+			spread := level == 0 && slices.ContainsFunc(parts, func(p *Part) bool { return !p.IsGuest() })
 			if !spread && !crowded(parts) {
 				finer = append(finer, parts)
 				continue
@@ -231,33 +215,41 @@ func groupStrays(strays []*part) []*Cluster {
 	var clusters []*Cluster
 	for _, parts := range groups {
 		if len(parts) > 0 {
-			clusters = append(clusters, &Cluster{parts: parts})
+			clusters = append(clusters, &Cluster{Parts: parts})
 		}
 	}
 	return clusters
 }
 
 // crowded reports whether two files configure the same thing.
-func crowded(parts []*part) bool {
-	files := map[string]*document.File{}
+func crowded(parts []*Part) bool {
+	type slot struct {
+		kind      Kind
+		component defaults.ComponentName
+		pool      string
+	}
+	files := map[slot]*document.File{}
 	for _, p := range parts {
-		if file := files[p.slot()]; file != nil && file != p.file {
+		if p.Kind.Role != Single {
+			continue
+		}
+		key := slot{kind: p.Kind, component: p.Component}
+		if p.Component == defaults.Kubelet || p.Component == defaults.Proxy {
+			key.pool = p.Pool
+		}
+		if file := files[key]; file != nil && file != p.File {
 			return true
 		}
-		files[p.slot()] = p.file
+		files[key] = p.File
 	}
 	return false
 }
 
-func (c *Cluster) family() family {
-	return slices.MaxFunc(c.parts, func(a, b *part) int { return int(a.family() - b.family()) }).family()
-}
-
-// of returns the cluster's documents of those kinds, in order.
-func (c *Cluster) of(kinds ...kind) []*part {
-	var parts []*part
-	for _, p := range c.parts {
-		if slices.Contains(kinds, p.kind) {
+// Of returns the cluster's documents of those kinds, in order.
+func (c *Cluster) Of(kinds ...Kind) []*Part {
+	var parts []*Part
+	for _, p := range c.Parts {
+		if slices.Contains(kinds, p.Kind) {
 			parts = append(parts, p)
 		}
 	}

@@ -1,6 +1,6 @@
-// Package importer reads the configuration of clusters that already exist. Load tells files apart by
-// their content and groups them into clusters. Reading a cluster gives a profile, and the line behind
-// each of its fields. The engine judges that profile; this package adds only what concerns the files.
+// Package importer holds what all formats share in reading clusters that already exist. A Loader has the
+// formats claim documents, and groups those into clusters. Reading a cluster gives a profile, and the line
+// behind each of its fields. The engine judges that profile; the readers add only what concerns the files.
 package importer
 
 import (
@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -19,8 +20,8 @@ import (
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
-// stdinName is the name that diagnostics give to standard input.
-const stdinName = "<stdin>"
+// StdinName is the name that diagnostics give to standard input.
+const StdinName = "<stdin>"
 
 // Input is a file's name and content.
 type Input struct {
@@ -39,9 +40,17 @@ type Set struct {
 	Diagnostics []defaults.Diagnostic
 }
 
+// Loader reads files for a list of formats.
+type Loader struct {
+	// Readers are offered each file and document in this order.
+	Readers []*Reader
+	// UnknownFix is the advice on a file that none of them claims.
+	UnknownFix string
+}
+
 // Collect reads files, the configuration files below folders, and standard input for "-".
 // It returns all that it could read, and an error that names the rest.
-func Collect(paths []string, stdin io.Reader) ([]Input, error) {
+func (l *Loader) Collect(paths []string, stdin io.Reader) ([]Input, error) {
 	var inputs []Input
 	var failures []error
 	seen := map[string]bool{}
@@ -56,7 +65,7 @@ func Collect(paths []string, stdin io.Reader) ([]Input, error) {
 			add(path, false)
 			continue
 		}
-		files, err := filesBelow(path)
+		files, err := l.filesBelow(path)
 		failures = append(failures, err)
 		for _, file := range files {
 			add(file, true)
@@ -80,7 +89,7 @@ func Collect(paths []string, stdin io.Reader) ([]Input, error) {
 func ReadInput(path string, stdin io.Reader) (Input, error) {
 	if path == "-" {
 		data, err := yamlfile.ReadAll(stdin)
-		return Input{Path: stdinName, Data: data}, err
+		return Input{Path: StdinName, Data: data}, err
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -90,10 +99,14 @@ func ReadInput(path string, stdin io.Reader) (Input, error) {
 	return Input{Path: path, Data: data}, errors.Join(err, file.Close())
 }
 
-// configurationName matches the end of the paths that are read from a folder.
-var configurationName = pattern(`(?i)\.(ya?ml|json|env|conf|manifest)$|(default|sysconfig)/kubelet$|kube[\w-]+\.(service|flags)$|kubelet-flags\.ps1$`)
+// configurationName matches the usual extensions of the files that are read from a folder.
+var configurationName = Pattern(`(?i)\.(ya?ml|json|env|conf|manifest)$`)
 
-func filesBelow(folder string) ([]string, error) {
+func (l *Loader) finds(path string) bool {
+	return configurationName().MatchString(path) || slices.ContainsFunc(l.Readers, func(r *Reader) bool { return r.Finds != nil && r.Finds(path) })
+}
+
+func (l *Loader) filesBelow(folder string) ([]string, error) {
 	var files []string
 	var failures []error
 	// The separator makes a link to a folder count as that folder. The walk itself never fails.
@@ -106,7 +119,7 @@ func filesBelow(folder string) ([]string, error) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case configurationName().MatchString(filepath.ToSlash(path)):
+		case l.finds(filepath.ToSlash(path)):
 			if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() {
 				files = append(files, path)
 			}
@@ -120,19 +133,19 @@ func filesBelow(folder string) ([]string, error) {
 }
 
 // Load parses the inputs, and sorts them into profiles and clusters.
-func Load(inputs []Input) Set {
+func (l *Loader) Load(inputs []Input) Set {
 	var set Set
-	var parts []*part
-	for i, file := range Map(inputs, func(in *Input) contents { return recognise(*in) }) {
+	var parts []*Part
+	for i, file := range Map(inputs, func(in *Input) *Source { return l.recognise(*in) }) {
 		if file.isProfile {
 			set.Profiles = append(set.Profiles, inputs[i])
 		}
-		parts = append(parts, file.parts...)
+		parts = append(parts, file.Parts...)
 		set.Diagnostics = append(set.Diagnostics, file.diagnostics...)
 	}
 	set.Clusters = group(parts)
 	if len(inputs) > 0 && len(set.Profiles)+len(set.Clusters) == 0 && !HasErrors(set.Diagnostics) {
-		set.Diagnostics = append(set.Diagnostics, unknownFormat(inputs[0].Path, 1, "none of the files is of a kind that kubewiz reads"))
+		set.Diagnostics = append(set.Diagnostics, l.unknownFormat(inputs[0].Path, 1, "none of the files is of a kind that kubewiz reads"))
 	}
 	return set
 }

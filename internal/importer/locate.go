@@ -44,22 +44,19 @@ var ofOneVersion = []defaults.Code{
 	"config-api-version", "cloud-controller-misfit", "version-skew",
 }
 
-// ofNodeCounts lists the diagnostics that mean nothing for files that do not say how many nodes there are.
-var ofNodeCounts = []defaults.Code{"too-many-nodes", "no-spare-node"}
-
 // ofNames lists the diagnostics that hold whatever a template makes of the value.
 var ofNames = []defaults.Code{"removed-flag", "removed-field", "unknown-flag", "unknown-field", "too-new", "deprecated"}
 
 func (r *Reading) isTemplate(at *document.Node) bool { return r.templates[at] }
 
-// isLenient reports whether the programs let a fault pass. kubeadm takes any cluster name, and the kubelet
-// and kube-proxy only log a field that they do not have, or a DNS address that cannot be read.
+// isLenient reports whether the programs let a fault pass. The kubelet and kube-proxy
+// only log a field that they do not have, or a DNS address that cannot be read.
 func (r *Reading) isLenient(d defaults.Diagnostic) bool {
-	if d.Field == "name" && r.Profile.Target == defaults.Kubeadm || d.Code == "invalid-value" && strings.HasSuffix(d.Field, "kubelet.flags[cluster-dns]") {
+	if slices.Contains(r.tolerated, d.Field) || d.Code == "invalid-value" && strings.HasSuffix(d.Field, "kubelet.flags[cluster-dns]") {
 		return true
 	}
 	return slices.Contains([]defaults.Code{"unknown-field", "removed-field", "too-new"}, d.Code) &&
-		strings.Contains(d.Field, ".config[") && !strings.Contains(d.Field, string(defaults.Scheduler)) && !strings.Contains(d.Field, gatesField)
+		strings.Contains(d.Field, ".config[") && !strings.Contains(d.Field, string(defaults.Scheduler)) && !strings.Contains(d.Field, GatesField)
 }
 
 // placesOf returns the marks of a field, or of the nearest one around it that has any.
@@ -75,8 +72,11 @@ func (r *Reading) placesOf(field string) []*document.Node {
 	return r.places[field]
 }
 
-// placeOf is the first of a field's places, or nil.
-func (r *Reading) placeOf(field string) *document.Node { return cmp.Or(r.placesOf(field)...) }
+// Marks returns the nodes that a field itself was read from.
+func (r *Reading) Marks(field string) []*document.Node { return r.places[field] }
 
-// where is a node's file and line, for a message about another.
-func where(node *document.Node) string { return fmt.Sprintf("%s:%d", node.Path(), node.Line()) }
+// PlaceOf is the first of a field's places, or nil.
+func (r *Reading) PlaceOf(field string) *document.Node { return cmp.Or(r.placesOf(field)...) }
+
+// Where is a node's file and line, for a message about another.
+func Where(node *document.Node) string { return fmt.Sprintf("%s:%d", node.Path(), node.Line()) }

@@ -9,32 +9,35 @@ import (
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
+// The flags and fields that get a treatment of their own.
 const (
 	gatesFlag    = "feature-gates"
-	gatesField   = "featureGates"
-	configFlag   = "config"
+	GatesField   = "featureGates"
+	ConfigFlag   = "config"
 	evictionFlag = "eviction-hard"
 	nodeMaskFlag = "node-cidr-mask-size"
 )
 
-// scope is whose settings are meant. Only the kubelet has pools; without one, every kubelet is meant.
-type scope struct {
-	component defaults.ComponentName
-	pool      string
+// Scope is whose settings are meant. Only the kubelet has pools; without one, every kubelet is meant.
+type Scope struct {
+	Component defaults.ComponentName
+	Pool      string
 }
 
-func (s scope) path() string {
-	switch s.pool {
+// Path is the field of the profile that holds the scope's overrides.
+func (s Scope) Path() string {
+	switch s.Pool {
 	case "":
-		return "components." + string(s.component)
+		return "components." + string(s.Component)
 	case defaults.ControlPlanePool:
 		return "controlPlane.kubelet"
 	}
-	return "pools[" + s.pool + "].kubelet"
+	return "pools[" + s.Pool + "].kubelet"
 }
 
 // Stated is a flag or config field in the user's files.
 type Stated struct {
+	// Component is the installer's name where the setting is its own.
 	Component defaults.ComponentName
 	// Pool is empty for all but one pool's kubelet.
 	Pool string
@@ -45,70 +48,73 @@ type Stated struct {
 	Value *document.Node
 	// Entry is all that must go to remove the setting.
 	Entry []*document.Node
+	// Removed is for an installer's own setting, which the catalog does not know: the first minor that lacks it, or 0.
+	Removed int
 }
 
-func (r *Reading) overrides(s scope) *defaults.Overrides {
-	switch s.pool {
+// Overrides returns a scope's part of the profile, and adds its pool if need be.
+func (r *Reading) Overrides(s Scope) *defaults.Overrides {
+	switch s.Pool {
 	case "":
-		return r.Profile.Components.Of(s.component)
+		return r.Profile.Components.Of(s.Component)
 	case defaults.ControlPlanePool:
 		return &r.Profile.ControlPlane.Kubelet
 	}
-	return &r.pool(s.pool).Kubelet
+	return &r.Pool(s.Pool).Kubelet
 }
 
 // scopes lists a component's cluster-wide scope, and for the kubelet each pool's after it.
-func (r *Reading) scopes(component defaults.ComponentName) []scope {
-	scopes := []scope{{component: component}}
+func (r *Reading) scopes(component defaults.ComponentName) []Scope {
+	scopes := []Scope{{Component: component}}
 	if component == defaults.Kubelet {
-		scopes = append(scopes, controlPlaneKubelet)
+		scopes = append(scopes, ControlPlaneKubelet)
 		for _, pool := range r.Profile.Pools {
-			scopes = append(scopes, scope{component, pool.Name})
+			scopes = append(scopes, Scope{Component: component, Pool: pool.Name})
 		}
 	}
 	return scopes
 }
 
-func (r *Reading) allScopes() []scope {
-	var scopes []scope
+func (r *Reading) allScopes() []Scope {
+	var scopes []Scope
 	for _, component := range defaults.ComponentName("").Choices() {
 		scopes = append(scopes, r.scopes(defaults.ComponentName(component))...)
 	}
 	return scopes
 }
 
-// describe says that the files tell all that a component gets by these carriers, beyond what its
+// Describe says that the files tell all that a component gets by these carriers, beyond what its
 // installer adds. Defaults of kubewiz's own that the files lack are then unset.
-func (r *Reading) describe(s scope, carriers ...defaults.Via) {
+func (r *Reading) Describe(s Scope, carriers ...defaults.Via) {
 	r.described[s] = append(r.described[s], carriers...)
 }
 
-// state records a setting for upgrades to edit. Its entry is the value's own unless another is given.
-func (r *Reading) state(s scope, k catalog.Kind, name string, value *document.Node, entry ...*document.Node) {
+// State records a setting for upgrades to edit. Its entry is the value's own unless another is given.
+func (r *Reading) State(s Scope, k catalog.Kind, name string, value *document.Node, entry ...*document.Node) {
 	if entry == nil {
 		entry = []*document.Node{value}
 	}
 	value.Skip()
-	r.Stated = append(r.Stated, Stated{Component: s.component, Pool: s.pool, Kind: k, Name: name, Value: value, Entry: entry})
+	r.Stated = append(r.Stated, Stated{Component: s.Component, Pool: s.Pool, Kind: k, Name: name, Value: value, Entry: entry})
 }
 
-// setFlag gives a flag the value that was read from a node. Gates are given as A=true,B=false.
-func (r *Reading) setFlag(s scope, name string, value defaults.FlagValue, at *document.Node, entry ...*document.Node) {
-	r.state(s, catalog.FlagKind, name, at, entry...)
+// SetFlag gives a flag the value that was read from a node. Gates are given as A=true,B=false.
+func (r *Reading) SetFlag(s Scope, name string, value defaults.FlagValue, at *document.Node, entry ...*document.Node) {
+	r.State(s, catalog.FlagKind, name, at, entry...)
 	if entry != nil {
 		at = entry[0]
 	}
-	r.putFlag(s, name, value, at)
+	r.PutFlag(s, name, value, at)
 }
 
-// putFlag is setFlag for a value that an upgrade cannot edit.
-func (r *Reading) putFlag(s scope, name string, value defaults.FlagValue, at *document.Node) {
-	o := r.overrides(s)
-	r.mark(s.path()+".flags["+name+"]", at)
+// PutFlag is setFlag for a value that an upgrade cannot edit.
+func (r *Reading) PutFlag(s Scope, name string, value defaults.FlagValue, at *document.Node) {
+	o := r.Overrides(s)
+	r.Mark(s.Path()+".flags["+name+"]", at)
 	if name == gatesFlag {
 		if gates, ok := parseGates(strings.Join(value, ",")); ok {
 			for gate, on := range gates {
-				r.putGate(s, gate, on, at)
+				r.PutGate(s, gate, on, at)
 			}
 			return
 		}
@@ -133,8 +139,9 @@ func parseGates(text string) (map[string]bool, bool) {
 	return gates, true
 }
 
-func (r *Reading) putGate(s scope, name string, on bool, at *document.Node) {
-	o := r.overrides(s)
+// PutGate turns a feature gate on or off.
+func (r *Reading) PutGate(s Scope, name string, on bool, at *document.Node) {
+	o := r.Overrides(s)
 	if o.FeatureGates == nil {
 		o.FeatureGates = map[string]bool{}
 	}
@@ -142,5 +149,11 @@ func (r *Reading) putGate(s scope, name string, on bool, at *document.Node) {
 	if at.IsMap() && at.Get(name) != nil {
 		at = at.Get(name)
 	}
-	r.mark(s.path()+".featureGates["+name+"]", at)
+	r.Mark(s.Path()+".featureGates["+name+"]", at)
 }
+
+// Components are those that Kubernetes itself ships.
+var Components = []defaults.ComponentName{defaults.APIServer, defaults.ControllerManager, defaults.Scheduler, defaults.Kubelet, defaults.Proxy}
+
+// ControlPlaneKubelet is the scope of the kubelet on the control-plane nodes.
+var ControlPlaneKubelet = Scope{Component: defaults.Kubelet, Pool: defaults.ControlPlanePool}

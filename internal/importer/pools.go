@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -8,16 +9,17 @@ import (
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
-// pool returns the pool of that name, adding it if need be. The pointer is good until the next one is added.
-func (r *Reading) pool(name string) *defaults.Pool {
-	if !r.hasPool(name) {
+// Pool returns the pool of that name, adding it if need be. The pointer is good until the next one is added.
+func (r *Reading) Pool(name string) *defaults.Pool {
+	if !r.HasPool(name) {
 		r.poolIndex[name] = len(r.Profile.Pools)
 		r.Profile.Pools = append(r.Profile.Pools, defaults.Pool{Name: name})
 	}
 	return &r.Profile.Pools[r.poolIndex[name]]
 }
 
-func (r *Reading) hasPool(name string) bool {
+// HasPool reports whether the profile has a pool of that name.
+func (r *Reading) HasPool(name string) bool {
 	for i := len(r.poolIndex); i < len(r.Profile.Pools); i++ {
 		r.poolIndex[r.Profile.Pools[i].Name] = i
 	}
@@ -25,32 +27,35 @@ func (r *Reading) hasPool(name string) bool {
 	return ok
 }
 
-// newPool adds a pool with a free name that is as near to the wanted one as a profile allows.
-func (r *Reading) newPool(wanted string, at *document.Node) string {
-	base := dnsName(wanted, "workers")
+// NewPool adds a pool with a free name that is as near to the wanted one as a profile allows.
+func (r *Reading) NewPool(wanted string, at *document.Node) string {
+	base := DNSName(wanted, "workers")
 	name := base
-	for i := 2; r.hasPool(name) || name == defaults.ControlPlanePool; i++ {
+	for i := 2; r.HasPool(name) || name == defaults.ControlPlanePool; i++ {
 		name = base + "-" + strconv.Itoa(i)
 	}
-	r.pool(name)
-	r.mark("pools["+name+"]", at)
+	r.Pool(name)
+	r.Mark("pools["+name+"]", at)
 	return name
 }
 
 func (r *Reading) poolOS(name string) defaults.OS {
-	if r.hasPool(name) {
-		return r.pool(name).OS
+	if r.HasPool(name) {
+		return r.Pool(name).OS
 	}
 	return defaults.Linux
 }
 
-var notInName = pattern(`[^a-z0-9.]+`)
+var notInName = Pattern(`[^a-z0-9.]+`)
 
-// dnsName makes text fit the name of a cluster or a pool.
-func dnsName(text, otherwise string) string {
+// DNSName makes text fit the name of a cluster or a pool.
+func DNSName(text, otherwise string) string {
 	text = strings.Trim(notInName().ReplaceAllString(strings.ToLower(placeholder().ReplaceAllString(text, "")), "-"), "-.")
 	if text == "" {
 		return otherwise
 	}
 	return text
 }
+
+// Stem is a file's name without its folder and extension.
+func Stem(file string) string { return strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)) }

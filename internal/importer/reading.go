@@ -28,39 +28,50 @@ type Reading struct {
 	Stated []Stated
 	// Versions are the values that hold the control plane's version, or are bound to it.
 	Versions []*document.Node
-	// Formats are the documents that have an API version of their own, by the program that reads them.
-	Formats []Format
+	// Spellings says how an upgrade writes one of Versions, where that is neither an image nor a whole version.
+	Spellings map[*document.Node]func(defaults.Version) string
+	// Versioned lists the documents that an upgrade may have to convert.
+	Versioned []Versioned
 	// Absent lists the components of which the files say nothing.
 	Absent []defaults.ComponentName
 	// VersionAssumed is true if neither the files nor the caller gave a version.
 	VersionAssumed bool
+	// AskedVersion is the one that the caller gave, if any.
+	AskedVersion string
+	// Habits are the installer's, as its format's Read sets them.
+	Habits Habits
 
-	// version is the one that the caller asked for, if any.
-	version string
+	reader *Reader
 	// origin is where a finding goes that has no line of its own.
 	origin    *document.Node
 	places    map[string][]*document.Node
-	described map[scope][]defaults.Via
+	described map[Scope][]defaults.Via
 	// severities lowers the engine's diagnostics by code. An empty severity drops them.
 	severities map[defaults.Code]defaults.Severity
+	// tolerated lists the fields whose errors are only warnings.
+	tolerated []string
 	// afterwards holds the checks that need the plan.
 	afterwards []func()
 	poolIndex  map[string]int
 	// templates holds the places that have a placeholder in them.
 	templates map[*document.Node]bool
-	// ofOtherMinor holds the flags of pods that run another minor than the one that is judged.
+	// ofOtherMinor holds the settings for another minor than the one that is judged.
 	ofOtherMinor map[*document.Node]bool
-	// configs holds each config document that was read, and pods the components whose pod was.
-	configs map[scope]*document.Node
-	pods    map[defaults.ComponentName]bool
+	// configs holds each config document that was read.
+	configs map[Scope]*document.Node
 }
 
-// Kubeadm stands in place of a component where a gate or a document is kubeadm's own.
-const Kubeadm defaults.ComponentName = "kubeadm"
+// Habits says how an installer differs from one that hands on what its files state, and no more.
+type Habits struct {
+	// MergesLists is set where a stated list, such as the eviction thresholds, adds to the default.
+	MergesLists bool
+	// WritesConfigs is set where the installer writes the components' config files, and passes --config, itself.
+	WritesConfigs bool
+}
 
-// Format is a document with a versioned API: kubeadm's own, or a component's config file.
-type Format struct {
-	// Program is Kubeadm or a component.
+// Versioned is a document with an API version of its own.
+type Versioned struct {
+	// Program reads the document. It is a component, or an installer.
 	Program defaults.ComponentName
 	Root    *document.Node
 }
@@ -73,34 +84,33 @@ var allowedByInstallers = []defaults.Code{
 // Read understands the cluster as of a Kubernetes version, or of the one that its files state if that is empty.
 func (c *Cluster) Read(version string) *Reading {
 	r := &Reading{
-		Profile: defaults.Profile{APIVersion: defaults.APIVersion, KubernetesVersion: version},
-		version: version, origin: c.parts[0].node,
-		places: map[string][]*document.Node{}, described: map[scope][]defaults.Via{},
+		Profile:      defaults.Profile{APIVersion: defaults.APIVersion, KubernetesVersion: version},
+		AskedVersion: version, Spellings: map[*document.Node]func(defaults.Version) string{},
+		reader: c.reader(), origin: c.Parts[0].Node,
+		places: map[string][]*document.Node{}, described: map[Scope][]defaults.Via{},
 		severities: map[defaults.Code]defaults.Severity{}, poolIndex: map[string]int{},
-		configs: map[scope]*document.Node{}, pods: map[defaults.ComponentName]bool{},
+		configs:   map[Scope]*document.Node{},
 		templates: map[*document.Node]bool{}, ofOtherMinor: map[*document.Node]bool{},
 	}
-	r.tolerate(allowedByInstallers...)
-	r.ignore("unpinned-version", "default-dropped")
-	switch c.family() {
-	case kopsFamily:
-		var documents []*document.Node
-		for _, p := range c.parts {
-			documents = append(documents, p.node)
-		}
-		readKops(r, documents)
-	case modelFamily:
-		readAPIModel(r, c.parts[0].node)
-	case capiFamily:
-		readClusterAPI(r, c)
-	case kubeadmFamily:
-		readKubeadm(r, c)
-	case nodeFamily:
-		readNodes(r, c)
+	r.Tolerate(allowedByInstallers...)
+	r.Ignore("unpinned-version", "default-dropped")
+	if r.reader != nil {
+		r.reader.Read(r, c)
+		r.judge()
 	}
-	r.assumeVersion(catalog.Newest())
-	if r.minor() < catalog.Oldest {
-		r.tolerate("no-config-file") // They had config files, which kubewiz cannot judge.
+	r.checkAddOns(c)
+	for _, p := range c.Parts {
+		r.Diagnostics = append(r.Diagnostics, p.Node.Faults()...)
+	}
+	r.Diagnostics, r.Omissions = Sorted(r.Diagnostics), Sorted(r.Omissions)
+	return r
+}
+
+// judge resolves the profile that has been read, and puts the findings at their lines.
+func (r *Reading) judge() {
+	r.AssumeVersion(catalog.Newest())
+	if r.Minor() < catalog.Oldest {
+		r.Tolerate("no-config-file") // They had config files, which kubewiz cannot judge.
 	}
 	r.limitSettings()
 	r.stripSettings()
@@ -112,45 +122,64 @@ func (c *Cluster) Read(version string) *Reading {
 	for _, check := range r.afterwards {
 		check()
 	}
-	for _, p := range c.parts {
-		r.Diagnostics = append(r.Diagnostics, p.node.Faults()...)
-	}
-	r.Diagnostics, r.Omissions = Sorted(r.Diagnostics), Sorted(r.Omissions)
-	return r
 }
 
-// mark records that a profile field comes from a node, if that is not nil. Diagnostics about the field,
+// checkAddOns gives each add-on's format all its documents at once.
+func (r *Reading) checkAddOns(c *Cluster) {
+	var readers []*Reader
+	parts := map[*Reader][]*Part{}
+	for _, p := range c.Parts {
+		if p.isAddOn() {
+			if parts[p.reader] == nil {
+				readers = append(readers, p.reader)
+			}
+			parts[p.reader] = append(parts[p.reader], p)
+		}
+	}
+	for _, reader := range readers {
+		reader.Check(r, parts[reader])
+	}
+}
+
+// AfterPlan puts off a check until the version is settled and the plan is there.
+func (r *Reading) AfterPlan(check func()) { r.afterwards = append(r.afterwards, check) }
+
+// Mark records that a profile field comes from a node, if that is not nil. Diagnostics about the field,
 // or about any part of it that has no mark of its own, are given at that node.
-func (r *Reading) mark(field string, at *document.Node) {
+func (r *Reading) Mark(field string, at *document.Node) {
 	if at != nil && field != "" && !slices.Contains(r.places[field], at) {
 		r.places[field] = append(r.places[field], at)
 	}
 }
 
 // placeholder matches what clusterctl, cloud-init, Helm and the like replace before a program sees it.
-var placeholder = pattern(`\$\{[^}]*\}|\{\{.*?\}\}|\$\(\w+\)`)
+var placeholder = Pattern(`\$\{[^}]*\}|\{\{.*?\}\}|\$\(\w+\)`)
 
-// text reads a scalar for a profile field, and marks it. A placeholder is noted, and reads as empty.
-func (r *Reading) text(field string, at *document.Node) string {
+// HasPlaceholder reports whether a template fills in some of the text later.
+func HasPlaceholder(text string) bool { return placeholder().MatchString(text) }
+
+// Text reads a scalar for a profile field, and marks it. A placeholder is noted, and reads as empty.
+func (r *Reading) Text(field string, at *document.Node) string {
 	text := at.Text()
-	if placeholder().MatchString(text) {
-		r.unchecked(at, text)
+	if HasPlaceholder(text) {
+		r.Unchecked(at, text)
 		return ""
 	}
 	if text != "" {
-		r.mark(field, at)
+		r.Mark(field, at)
 	}
 	return text
 }
 
-func (r *Reading) unchecked(at *document.Node, text string) {
+// Unchecked notes that a value has a placeholder in it, and drops what the engine says of the value.
+func (r *Reading) Unchecked(at *document.Node, text string) {
 	r.templates[at] = true
-	r.report(defaults.Note, codePlaceholder, at, placeholder().FindString(text)+" is filled in later, so this value was not checked",
+	r.Report(defaults.Note, codePlaceholder, at, placeholder().FindString(text)+" is filled in later, so this value was not checked",
 		"check the rendered file too")
 }
 
-// report adds a finding about what the files really do.
-func (r *Reading) report(severity defaults.Severity, code defaults.Code, at *document.Node, message, fix string) {
+// Report adds a finding about what the files really do.
+func (r *Reading) Report(severity defaults.Severity, code defaults.Code, at *document.Node, message, fix string) {
 	r.Diagnostics = append(r.Diagnostics, r.diagnostic(severity, code, at, message, fix))
 }
 
@@ -161,16 +190,26 @@ func (r *Reading) diagnostic(severity defaults.Severity, code defaults.Code, at 
 	return defaults.Diagnostic{Severity: severity, Code: code, Message: message, Fix: fix, File: at.Path(), Line: at.Line()}
 }
 
-// tolerate makes warnings of the engine's errors about things that this cluster's installer allows.
-func (r *Reading) tolerate(codes ...defaults.Code) {
+// Tolerate makes warnings of the engine's errors about things that this cluster's installer allows.
+func (r *Reading) Tolerate(codes ...defaults.Code) {
 	for _, code := range codes {
 		r.severities[code] = defaults.Warning
 	}
 }
 
-// ignore drops the engine's diagnostics about things that the files leave to others.
-func (r *Reading) ignore(codes ...defaults.Code) {
+// Ignore drops the engine's diagnostics about things that the files leave to others.
+func (r *Reading) Ignore(codes ...defaults.Code) {
 	for _, code := range codes {
 		r.severities[code] = ""
 	}
 }
+
+// TolerateField is Tolerate for every error about one field of the profile.
+func (r *Reading) TolerateField(field string) { r.tolerated = append(r.tolerated, field) }
+
+// IgnoreNodeCounts is Ignore for files that do not say how many nodes there are.
+func (r *Reading) IgnoreNodeCounts() { r.Ignore("too-many-nodes", "no-spare-node") }
+
+// OfOtherVersion says that a setting is for another minor than the one that is judged.
+// What only the version makes wrong there is then a warning.
+func (r *Reading) OfOtherVersion(at *document.Node) { r.ofOtherMinor[at] = true }

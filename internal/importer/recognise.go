@@ -15,86 +15,105 @@ import (
 )
 
 const (
-	// codeUnknownFormat: A file or document is of no kind that kubewiz reads, or its apiVersion and kind do not go together.
-	codeUnknownFormat defaults.Code = "unknown-format"
+	// CodeUnknownFormat: A file or document is of no kind that kubewiz reads, or its apiVersion and kind do not go together.
+	CodeUnknownFormat defaults.Code = "unknown-format"
 	// codeSkipped: Documents that configure no component were passed over.
 	codeSkipped defaults.Code = "skipped"
 	// codeTooManyDocuments: One file holds more documents of configuration than kubewiz reads.
 	codeTooManyDocuments defaults.Code = "too-many-documents"
 )
 
-// maxParts leaves room for a kOps manifest with as many groups as a profile may have.
+// maxParts leaves room for a file with a document for each pool that a profile may have.
 const maxParts = 6000
 
-// contents is what one file holds.
-type contents struct {
-	isProfile   bool
-	parts       []*part
-	diagnostics []defaults.Diagnostic
+// Source is one file, while the formats say which of its documents are theirs.
+type Source struct {
+	Path string
+	// Text is the content in UTF-8.
+	Text []byte
+	// File is nil until the text has been parsed.
+	File *document.File
+	// Parts are the documents that a format has claimed so far, and Skipped those that none has.
+	Parts   []*Part
+	Skipped []*document.Node
 
-	file    *document.File
-	skipped []*document.Node
+	data        []byte
+	found       bool
+	isProfile   bool
+	diagnostics []defaults.Diagnostic
+	loader      *Loader
+	// asking is the reader whose turn it is, and which owns what is added.
+	asking *Reader
 }
 
 var (
-	profileHeader = pattern(`\A(?:#.*\n|\n)*apiVersion: kubewiz/`)
-	flagsLine     = pattern(`(?m)^[ \t]*(?:(?:export |Environment="?)?(?:KUBE\w+|DAEMON_ARGS)=|ExecStart=\S*kube|\$KubeletArgs|--[a-z])`)
-	flagsProgram  = pattern(`(?mi)^(?:export |Environment="?|ExecStart=\S*/)?(kube[-_](?:apiserver|controller[-_]manager|scheduler|proxy))`)
-	yamlLine      = pattern(`(?m)^[ \t-]*(?:"?[\w.-]+"?:(?:\s|$)|[{\[]\s*(?:["{]|$))`)
-	patchName     = pattern(`^(kubeletconfiguration|kube-apiserver|kube-controller-manager|kube-scheduler|etcd|corednsdeployment)[^+]*(\+(?:strategic|merge|json))?\.(?:yaml|json)$`)
-	dropInPath    = pattern(`\.d/(?:.*/)?[^/]+\.conf$`)
-	nodeLayout    = pattern(`^(.*?)([^/]*)(/(?:etc/(?:kubernetes|default|sysconfig|systemd)|var/lib/kube[\w-]+)/.*|/k/(?:kubelet|config)[^/]*)$`)
+	profileHeader = Pattern(`\A(?:#.*\n|\n)*apiVersion: kubewiz/`)
+	// kubernetesPath matches the end of a path that leads into one of Kubernetes' own folders on a node.
+	kubernetesPath = Pattern(`/(?:etc/(?:kubernetes|default|sysconfig|systemd)|var/lib/kube[\w-]+)/.*$|/k/(?:kubelet|config)[^/]*$`)
 )
 
-// pattern compiles on first use, so that other commands do not pay for it at start-up.
-func pattern(expression string) func() *regexp.Regexp {
+// Pattern compiles on first use, so that other commands do not pay for it at start-up.
+func Pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
-func recognise(in Input) contents {
-	var c contents
-	if profileHeader().Match(in.Data) {
-		return contents{isProfile: true}
+func (l *Loader) recognise(in Input) *Source {
+	s := &Source{Path: in.Path, data: in.Data, found: in.found, loader: l}
+	if s.isProfile = profileHeader().Match(in.Data); s.isProfile {
+		return s
 	}
-	text, err := yamlfile.Text(in.Path, in.Data)
-	parse := document.Parse
-	isFlags := flagsLine().Match(text) && !yamlLine().Match(text)
-	if isFlags {
-		parse = document.ParseFlags
-	}
-	if err == nil {
-		c.file, err = parse(in.Path, in.Data)
-	}
+	var err error
+	s.Text, err = yamlfile.Text(in.Path, in.Data)
 	switch ext := filepath.Ext(in.Path); {
-	case in.found && !isFlags && (ext == ".env" || ext == ".conf") && !strings.Contains(string(text), ".config.k8s.io/"):
-		return contents{} // Kubeconfigs and the settings of other programs.
+	case err == nil && s.ask(func(r *Reader) bool { return r.ClaimFile != nil && r.ClaimFile(s) }):
+	case in.found && (ext == ".env" || ext == ".conf") && !strings.Contains(string(s.Text), ".config.k8s.io/"):
+		// Kubeconfigs and the settings of other programs.
 	case err != nil:
-		c.unreadable(err)
-	case isFlags:
-		c.add(flagsFile, c.file.Documents[0]).component = flagsOwner(text)
-	case len(c.file.Documents) > 0 && isProfile(c.file.Documents[0]):
-		return contents{isProfile: true}
+		s.unreadable(err)
+	case !s.Parse(document.Parse):
+	case len(s.File.Documents) > 0 && isProfile(s.File.Documents[0]):
+		s.isProfile = true
 	default:
-		for _, root := range c.file.Documents {
-			c.document(root)
-		}
-		if len(c.parts) > maxParts {
-			return contents{diagnostics: []defaults.Diagnostic{{
-				Severity: defaults.Error, Code: codeTooManyDocuments, File: in.Path, Line: c.parts[maxParts].node.Line(),
-				Message: fmt.Sprintf("the file has more than %d documents of configuration", maxParts), Fix: "split it, a cluster to a file",
-			}}}
-		}
-		c.finish(in)
+		s.documents()
 	}
-	return c
+	return s
 }
 
-// flagsOwner is the component that a file of flags names in its variable or its command, else the kubelet.
-func flagsOwner(text []byte) defaults.ComponentName {
-	if match := flagsProgram().FindSubmatch(text); match != nil {
-		return defaults.ComponentName(strings.ReplaceAll(strings.ToLower(string(match[1])), "_", "-"))
+// ask gives each reader a turn, in order, until one answers true.
+func (s *Source) ask(question func(*Reader) bool) bool {
+	return slices.ContainsFunc(s.loader.Readers, func(r *Reader) bool {
+		s.asking = r
+		return question(r)
+	})
+}
+
+// Parse sets File. It reports a fault in the text, and then returns false.
+func (s *Source) Parse(parse func(path string, data []byte) (*document.File, error)) bool {
+	var err error
+	s.File, err = parse(s.Path, s.data)
+	s.unreadable(err)
+	return err == nil
+}
+
+// Add makes a document a part of the asking format's.
+func (s *Source) Add(kind Kind, root *document.Node) *Part {
+	p := &Part{Kind: kind, Node: root, File: s.File, Site: filepath.ToSlash(filepath.Dir(s.Path)), reader: s.asking}
+	if onNode := kubernetesPath().FindString("/" + filepath.ToSlash(s.Path)); onNode != "" {
+		p.SetPathOnNode(onNode)
 	}
-	return defaults.Kubelet
+	s.Parts = append(s.Parts, p)
+	return p
+}
+
+// Report adds a finding about a document that will be in no cluster, such as one of an installer that is only named.
+func (s *Source) Report(severity defaults.Severity, code defaults.Code, at *document.Node, message, fix string) {
+	s.diagnostics = append(s.diagnostics, defaults.Diagnostic{Severity: severity, Code: code, Message: message, Fix: fix, File: at.Path(), Line: at.Line()})
+}
+
+func (s *Source) unreadable(err error) {
+	if fault, ok := errors.AsType[*yamlfile.Error](err); ok {
+		s.diagnostics = append(s.diagnostics, fault.Diagnostic)
+	}
 }
 
 // isProfile takes for a profile what says so, and what has a profile's fields and no kind.
@@ -108,135 +127,71 @@ func isProfile(root *document.Node) bool {
 	return root.Get("kubernetesVersion") != nil && root.Get("name") != nil || root.Get("networking").IsMap() && root.Get("networking", "plugin") != nil
 }
 
-func (c *contents) unreadable(err error) {
-	if fault, ok := errors.AsType[*yamlfile.Error](err); ok {
-		c.diagnostics = append(c.diagnostics, fault.Diagnostic)
+func (s *Source) documents() {
+	for _, root := range s.File.Documents {
+		s.document(root)
 	}
-}
-
-func (c *contents) add(k kind, node *document.Node) *part {
-	p := &part{kind: k, node: node, file: c.file, site: filepath.ToSlash(filepath.Dir(node.Path()))}
-	if match := nodeLayout().FindStringSubmatch("/" + filepath.ToSlash(node.Path())); match != nil {
-		p.site, p.pool, p.pathOnNode = filepath.ToSlash(filepath.Clean(strings.TrimPrefix(match[1], "/"))), strings.Trim(match[2], "."), match[3]
-	}
-	c.parts = append(c.parts, p)
-	return p
-}
-
-func (c *contents) document(root *document.Node) {
-	if component, ok := patchTarget(root); ok {
-		c.add(kubeadmPatch, root).component = component
+	if len(s.Parts) > maxParts {
+		first := s.Parts[maxParts].Node
+		s.Parts, s.diagnostics = nil, nil
+		s.Report(defaults.Error, codeTooManyDocuments, first, fmt.Sprintf("the file has more than %d documents of configuration", maxParts), "split it, a cluster to a file")
 		return
 	}
-	if !root.IsMap() {
-		c.skipped = append(c.skipped, root)
+	for _, s.asking = range s.loader.Readers {
+		if s.asking.Review != nil {
+			s.asking.Review(s)
+		}
+	}
+	s.reportSkipped()
+}
+
+// document offers a document to the formats. If none claims it, it may be a list or a ConfigMap that holds others.
+func (s *Source) document(root *document.Node) {
+	if s.ask(func(r *Reader) bool { return r.Claim != nil && r.Claim(s, root) }) {
 		return
 	}
-	k, apiVersion := kind(root.Get("kind").Peek()), root.Get("apiVersion").Peek()
-	apiGroup, _, _ := strings.Cut(apiVersion, "/")
-	switch {
-	case k == "Cluster" && slices.Contains(kindsByGroup[apiGroup], kopsGroup):
-		c.add(kopsCluster, root)
-	case k == kubeletConfig && slices.Contains(kindsByGroup[apiGroup], k) && dropInPath().MatchString(filepath.ToSlash(root.Path())):
-		c.add(kubeletDropIn, root).component = defaults.Kubelet
-	case slices.Contains(kindsByGroup[apiGroup], k):
-		c.add(k, root).component = configKinds[k]
-	case k == "" && fold(root, "properties").IsMap() && fold(root, "apiVersion") != nil:
-		c.add(apiModel, root)
-	case strings.HasSuffix(string(k), "List") && root.Get("items").IsList():
+	switch group, kind := TypeOf(root); {
+	case strings.HasSuffix(kind, "List") && root.Get("items").IsList():
 		for _, item := range root.Get("items").Items() {
-			c.document(item)
+			s.document(item)
 		}
-	case k == "ConfigMap":
-		c.configMap(root)
-	case k == "Pod" || k == "DaemonSet" || k == "" && root.Get("spec").IsMap() && root.Parent() != nil:
-		c.pod(root)
+	case kind == "ConfigMap":
+		s.configMap(root)
 	default:
-		if message := mismatch(k, apiGroup); message != "" {
-			c.diagnostics = append(c.diagnostics, unknownFormat(root.Path(), root.Line(), message))
+		if message := s.loader.mismatch(group, kind); message != "" {
+			s.diagnostics = append(s.diagnostics, s.loader.unknownFormat(root.Path(), root.Line(), message))
 		} else {
-			c.skipped = append(c.skipped, root)
+			s.Skipped = append(s.Skipped, root)
 		}
 	}
 }
 
-// mismatch says what is wrong with a document that was plainly meant as one that is read.
-func mismatch(k kind, apiGroup string) string {
-	if apiGroup == "kops.k8s.io" && !slices.Contains(otherKinds, k) {
-		return fmt.Sprintf("kind is %q, where kOps has Cluster and InstanceGroup", k)
-	}
-	for _, group := range []string{kubeadmGroup, "kubelet.config.k8s.io", "kubeproxy.config.k8s.io", "kubescheduler.config.k8s.io"} {
-		switch kinds := kindsByGroup[group]; {
-		case slices.Contains(kinds, k) && (apiGroup == "" || strings.HasPrefix(strings.ToLower(apiGroup), "kube")):
-			return fmt.Sprintf("a %s needs an apiVersion that starts with %s/", k, group)
-		case group == apiGroup && !slices.Contains(otherKinds, k):
-			return fmt.Sprintf("kind is %q, and %s has %s", k, group, strings.ReplaceAll(strings.Trim(fmt.Sprint(kinds), "[]"), " ", ", "))
-		}
-	}
-	return ""
-}
-
-// patchTarget tells a patch as kubeadm does, by its file's name. A whole pod or config file of that name is none.
-func patchTarget(root *document.Node) (defaults.ComponentName, bool) {
-	match := patchName().FindStringSubmatch(filepath.Base(root.Path()))
-	if match == nil || root.Parent() != nil {
-		return "", false
-	}
-	component, inPatches := patchedComponent(match[1]), filepath.Base(filepath.Dir(root.Path())) == "patches"
-	return component, component == defaults.Kubelet || match[2] != "" || inPatches
-}
-
-func patchedComponent(target string) defaults.ComponentName {
-	return defaults.ComponentName(strings.TrimSuffix(target, "configuration"))
-}
-
-var embeddedHeader = pattern(`apiVersion"?:\s*["']?(kubeadm|kube(let|proxy|scheduler)\.config)\.k8s\.io/`)
-
-func (c *contents) configMap(root *document.Node) {
+func (s *Source) configMap(root *document.Node) {
 	held := false
 	for _, entry := range root.Get("data").Entries() {
-		if embeddedHeader().MatchString(entry.Peek()) {
+		if s.loader.holdsConfig(entry.Peek()) {
 			held = true
 			documents, err := entry.Embedded()
-			c.unreadable(err)
+			s.unreadable(err)
 			for _, inner := range documents {
-				c.document(inner)
+				s.document(inner)
 			}
 		}
 	}
 	if !held {
-		c.skipped = append(c.skipped, root)
+		s.Skipped = append(s.Skipped, root)
 	}
 }
 
-func (c *contents) pod(root *document.Node) {
-	if container, component := componentContainer(root); container != nil {
-		c.add(componentPod, root).component = component
-	} else {
-		c.skipped = append(c.skipped, root)
-	}
-}
-
-// finish says what was passed over. kOps keeps the other objects of its file, so there they stay.
-func (c *contents) finish(in Input) {
-	if slices.ContainsFunc(c.parts, func(p *part) bool { return p.kind == kopsCluster }) {
-		for _, root := range c.skipped {
-			c.add(kopsAddition, root)
-		}
-		for _, p := range c.parts {
-			if p.kind == componentPod {
-				p.kind = kopsAddition
-			}
-		}
-		return
-	}
+// reportSkipped says what was passed over.
+func (s *Source) reportSkipped() {
 	var kinds []string
-	for _, root := range c.skipped {
-		c.diagnostics = append(c.diagnostics, root.Faults()...)
+	for _, root := range s.Skipped {
+		s.diagnostics = append(s.diagnostics, root.Faults()...)
 		name := "documents without a kind"
 		if root.IsMap() && root.Get("kind").Peek() != "" {
 			name = root.Get("kind").Peek()
-			if metadata := root.Get("metadata"); len(c.skipped) == 1 && metadata.IsMap() {
+			if metadata := root.Get("metadata"); len(s.Skipped) == 1 && metadata.IsMap() {
 				name = strings.TrimSpace(name + " " + metadata.Get("name").Peek())
 			}
 		}
@@ -244,27 +199,24 @@ func (c *contents) finish(in Input) {
 			kinds = append(kinds, name)
 		}
 	}
-	nothingRead := len(c.parts)+len(c.diagnostics) == 0
+	nothingRead := len(s.Parts)+len(s.diagnostics) == 0
 	switch {
 	case nothingRead && len(kinds) == 0:
-		empty := unknownFormat(in.Path, 1, "the file is empty")
-		if in.found {
+		empty := s.loader.unknownFormat(s.Path, 1, "the file is empty")
+		if s.found {
 			empty.Severity = defaults.Warning
 		}
-		c.diagnostics = append(c.diagnostics, empty)
-	case nothingRead && !in.found:
-		c.diagnostics = append(c.diagnostics, unknownFormat(in.Path, c.skipped[0].Line(), "nothing here configures a component; the file holds "+strings.Join(kinds, ", ")))
+		s.diagnostics = append(s.diagnostics, empty)
+	case nothingRead && !s.found:
+		s.diagnostics = append(s.diagnostics, s.loader.unknownFormat(s.Path, s.Skipped[0].Line(), "nothing here configures a component; the file holds "+strings.Join(kinds, ", ")))
 	case len(kinds) > 0:
-		c.diagnostics = append(c.diagnostics, defaults.Diagnostic{
-			Severity: defaults.Note, Code: codeSkipped, File: in.Path, Line: c.skipped[0].Line(),
+		s.diagnostics = append(s.diagnostics, defaults.Diagnostic{
+			Severity: defaults.Note, Code: codeSkipped, File: s.Path, Line: s.Skipped[0].Line(),
 			Message: "not checked, as they start no component: " + strings.Join(kinds, ", "),
 		})
 	}
 }
 
-func unknownFormat(file string, line int, message string) defaults.Diagnostic {
-	return defaults.Diagnostic{
-		Severity: defaults.Error, Code: codeUnknownFormat, File: file, Line: line, Message: message,
-		Fix: "give a profile, kubeadm, Cluster API or kOps configuration, a component's config file or pod, a kubelet flags file or an aks-engine API model, each with its own apiVersion and kind",
-	}
+func (l *Loader) unknownFormat(file string, line int, message string) defaults.Diagnostic {
+	return defaults.Diagnostic{Severity: defaults.Error, Code: CodeUnknownFormat, File: file, Line: line, Message: message, Fix: l.UnknownFix}
 }

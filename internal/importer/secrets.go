@@ -18,12 +18,12 @@ const (
 )
 
 var (
-	secretName  = pattern(secretKey + `$`)
-	secretValue = pattern(urlLogin + `|PRIVATE KEY-----|(?i:(password|secret|token|key-data)["']?[ \t]*[:=][ \t]*["']?[^\s"'$/{]{6})`)
-	loginInURL  = pattern(urlLogin)
+	secretName  = Pattern(secretKey + `$`)
+	secretValue = Pattern(urlLogin + `|PRIVATE KEY-----|(?i:(password|secret|token|key-data)["']?[ \t]*[:=][ \t]*["']?[^\s"'$/{]{6})`)
+	loginInURL  = Pattern(urlLogin)
 	// secretInText has groups for what stands around a secret. Sixty characters
 	// without a break are a key's, or a line of one.
-	secretInText = pattern(`(://[^/\s:@]+:)[^/\s@]+(@)|((?:Bearer|Basic) )[^\s"',]+|\b[a-z0-9]{6}\.[a-z0-9]{16}\b|[A-Za-z0-9+/]{60,}=*|` +
+	secretInText = Pattern(`(://[^/\s:@]+:)[^/\s@]+(@)|((?:Bearer|Basic) )[^\s"',]+|\b[a-z0-9]{6}\.[a-z0-9]{16}\b|[A-Za-z0-9+/]{60,}=*|` +
 		`(` + secretKey + `["']?(?:[ \t]*[:=]|,?[\s+-]+"?value"?:)[ \t]*["']?)[^\s"'$/{\[|>,][^\s"',}]{5,}`)
 )
 
@@ -32,8 +32,8 @@ func Redact(text string) string {
 	return secretInText().ReplaceAllString(text, "$1$3$4***$2")
 }
 
-// secret leaves a value out, if there is one, and says so.
-func (r *Reading) secret(at *document.Node) {
+// Secret leaves a value out, if there is one, and says so.
+func (r *Reading) Secret(at *document.Node) {
 	if at != nil {
 		at.Skip()
 		r.saySecret(at, at.Name())
@@ -45,8 +45,8 @@ func (r *Reading) saySecret(at *document.Node, what string) {
 		what+" is a secret, and is left out of the profile", "put it back in the written files, if they need it"))
 }
 
-// dropSecrets leaves out what, by its name or its look, is a secret among the unread parts of the node. Call it before Rest.
-func (r *Reading) dropSecrets(root *document.Node) {
+// DropSecrets leaves out what, by its name or its look, is a secret among the unread parts of the node. Call it before Rest.
+func (r *Reading) DropSecrets(root *document.Node) {
 	for _, unread := range root.Unread() {
 		unread.Walk(func(n *document.Node) bool {
 			name, value := n.Key(), n
@@ -54,7 +54,7 @@ func (r *Reading) dropSecrets(root *document.Node) {
 				name, value = n.Get("name").Peek(), n.Get("value")
 			}
 			if value.IsText() && value.Peek() != "" && (secretName().MatchString(name) || secretValue().MatchString(value.Peek())) {
-				r.secret(n)
+				r.Secret(n)
 				return false
 			}
 			return true
@@ -68,14 +68,14 @@ func (r *Reading) stripSettings() {
 		r.Profile.Etcd.Servers[i] = r.stripText("etcd", "endpoints", server)
 	}
 	for _, s := range r.allScopes() {
-		o := r.overrides(s)
+		o := r.Overrides(s)
 		for name, values := range o.Flags {
 			for i, value := range values {
-				values[i] = r.stripText(s.path()+".flags["+name+"]", name, value)
+				values[i] = r.stripText(s.Path()+".flags["+name+"]", name, value)
 			}
 		}
 		for key := range o.Config {
-			r.stripMember(s.path()+".config["+key+"]", o.Config, key)
+			r.stripMember(s.Path()+".config["+key+"]", o.Config, key)
 		}
 	}
 }
@@ -88,7 +88,7 @@ func (r *Reading) stripMember(field string, tree defaults.Tree, key string) {
 		}
 	case defaults.Tree:
 		if secretName().MatchString(key) {
-			r.saySecret(r.placeOf(field), "the value of "+key)
+			r.saySecret(r.PlaceOf(field), "the value of "+key)
 			delete(tree, key)
 			return
 		}
@@ -110,10 +110,10 @@ func (r *Reading) stripText(field, name, text string) string {
 	_, notSwitch := strconv.ParseBool(text)
 	switch {
 	case strings.Contains(text, "PRIVATE KEY-----"), secretName().MatchString(name) && notSwitch != nil && text != "" && !path.IsAbs(text):
-		r.saySecret(r.placeOf(field), "the value of "+name)
+		r.saySecret(r.PlaceOf(field), "the value of "+name)
 		return ""
 	case loginInURL().MatchString(text):
-		r.saySecret(r.placeOf(field), "the login in "+name)
+		r.saySecret(r.PlaceOf(field), "the login in "+name)
 		return loginInURL().ReplaceAllString(text, "$1")
 	}
 	return text

@@ -18,10 +18,10 @@ const maxSettings = 1000
 // limitSettings refuses, and forgets, the settings of a component that has too many.
 func (r *Reading) limitSettings() {
 	for _, s := range r.allScopes() {
-		if o := r.overrides(s); len(o.Flags)+len(o.FeatureGates)+len(r.fields(s.component, o.Config, nil)) > maxSettings {
+		if o := r.Overrides(s); len(o.Flags)+len(o.FeatureGates)+len(r.fields(s.Component, o.Config, nil)) > maxSettings {
 			*o = defaults.Overrides{}
-			r.report(defaults.Error, codeTooManyInFiles, r.placeOf(s.path()),
-				fmt.Sprintf("%s is given more than %d flags, gates and fields, so none was checked", s.component, maxSettings), "remove those that it does not have")
+			r.Report(defaults.Error, codeTooManyInFiles, r.PlaceOf(s.Path()),
+				fmt.Sprintf("%s is given more than %d flags, gates and fields, so none was checked", s.Component, maxSettings), "remove those that it does not have")
 		}
 	}
 }
@@ -32,7 +32,7 @@ var replacedWhole = []string{gatesFlag, "enable-admission-plugins", "controllers
 // settle makes the profile say what the files really do. A list that they give replaces its default,
 // and a default that they lack is unset, unless the installer arrives at it by itself.
 func (r *Reading) settle() {
-	for _, component := range components {
+	for _, component := range Components {
 		for _, s := range r.scopes(component) {
 			r.replaceLists(s)
 		}
@@ -42,31 +42,31 @@ func (r *Reading) settle() {
 	}
 	plan := defaults.Resolve(r.Profile)
 	for _, c := range plan.Components {
-		cluster, own := scope{component: c.Name}, scope{c.Name, c.Pool}
+		cluster, own := Scope{Component: c.Name}, Scope{Component: c.Name, Pool: c.Pool}
 		hasConfig := r.configs[own] != nil || r.configs[cluster] != nil
 		for _, setting := range c.Settings {
 			inherited := own != cluster && r.configs[own] != nil && setting.Via == defaults.ViaFile && r.inherits(own, &setting)
 			switch {
 			case inherited:
-				r.unset(own, setting.Name())
+				r.Unset(own, setting.Name())
 			case setting.Implied || setting.Source == defaults.FromUser || setting.Source == defaults.Enforced:
 			case r.states(cluster, &setting) || r.states(own, &setting): // Address flags are folded into cidrs, and come back as rules.
-			case setting.Flag == configFlag && (hasConfig || r.Profile.Target == defaults.KopsTarget):
+			case setting.Flag == ConfigFlag && (hasConfig || r.Habits.WritesConfigs):
 			case setting.Flag == "" && setting.Field == "clientConnection.kubeconfig":
 			case slices.Contains(r.described[cluster], setting.Via):
-				r.unset(cluster, setting.Name())
+				r.Unset(cluster, setting.Name())
 			case slices.Contains(r.described[own], setting.Via):
-				r.unset(own, setting.Name())
+				r.Unset(own, setting.Name())
 			}
 		}
 	}
 }
 
-func (r *Reading) states(s scope, setting *defaults.Setting) bool {
-	if s.pool != "" && s != controlPlaneKubelet && !r.hasPool(s.pool) {
+func (r *Reading) states(s Scope, setting *defaults.Setting) bool {
+	if s.Pool != "" && s != ControlPlaneKubelet && !r.HasPool(s.Pool) {
 		return false
 	}
-	o := r.overrides(s)
+	o := r.Overrides(s)
 	if strings.HasPrefix(setting.Flag, nodeMaskFlag) && o.Flags[nodeMaskFlag] != nil {
 		return true // It comes back with its family's name.
 	}
@@ -74,12 +74,12 @@ func (r *Reading) states(s scope, setting *defaults.Setting) bool {
 }
 
 // inherits reports whether a pool has a setting only because the cluster's own files state it.
-func (r *Reading) inherits(s scope, setting *defaults.Setting) bool {
-	return setting.Source == defaults.FromUser && strings.HasPrefix(setting.Input, scope{component: s.component}.path())
+func (r *Reading) inherits(s Scope, setting *defaults.Setting) bool {
+	return setting.Source == defaults.FromUser && strings.HasPrefix(setting.Input, Scope{Component: s.Component}.Path())
 }
 
-func (r *Reading) replaceLists(s scope) {
-	o := r.overrides(s)
+func (r *Reading) replaceLists(s Scope) {
+	o := r.Overrides(s)
 	// A pool's gates add to the cluster's, as the kubelet's flag adds to its file, unless it has a whole file of its own.
 	whole := r.described[s] != nil
 	for _, flag := range replacedWhole {
@@ -92,14 +92,15 @@ func (r *Reading) replaceLists(s scope) {
 		case "register-with-taints":
 			stated = whole && (stated || o.Config["registerWithTaints"] != nil)
 		}
-		if stated && (whole || r.Profile.Target != defaults.KopsTarget) {
-			r.unset(s, flag)
+		if stated && (whole || !r.Habits.MergesLists) {
+			r.Unset(s, flag)
 		}
 	}
 }
 
-func (r *Reading) unset(s scope, name string) {
-	if o := r.overrides(s); !slices.Contains(o.Unset, name) {
+// Unset says that a component lacks a flag or field, whatever its default.
+func (r *Reading) Unset(s Scope, name string) {
+	if o := r.Overrides(s); !slices.Contains(o.Unset, name) {
 		o.Unset = append(o.Unset, name)
 	}
 }

@@ -21,9 +21,9 @@ func (r *Reading) Smallest() defaults.Profile {
 	}
 	m.trimPools(kubelets[1:])
 	for _, component := range defaults.ComponentName("").Choices() {
-		s := scope{component: defaults.ComponentName(component)}
+		s := Scope{Component: defaults.ComponentName(component)}
 		for _, drop := range m.removals(s) {
-			m.try(func(*defaults.Profile) { drop(m.overrides(s)) })
+			m.try(func(*defaults.Profile) { drop(m.Overrides(s)) })
 		}
 	}
 	for _, drop := range []func(*defaults.Profile){
@@ -31,21 +31,16 @@ func (r *Reading) Smallest() defaults.Profile {
 			p.Networking.ClusterDomain = strings.Replace(p.Networking.ClusterDomain, "cluster.local", "", 1)
 		},
 		func(p *defaults.Profile) { p.CIDRs.ClusterDNS = "" },
-		func(p *defaults.Profile) {
-			if p.Target == defaults.Plain {
-				p.Etcd = defaults.Etcd{}
-			}
-		},
 	} {
 		m.try(drop)
 	}
 	for _, s := range m.allScopes() {
-		if o := m.overrides(s); len(o.Unset) == 0 {
+		if o := m.Overrides(s); len(o.Unset) == 0 {
 			o.Unset = nil
 		}
 	}
-	if m.Profile.Target == defaults.KopsTarget {
-		trimKops(&m.Profile)
+	if r.reader != nil && r.reader.Trim != nil {
+		r.reader.Trim(&m.Profile, m.try)
 	}
 	return m.Profile
 }
@@ -76,17 +71,17 @@ func sameComponent(a, b defaults.Component) bool {
 }
 
 // trimPools tries one removal in every pool at once, since no pool changes another.
-func (m minimiser) trimPools(pools []scope) {
+func (m minimiser) trimPools(pools []Scope) {
 	removals := map[string][]removal{}
 	for _, s := range pools {
-		removals[s.pool] = m.removals(s)
+		removals[s.Pool] = m.removals(s)
 	}
 	for round := 0; ; round++ {
 		before := minimiser{Reading: &Reading{Profile: m.Profile.Clone(), poolIndex: map[string]int{}}}
 		tried := false
 		for _, s := range pools {
-			if round < len(removals[s.pool]) {
-				removals[s.pool][round](m.overrides(s))
+			if round < len(removals[s.Pool]) {
+				removals[s.Pool][round](m.Overrides(s))
 				tried = true
 			}
 		}
@@ -94,8 +89,8 @@ func (m minimiser) trimPools(pools []scope) {
 			return
 		}
 		for i, c := range defaults.Resolve(m.Profile).Components {
-			if s := (scope{c.Name, c.Pool}); removals[c.Pool] != nil && !sameComponent(c, m.want.Components[i]) {
-				*m.overrides(s) = *before.overrides(s)
+			if s := (Scope{Component: c.Name, Pool: c.Pool}); removals[c.Pool] != nil && !sameComponent(c, m.want.Components[i]) {
+				*m.Overrides(s) = *before.Overrides(s)
 			}
 		}
 	}
@@ -105,11 +100,11 @@ func (m minimiser) trimPools(pools []scope) {
 type removal func(*defaults.Overrides)
 
 // removals lists what may go from a scope. An entry with an error stays, for its author to see.
-func (m minimiser) removals(s scope) []removal {
-	o := m.overrides(s)
+func (m minimiser) removals(s Scope) []removal {
+	o := m.Overrides(s)
 	var removals []removal
 	add := func(path string, drop removal) {
-		if !slices.ContainsFunc(m.want.Diagnostics, func(d defaults.Diagnostic) bool { return d.Severity == defaults.Error && d.Field == s.path()+path }) {
+		if !slices.ContainsFunc(m.want.Diagnostics, func(d defaults.Diagnostic) bool { return d.Severity == defaults.Error && d.Field == s.Path()+path }) {
 			removals = append(removals, drop)
 		}
 	}
@@ -124,21 +119,21 @@ func (m minimiser) removals(s scope) []removal {
 	for _, name := range slices.Sorted(maps.Keys(o.FeatureGates)) {
 		add(".featureGates["+name+"]", func(o *defaults.Overrides) { delete(o.FeatureGates, name) })
 	}
-	for _, keys := range m.fields(s.component, o.Config, nil) {
+	for _, keys := range m.fields(s.Component, o.Config, nil) {
 		add(".config["+strings.Join(keys, ".")+"]", func(o *defaults.Overrides) { nested.Remove(o.Config, keys...) })
 	}
 	return removals
 }
 
 // hoist gives the cluster what all its pools have in common. Their own copies are then needless.
-func (m minimiser) hoist(cluster scope, pools []scope) {
-	shared, first := m.overrides(cluster), m.overrides(pools[0])
+func (m minimiser) hoist(cluster Scope, pools []Scope) {
+	shared, first := m.Overrides(cluster), m.Overrides(pools[0])
 	all := func(has func(*defaults.Overrides) bool) bool {
-		return !slices.ContainsFunc(pools, func(s scope) bool { return !has(m.overrides(s)) })
+		return !slices.ContainsFunc(pools, func(s Scope) bool { return !has(m.Overrides(s)) })
 	}
 	for _, name := range first.Unset {
 		if all(func(o *defaults.Overrides) bool { return slices.Contains(o.Unset, name) }) {
-			m.unset(cluster, name)
+			m.Unset(cluster, name)
 		}
 	}
 	for name, value := range first.Flags {
@@ -151,12 +146,12 @@ func (m minimiser) hoist(cluster scope, pools []scope) {
 	}
 	for name, on := range first.FeatureGates {
 		if all(func(o *defaults.Overrides) bool { value, ok := o.FeatureGates[name]; return ok && value == on }) {
-			m.putGate(cluster, name, on, nil)
+			m.PutGate(cluster, name, on, nil)
 		}
 	}
-	for _, keys := range m.fields(cluster.component, first.Config, nil) {
+	for _, keys := range m.fields(cluster.Component, first.Config, nil) {
 		if value := nested.Get(first.Config, keys...); all(func(o *defaults.Overrides) bool { return reflect.DeepEqual(nested.Get(o.Config, keys...), value) }) {
-			m.putField(cluster, keys, value)
+			m.PutField(cluster, keys, value)
 		}
 	}
 }

@@ -10,16 +10,16 @@ import (
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
-// setVersion reads the control plane's version, unless the caller asked for another. An upgrade sets that node.
-func (r *Reading) setVersion(at *document.Node) {
+// SetVersion reads the control plane's version, unless the caller asked for another. An upgrade sets that node.
+func (r *Reading) SetVersion(at *document.Node) {
 	if at == nil {
 		return
 	}
 	r.Versions = append(r.Versions, at)
-	if stated := r.text("kubernetesVersion", at); r.version == "" {
+	if stated := r.Text("kubernetesVersion", at); r.AskedVersion == "" {
 		if strings.HasPrefix(stated, "https://") {
-			stated = path.Base(stated) // kOps takes the address of a release too.
-			r.leaveOut(at, "only the version at the end of the address is kept")
+			stated = path.Base(stated) // Some installers take the address of a release too.
+			r.LeaveOut(at, "only the version at the end of the address is kept")
 		}
 		r.Profile.KubernetesVersion = stated
 		if version, err := defaults.ParseVersion(stated); err == nil && stated == "v"+version.String() {
@@ -28,28 +28,28 @@ func (r *Reading) setVersion(at *document.Node) {
 	}
 }
 
-// assumeVersion takes a minor for files that state none. What only that guess makes wrong is then no error.
-func (r *Reading) assumeVersion(minor int) {
+// AssumeVersion takes a minor for files that state none. What only that guess makes wrong is then no error.
+func (r *Reading) AssumeVersion(minor int) {
 	if r.Profile.KubernetesVersion != "" {
 		return
 	}
 	r.VersionAssumed = true
 	r.Profile.KubernetesVersion = defaults.Version{Minor: minor, Patch: catalog.Patch(minor)}.String()
-	r.report(defaults.Warning, codeVersionAssumed, nil,
+	r.Report(defaults.Warning, codeVersionAssumed, nil,
 		fmt.Sprintf("the files state no Kubernetes version, so 1.%d is assumed, and what another version would take is only a warning", minor),
 		"pass --kubernetes-version")
 }
 
-// versionSeverity is that of a fault which another version would not have.
-func (r *Reading) versionSeverity() defaults.Severity {
+// VersionSeverity is that of a fault which another version would not have.
+func (r *Reading) VersionSeverity() defaults.Severity {
 	if r.VersionAssumed {
 		return defaults.Warning
 	}
 	return defaults.Error
 }
 
-// minor is the control plane's, or the newest where that is not known.
-func (r *Reading) minor() int {
+// Minor is the control plane's, or the newest where that is not known.
+func (r *Reading) Minor() int {
 	if version, err := defaults.ParseVersion(r.Profile.KubernetesVersion); err == nil {
 		return version.Minor
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/output"
 )
 
@@ -25,7 +26,7 @@ func Written(w io.Writer, plan *defaults.Plan, changes []output.Change, dir stri
 	}
 	text.WriteString(" -o " + export.ShellWord(dir) + "\n")
 	text.WriteString("\nNext steps:\n")
-	for i, step := range export.Steps(plan, dir) {
+	for i, step := range format.Steps(plan, dir) {
 		fmt.Fprintf(&text, "%3d. %s\n", i+1, strings.ReplaceAll(step, "\n", "\n     "))
 	}
 	_, err := io.WriteString(w, SafeLines(text.String()))

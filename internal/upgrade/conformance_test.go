@@ -1,6 +1,6 @@
 //go:build conformance
 
-package upgrade
+package upgrade_test
 
 import (
 	"bytes"

@@ -12,13 +12,14 @@ import (
 
 // savedProfile is a profile's file as the subject of an upgrade.
 type savedProfile struct {
-	file *document.File
+	file      *document.File
+	repairers []*Repairer
 }
 
 // Profile makes a subject of a profile's file. Any error is a *yamlfile.Error.
-func Profile(in importer.Input) (Subject, error) {
+func Profile(in importer.Input, repairers []*Repairer) (Subject, error) {
 	file, err := document.Parse(in.Path, in.Data)
-	return savedProfile{file}, err
+	return savedProfile{file, repairers}, err
 }
 
 func (p savedProfile) Files() []*document.File { return []*document.File{p.file} }
@@ -44,17 +45,10 @@ func (p savedProfile) Read(version string) *importer.Reading {
 	for _, pool := range root.Get("pools").Items() {
 		addOverrides(r, defaults.Kubelet, pool.Get("name").Peek(), pool.Get("kubelet"))
 	}
-	for _, kind := range root.Get("passthrough", "kubeadm").Entries() {
-		roots := []*document.Node{kind}
-		if kind.Key() == "pools" {
-			roots = kind.Entries()
+	for _, repairer := range p.repairers {
+		if repairer.ReadProfile != nil {
+			repairer.ReadProfile(r, root)
 		}
-		for _, root := range roots {
-			r.Formats = append(r.Formats, importer.Format{Program: importer.Kubeadm, Root: root})
-		}
-	}
-	for _, gate := range root.Get("passthrough", "kubeadm", "ClusterConfiguration", "featureGates").Entries() {
-		r.Stated = append(r.Stated, importer.Stated{Component: importer.Kubeadm, Kind: catalog.GateKind, Name: gate.Key(), Value: gate})
 	}
 	return r
 }
@@ -71,7 +65,7 @@ func addOverrides(r *importer.Reading, component defaults.ComponentName, pool st
 	}
 	config := overrides.Get("config")
 	if config.Get("apiVersion") != nil {
-		r.Formats = append(r.Formats, importer.Format{Program: component, Root: config})
+		r.Versioned = append(r.Versioned, importer.Versioned{Program: component, Root: config})
 	}
 	config.Walk(func(field *document.Node) bool {
 		if field != config {

@@ -25,40 +25,66 @@ const (
 	controllersFlag = "controllers"
 )
 
-// repairer edits documents, and keeps a record of what it did.
-type repairer struct {
-	*Route
-	done []Finding
+// Repairer is the part of a format that upgrades. Removed flags, gates and fields, the scheduler's
+// config and the version are repaired for every format, from what its reading lists.
+type Repairer struct {
+	// ReadProfile adds to a profile's reading what the format's passthrough states. It may be nil.
+	ReadProfile func(r *importer.Reading, profile *document.Node)
+	// Repair edits those of the reading's Versioned documents that are the format's own. It is called
+	// for every subject, since one installer's documents may lie inside another's.
+	Repair func(*Edits)
+}
+
+// Edits keeps a record of the changes to a subject's documents.
+type Edits struct {
+	route *Route
+	done  []Finding
 	// edits wait until all settings have been read, since two may share one value through an anchor.
 	edits []func()
 }
 
+// From is the version that the upgrade starts at.
+func (e *Edits) From() defaults.Version { return e.route.from }
+
+// To is the version that the upgrade ends at.
+func (e *Edits) To() defaults.Version { return e.route.to }
+
+// Reading is the subject as of the version that the upgrade ends at.
+func (e *Edits) Reading() *importer.Reading { return e.route.arrival }
+
 // Repair edits the subject's documents in memory, for its files to rewrite, and returns what it did.
-// The breaks that this mends get a fix that says so.
-func (r *Route) Repair() []Finding {
+// The breaks that this repairs get a fix that says so.
+func (r *Route) Repair(repairers []*Repairer) []Finding {
 	if r.Blocked() {
 		return nil
 	}
-	e := &repairer{Route: r}
+	e := &Edits{route: r}
 	for _, s := range r.arrival.Stated {
 		e.setting(s)
 	}
 	for _, edit := range e.edits {
 		edit()
 	}
-	e.formats()
+	for _, versioned := range r.arrival.Versioned {
+		if versioned.Program == defaults.Scheduler {
+			e.scheduler(versioned.Root)
+		}
+	}
+	for _, repairer := range repairers {
+		repairer.Repair(e)
+	}
 	e.version()
 	slices.SortStableFunc(e.done, func(a, b Finding) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
 	return e.done
 }
 
-// record notes a repair. Its subject is the word by which the breaks on that line name it.
-func (e *repairer) record(severity defaults.Severity, at *document.Node, subject, message, fix string) {
+// Record notes a repair. Its subject is the word by which the breaks on that line name it.
+func (e *Edits) Record(severity defaults.Severity, at *document.Node, subject, message, fix string) {
 	d := defaults.Diagnostic{Severity: severity, Code: codeRepaired, File: at.Path(), Line: at.Line(), Message: message, Fix: fix}
 	e.done = append(e.done, Finding{Diagnostic: d})
 	const mended = "upgrade --write repairs this"
-	for i := range e.Breaks {
-		b := &e.Breaks[i]
+	for i := range e.route.Breaks {
+		b := &e.route.Breaks[i]
 		if subject != "" && b.File == d.File && b.Line == d.Line && strings.Contains(b.Field+b.Message, subject) && !strings.Contains(b.Fix, "--write") {
 			b.Fix = strings.TrimPrefix(b.Fix+" ("+mended+")", " ")
 		}
@@ -73,19 +99,12 @@ func removedIn(component defaults.ComponentName, kind catalog.Kind, name string,
 	return 0
 }
 
-func (e *repairer) setting(s importer.Stated) {
-	minor := e.to.Minor
-	if c := e.arrival.Plan.Component(s.Component, s.Pool); c != nil && s.Pool != "" {
+func (e *Edits) setting(s importer.Stated) {
+	minor := e.To().Minor
+	if c := e.Reading().Plan.Component(s.Component, s.Pool); c != nil && s.Pool != "" {
 		minor = c.Version.Minor
 	}
-	if s.Component == importer.Kubeadm {
-		if span := importer.KubeadmGates[s.Name]; span.Removed > 0 && span.Removed <= minor {
-			e.record(defaults.Warning, s.Value, s.Name, fmt.Sprintf("removed the gate %s, which kubeadm lacks from 1.%d", s.Name, span.Removed), "")
-			e.prune(s.Value)
-		}
-		return
-	}
-	if removed := removedIn(s.Component, s.Kind, s.Name, minor); removed > 0 {
+	if removed := cmp.Or(s.Removed, removedIn(s.Component, s.Kind, s.Name, minor)); 0 < removed && removed <= minor {
 		e.recordRemoval(s.Entry[0], s.Component, s.Kind, s.Name, removed)
 		e.prune(s.Entry...)
 		return
@@ -111,16 +130,16 @@ func (e *repairer) setting(s importer.Stated) {
 	}
 }
 
-func (e *repairer) recordRemoval(at *document.Node, component defaults.ComponentName, kind catalog.Kind, name string, removed int) {
+func (e *Edits) recordRemoval(at *document.Node, component defaults.ComponentName, kind catalog.Kind, name string, removed int) {
 	message, work := fmt.Sprintf("removed the %s %s, which %s lacks from 1.%d", kind, name, component, removed), catalog.Advice(string(component), kind, name)
 	if reason, done := strings.CutPrefix(work, "Delete it"); done && strings.HasPrefix(reason, ":") {
 		message, work = message+strings.TrimSuffix(reason, "."), ""
 	}
-	e.record(defaults.Warning, at, name, message, work)
+	e.Record(defaults.Warning, at, name, message, work)
 }
 
 // gate reports whether a NAME=VALUE item must go, and records why.
-func (e *repairer) gate(at *document.Node, component defaults.ComponentName, item string, minor int) bool {
+func (e *Edits) gate(at *document.Node, component defaults.ComponentName, item string, minor int) bool {
 	name, text, _ := strings.Cut(item, "=")
 	name, text = strings.TrimPrefix(strings.TrimSpace(name), "kube:"), strings.TrimSpace(text)
 	on, err := strconv.ParseBool(text)
@@ -138,13 +157,13 @@ func (e *repairer) gate(at *document.Node, component defaults.ComponentName, ite
 	if gate == nil || !gate.Locked || gate.Default == on {
 		return false
 	}
-	e.record(defaults.Warning, at, name, fmt.Sprintf("removed the gate %s=%t, which %s 1.%d locks to %t", name, on, component, minor, gate.Default),
+	e.Record(defaults.Warning, at, name, fmt.Sprintf("removed the gate %s=%t, which %s 1.%d locks to %t", name, on, component, minor, gate.Default),
 		"make sure that the cluster works with "+name+"="+strconv.FormatBool(gate.Default)+" before you upgrade")
 	return true
 }
 
 // removeItems takes items out of a setting in whichever form it has, and the setting too if none is left.
-func (e *repairer) removeItems(s importer.Stated, unwanted func(at *document.Node, item string) bool) {
+func (e *Edits) removeItems(s importer.Stated, unwanted func(at *document.Node, item string) bool) {
 	if s.Value.IsMap() || s.Value.IsList() {
 		for _, member := range members(s.Value) {
 			if member.Key() == "" {
@@ -175,7 +194,7 @@ func members(n *document.Node) []*document.Node {
 	return n.Items()
 }
 
-func (e *repairer) prune(nodes ...*document.Node) {
+func (e *Edits) prune(nodes ...*document.Node) {
 	for _, node := range nodes {
 		e.edits = append(e.edits, node.Prune)
 	}
@@ -194,22 +213,22 @@ var (
 	versionText = regexp.MustCompile(`^(v|stable|latest)`)
 )
 
-func (e *repairer) version() {
-	for _, at := range e.arrival.Versions {
-		old, text := at.Peek(), e.to.String()
+func (e *Edits) version() {
+	for _, at := range e.Reading().Versions {
+		old, text := at.Peek(), e.To().String()
 		switch image := imageTag.FindStringSubmatch(old); {
 		case strings.ContainsAny(old, "${"):
-			e.record(defaults.Warning, at, "", "left the version as it is, since a template fills it in", "give the template "+text)
+			e.Record(defaults.Warning, at, "", "left the version as it is, since a template fills it in", "give the template "+text)
 			continue
 		case image != nil:
 			text = image[1] + "v" + strings.ReplaceAll(text, "+", "_")
-		case strings.EqualFold(at.Key(), "orchestratorRelease"):
-			text = "1." + strconv.Itoa(e.to.Minor)
+		case e.Reading().Spellings[at] != nil:
+			text = e.Reading().Spellings[at](e.To())
 		case versionText.MatchString(old):
 			text = "v" + text
 		}
 		if text != old && !strings.HasPrefix(old, text+"@") {
-			e.record(defaults.Note, at, "", fmt.Sprintf("changed %s to %s", old, text), "")
+			e.Record(defaults.Note, at, "", fmt.Sprintf("changed %s to %s", old, text), "")
 			at.SetText(text)
 		}
 	}

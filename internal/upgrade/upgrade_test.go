@@ -1,4 +1,4 @@
-package upgrade
+package upgrade_test
 
 import (
 	"fmt"
@@ -11,31 +11,33 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/dev/golden"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
+	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/upgrade"
 )
 
-func subjectOf(t testing.TB, inputs []importer.Input) Subject {
+func subjectOf(t testing.TB, inputs []importer.Input) upgrade.Subject {
 	t.Helper()
-	set := importer.Load(inputs)
+	set := format.Load(inputs)
 	if len(set.Profiles)+len(set.Clusters) != 1 || importer.HasErrors(set.Diagnostics) {
 		t.Fatalf("got %+v", set)
 	}
 	if len(set.Clusters) == 1 {
 		return set.Clusters[0]
 	}
-	subject, err := Profile(set.Profiles[0])
+	subject, err := upgrade.Profile(set.Profiles[0], format.Repairers())
 	testkit.Must(t, err)
 	return subject
 }
 
 // upgraded returns the route to a version, what was repaired, and the files after that.
-func upgraded(t testing.TB, inputs []importer.Input, version string) (*Route, []Finding, []importer.Input) {
+func upgraded(t testing.TB, inputs []importer.Input, version string) (*upgrade.Route, []upgrade.Finding, []importer.Input) {
 	t.Helper()
 	to, err := defaults.ParseVersion(version)
 	testkit.Must(t, err)
 	subject := subjectOf(t, inputs)
-	route := Survey(subject, "", to, false)
-	repairs := route.Repair()
+	route := upgrade.Survey(subject, "", to, false)
+	repairs := route.Repair(format.Repairers())
 	var files []importer.Input
 	for _, file := range subject.Files() {
 		content, err := file.Rewrite()
@@ -45,7 +47,7 @@ func upgraded(t testing.TB, inputs []importer.Input, version string) (*Route, []
 	return route, repairs, files
 }
 
-func lines(findings []Finding, severities ...defaults.Severity) []byte {
+func lines(findings []upgrade.Finding, severities ...defaults.Severity) []byte {
 	var text []byte
 	for _, f := range findings {
 		if slices.Contains(severities, f.Severity) {
@@ -97,7 +99,7 @@ func TestDefaultsThatChangeAreListedUnlessSet(t *testing.T) {
 // referenceCluster is the cluster beside the checkout that breaks in a new way on each minor from 1.30 to 1.34.
 func referenceCluster(t *testing.T) []importer.Input {
 	t.Helper()
-	inputs, err := importer.Collect(testkit.Reference(t, "kubeadm"), nil)
+	inputs, err := format.Collect(testkit.Reference(t, "kubeadm"), nil)
 	testkit.Must(t, err)
 	return inputs
 }
@@ -135,22 +137,22 @@ func FuzzUpgrade(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		inputs := []importer.Input{{Path: "f", Data: data}}
-		set := importer.Load(inputs)
+		set := format.Load(inputs)
 		if len(set.Profiles)+len(set.Clusters) != 1 || importer.HasErrors(set.Diagnostics) {
 			return
 		}
 		if len(set.Profiles) == 1 {
-			if _, err := Profile(inputs[0]); err != nil {
+			if _, err := upgrade.Profile(inputs[0], format.Repairers()); err != nil {
 				return
 			}
 		}
 		subject := subjectOf(t, inputs)
-		Survey(subject, "1.33.4", defaults.Version{Minor: 34, Patch: 3}, false).Repair()
+		upgrade.Survey(subject, "1.33.4", defaults.Version{Minor: 34, Patch: 3}, false).Repair(format.Repairers())
 		content, err := subject.Files()[0].Rewrite()
 		if err != nil {
 			return // Refusing a layout loses nothing.
 		}
-		for _, d := range importer.Load([]importer.Input{{Path: "f", Data: content}}).Diagnostics {
+		for _, d := range format.Load([]importer.Input{{Path: "f", Data: content}}).Diagnostics {
 			if d.Code == "syntax" || d.Code == "duplicate-key" || d.Code == "flags-syntax" {
 				t.Fatalf("%v in\n%s", d, content)
 			}

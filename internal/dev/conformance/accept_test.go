@@ -16,6 +16,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/dev/programs"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
+	"github.com/kubewiz/kubewiz/internal/export"
 )
 
 // TestAccepted installs each cluster of the matrix, compares what each program
@@ -34,8 +35,8 @@ func TestAccepted(t *testing.T) {
 func (c *cluster) accepted(t *testing.T) error {
 	launches, err := c.launches(t)
 	faults := []error{err}
-	if c.plan.Target == defaults.Kubeadm {
-		faults = append(faults, c.validateKubeadmFiles(t.Context()))
+	if validate := c.harness().validate; validate != nil {
+		faults = append(faults, validate(c, t.Context()))
 	}
 	for _, l := range launches {
 		if !l.previewed {
@@ -56,7 +57,7 @@ func (c *cluster) try(ctx context.Context, l launch) error {
 		return err
 	}
 	trial := programs.Trial{Component: string(l.planned.Name), Config: l.config, Complete: true}
-	if c.plan.Target == defaults.Kubeadm && release != c.release {
+	if c.harness().rendersConfigs && release != c.release {
 		var err error
 		if trial.Config, err = l.withoutPlaceholders(); err != nil {
 			return err
@@ -119,10 +120,10 @@ func (c *cluster) companions() files {
 	found := files{}
 	for _, file := range c.plan.Files {
 		path, content := file.Path, written[file.Path]
-		if c.plan.Target == defaults.KopsTarget {
+		if c.harness().inCloud {
 			content = file.Content // kOps delivers them itself
 		}
-		if strings.HasSuffix(path, ".template") {
+		if _, isTemplate := export.MadeFrom(file); isTemplate {
 			path = c.plan.Component(defaults.APIServer, "").Effective("encryption-provider-config")
 		}
 		found[path] = []byte(strings.ReplaceAll(string(content), "@KEY@", strings.Repeat("A", 43)+"="))

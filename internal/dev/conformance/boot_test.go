@@ -43,7 +43,7 @@ func toBoot(t *testing.T, release programs.Release) []*cluster {
 	byFamily := map[string][]*cluster{}
 	seen := map[string]bool{}
 	for _, c := range matrix(t, release) {
-		if c.plan.Target == defaults.KopsTarget || c.profile.ControlPlane.Hosted || c.profile.Features.Encryption {
+		if c.harness().inCloud || c.profile.ControlPlane.Hosted || c.profile.Features.Encryption {
 			continue // kOps's files are made in a cloud, and the features have a test of their own
 		}
 		key := string(c.plan.Target)

@@ -21,7 +21,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/dev/programs"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
-	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/format"
 )
 
 const (
@@ -104,8 +104,8 @@ func newControlPlane(t *testing.T, c *cluster) *controlPlane {
 	secrets, err := credentials(t.Context(), c.release)
 	testkit.Must(t, err)
 	node := maps.Clone(secrets)
-	if c.plan.Target == defaults.Plain {
-		node = asPlain(secrets)
+	if place := c.harness().placeSecrets; place != nil {
+		node = place(secrets)
 	}
 	for name, content := range c.onNode(defaults.ControlPlanePool) {
 		node[name] = []byte(p.move(string(content)))
@@ -128,7 +128,7 @@ func (p *controlPlane) move(text string) string {
 
 // makeEncryptionKey runs the very command that the user is shown, if there is one.
 func (p *controlPlane) makeEncryptionKey(ctx context.Context) error {
-	for line := range strings.Lines(strings.Join(export.Steps(p.plan, ""), "\n")) {
+	for line := range strings.Lines(strings.Join(format.Steps(p.plan, ""), "\n")) {
 		if command, found := strings.CutPrefix(strings.TrimSpace(line), "sudo "); found && strings.Contains(command, "@KEY@") {
 			_, err := p.box.Run(ctx, "sh", "-c", p.move(command))
 			return err

@@ -34,8 +34,8 @@ func TestFeaturesBoot(t *testing.T) {
 		c.check(t, p.works(ctx))
 		c.check(t, p.addSecret(ctx))
 		c.check(t, errors.Join(p.auditsSecret(ctx), p.encryptsSecret(ctx), p.refusesStrangers(ctx), p.signsIn(ctx, token)))
-		if c.plan.Target == defaults.Kubeadm {
-			c.check(t, p.poolsJoin(ctx))
+		if join := c.harness().join; join != nil {
+			c.check(t, join(p, ctx))
 		}
 	})
 }

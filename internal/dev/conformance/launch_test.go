@@ -84,7 +84,7 @@ func (c *cluster) launches(t *testing.T) ([]launch, error) {
 			continue // each cloud has its own program, and all of them call their cloud
 		}
 		l, err := c.launch(t.Context(), planned)
-		if l.previewed && c.plan.Target == defaults.Kubeadm {
+		if l.previewed && c.harness().rendersConfigs {
 			t.Logf("%s is not compared with the preview: this kubeadm cannot show it without a cluster", l)
 		}
 		if err != nil {
@@ -96,14 +96,18 @@ func (c *cluster) launches(t *testing.T) ([]launch, error) {
 }
 
 func (c *cluster) launch(ctx context.Context, planned *defaults.Component) (launch, error) {
-	switch {
-	case c.plan.Target == defaults.KopsTarget:
-		return previewedLaunch(planned)
-	case c.plan.Target == defaults.Kubeadm:
-		return c.kubeadmLaunch(ctx, planned)
-	case planned.Name == defaults.Kubelet:
+	return c.harness().launch(c, ctx, planned)
+}
+
+func (*cluster) previewedLaunch(_ context.Context, planned *defaults.Component) (launch, error) {
+	return previewedLaunch(planned)
+}
+
+func (c *cluster) plainLaunch(ctx context.Context, planned *defaults.Component) (launch, error) {
+	switch planned.Name {
+	case defaults.Kubelet:
 		return plainKubelet(ctx, planned, c.onNode(planned.Pool))
-	case planned.Name == defaults.Proxy:
+	case defaults.Proxy:
 		pool := c.plan.Components[slices.IndexFunc(c.plan.Components, func(c defaults.Component) bool { return c.Pool != "" })].Pool
 		return staticPod(planned, c.onNode(pool))
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/dev/programs"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
-	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/profile"
 )
 
@@ -37,7 +37,7 @@ func newCluster(t *testing.T, name string, release programs.Release, p defaults.
 		t.Errorf("%s is refused: %v", name, plan.Diagnostics[0])
 		return c
 	}
-	rendered, err := export.Render(&plan)
+	rendered, err := format.Render(&plan)
 	c.check(t, err)
 	for _, file := range rendered {
 		c.written[file.Path] = file.Content
@@ -73,13 +73,6 @@ func chosenReleases(t *testing.T) []programs.Release {
 	return releases
 }
 
-func targetsOf(release programs.Release) []defaults.Target {
-	return slices.DeleteFunc([]defaults.Target{defaults.Kubeadm, defaults.Plain, defaults.KopsTarget}, func(target defaults.Target) bool {
-		oldest, _ := target.Minors()
-		return release.Minor < oldest
-	})
-}
-
 // choice is a target, cloud, plugin and IP family.
 type choice [4]string
 
@@ -87,7 +80,7 @@ func (c choice) profile(release programs.Release) defaults.Profile {
 	p := defaults.Profile{Name: "prod.example.com", KubernetesVersion: release.String(), Target: defaults.Target(c[0])}
 	p.Cloud.Provider = defaults.Provider(c[1])
 	p.Networking = defaults.Networking{Plugin: defaults.Plugin(c[2]), IPFamily: defaults.IPFamily(c[3])}
-	if p.Target == defaults.KopsTarget {
+	if harnessOf(p.Target).inCloud {
 		describeAccount(&p.Cloud)
 	}
 	return p
@@ -184,7 +177,7 @@ func loadVariant(t *testing.T, name string, release programs.Release, target def
 	text := testkit.Read(t, file)
 	all := programs.Releases()
 	older := all[max(0, slices.Index(all, release)-1)]
-	if oldest, _ := target.Minors(); release.Minor-older.Minor > 2 || older.Minor < oldest || target == defaults.KopsTarget {
+	if oldest, _ := target.Minors(); release.Minor-older.Minor > 2 || older.Minor < oldest || harnessOf(target).inCloud {
 		older = release
 	}
 	document := profile.Parse(file, []byte(strings.NewReplacer("$VERSION", release.String(), "$OLDER", older.String()).Replace(string(text))))

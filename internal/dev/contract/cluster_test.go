@@ -8,7 +8,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
-	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/profile"
 )
 
@@ -85,12 +85,12 @@ func build(t *testing.T, p defaults.Profile) *cluster {
 	if c.plan.HasErrors() {
 		return c
 	}
-	files, err := export.Render(&c.plan)
+	files, err := format.Render(&c.plan)
 	testkit.Must(t, err)
 	for _, file := range files {
 		c.files[file.Path] = string(file.Content)
 	}
-	c.steps = export.Steps(&c.plan, "out")
+	c.steps = format.Steps(&c.plan, "out")
 	return c
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
-	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/profile"
 )
 
@@ -21,9 +21,9 @@ func imported(t *testing.T, c *cluster) *cluster {
 		tree[path] = &fstest.MapFile{Data: []byte(content)}
 	}
 	testkit.Must(t, os.CopyFS(dir, tree))
-	inputs, err := importer.Collect([]string{dir}, nil)
+	inputs, err := format.Collect([]string{dir}, nil)
 	testkit.Must(t, err)
-	set := importer.Load(inputs)
+	set := format.Load(inputs)
 	if len(set.Clusters) != 1 {
 		t.Fatalf("the files are read as %d clusters: %+v", len(set.Clusters), set.Diagnostics)
 	}

@@ -16,8 +16,8 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
-	"github.com/kubewiz/kubewiz/internal/export"
-	"github.com/kubewiz/kubewiz/internal/kopsspec"
+	"github.com/kubewiz/kubewiz/internal/format"
+	"github.com/kubewiz/kubewiz/internal/format/kops"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
@@ -95,7 +95,7 @@ func resolve(t *testing.T, layers ...string) defaults.Plan {
 	var merged any = defaults.Tree{}
 	base := `{apiVersion: kubewiz/v1, name: check.example.com, kubernetesVersion: 1.37.1, target: kops}`
 	for _, layer := range append([]string{base}, layers...) {
-		merged = kopsspec.Merge(merged, testkit.Trees(t, []byte(layer))[0])
+		merged = kops.Merge(merged, testkit.Trees(t, []byte(layer))[0])
 	}
 	text, err := yamlfile.Encode(yamlfile.Node(merged))
 	testkit.Must(t, err)
@@ -107,7 +107,7 @@ func resolve(t *testing.T, layers ...string) defaults.Plan {
 }
 
 func manifest(t *testing.T, plan *defaults.Plan) string {
-	files, err := export.Render(plan)
+	files, err := format.Render(plan)
 	testkit.Must(t, err)
 	return string(files[0].Content)
 }
@@ -121,17 +121,17 @@ var (
 
 // check lists what kOps refuses or drops of a manifest, and how the spec that it completes differs from the plan.
 func check(t *testing.T, plan *defaults.Plan, written string) []string {
-	kops := start(t, written)
-	if _, err := kops("create", "-f", "cluster.yaml"); err != nil {
+	run := start(t, written)
+	if _, err := run("create", "-f", "cluster.yaml"); err != nil {
 		return []string{err.Error()}
 	}
-	stored, err := kops("get", "all", "--name", plan.Name, "-o", "yaml")
+	stored, err := run("get", "all", "--name", plan.Name, "-o", "yaml")
 	if err != nil {
 		return []string{err.Error()}
 	}
 	found := dropped(testkit.Trees(t, []byte(written)), testkit.Trees(t, logLine.ReplaceAll([]byte(stored), nil)))
 
-	log, _ := kops("update", "cluster", "--name", plan.Name, "-v=1")
+	log, _ := run("update", "cluster", "--name", plan.Name, "-v=1")
 	match := completedSpec.FindStringSubmatch(log)
 	if match == nil || !expectedEnd.MatchString(log) {
 		return append(found, logLine.ReplaceAllString(completedSpec.ReplaceAllString(log, "\n"), ""))
@@ -202,7 +202,7 @@ func dropped(written, stored []defaults.Tree) []string {
 			found = append(found, fmt.Sprint("kOps dropped a ", object["kind"]))
 			continue
 		}
-		walk(fmt.Sprint(object["kind"]), kopsspec.Diff(object, stored[i]))
+		walk(fmt.Sprint(object["kind"]), kops.Diff(object, stored[i]))
 	}
 	return found
 }

@@ -1,7 +1,11 @@
 // Package nested reads and changes free-form YAML by a path of keys.
 package nested
 
-import "github.com/kubewiz/kubewiz/defaults"
+import (
+	"slices"
+
+	"github.com/kubewiz/kubewiz/defaults"
+)
 
 // Get returns the value at the end of the keys, or nil.
 func Get(tree defaults.Tree, keys ...string) (value any) {
@@ -39,4 +43,26 @@ func Remove(tree defaults.Tree, keys ...string) {
 		}
 	}
 	delete(tree, keys[0])
+}
+
+// Put is Set for a tree that may not exist yet. It does nothing with a nil value.
+func Put(tree *defaults.Tree, value any, keys ...string) {
+	if value == nil {
+		return
+	}
+	if *tree == nil {
+		*tree = defaults.Tree{}
+	}
+	Set(*tree, value, keys...)
+}
+
+// PutAll is Put for each value of a tree, so that what is there already stays.
+func PutAll(into *defaults.Tree, tree defaults.Tree, keys ...string) {
+	for key, value := range tree {
+		if inner, ok := value.(defaults.Tree); ok && len(inner) > 0 {
+			PutAll(into, inner, append(slices.Clip(keys), key)...)
+		} else {
+			Put(into, value, append(slices.Clip(keys), key)...)
+		}
+	}
 }

@@ -1,0 +1,38 @@
+// Package format is the table of the formats that kubewiz writes, reads and repairs, and the way in to them.
+// Each has a folder below this one. Outside those folders, no code asks which format it is dealing with.
+package format
+
+import (
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/format/aksengine"
+	"github.com/kubewiz/kubewiz/internal/format/clusterapi"
+	"github.com/kubewiz/kubewiz/internal/format/kops"
+	"github.com/kubewiz/kubewiz/internal/format/kubeadm"
+	"github.com/kubewiz/kubewiz/internal/format/plain"
+	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/upgrade"
+)
+
+// Format is all that kubewiz does with one installer's or add-on's files.
+type Format struct {
+	// Target and Writer are set together, for a format that is written.
+	Target defaults.Target
+	Writer *export.Writer
+	Reader *importer.Reader
+	// Repairer is set where an upgrade needs more than the repairs that all formats share.
+	Repairer *upgrade.Repairer
+}
+
+// formats are offered each file in this order. Plain stays last, as it takes any pod or file of flags.
+var formats = []Format{
+	{Target: defaults.Kubeadm, Writer: kubeadm.Writer, Reader: kubeadm.Reader, Repairer: kubeadm.Repairer},
+	{Target: defaults.KopsTarget, Writer: kops.Writer, Reader: kops.Reader},
+	{Reader: clusterapi.Reader},
+	{Reader: aksengine.Reader},
+	{Target: defaults.Plain, Writer: plain.Writer, Reader: plain.Reader},
+}
+
+// unknownFix is the advice on a file that no format claims.
+const unknownFix = "give a profile, kubeadm, Cluster API or kOps configuration, a component's config file or pod, " +
+	"a kubelet flags file or an aks-engine API model, each with its own apiVersion and kind"

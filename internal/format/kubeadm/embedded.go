@@ -1,0 +1,62 @@
+package kubeadm
+
+import (
+	"path"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
+)
+
+// EmbeddedReader reads kubeadm's documents where another installer holds them inside its own.
+// There they need no apiVersion, and fields that kubeadm lacks are left out without a finding.
+type EmbeddedReader struct{ reader *reader }
+
+// NewEmbeddedReader makes the reading one of a kubeadm cluster.
+func NewEmbeddedReader(r *importer.Reading) EmbeddedReader {
+	k := newReader(r)
+	k.embedded = true
+	return EmbeddedReader{k}
+}
+
+// Read reads a document of one of kubeadm's kinds. The pool matters only to a JoinConfig.
+func (e EmbeddedReader) Read(kind importer.Kind, root *document.Node, pool string) {
+	k := e.reader
+	for _, key := range []string{"apiVersion", "kind", "kubernetesVersion"} {
+		root.Get(key).Skip()
+	}
+	k.checkFields(schemas[kind], root, "")
+	switch kind {
+	case ClusterConfig:
+		k.cluster(root)
+	case InitConfig:
+		k.init(root)
+	case JoinConfig:
+		k.join(root, pool)
+	}
+	root.Skip()
+}
+
+// PatchTarget returns the component that a file on a pool's nodes patches, if it lies in the pool's folder of patches.
+func (e EmbeddedReader) PatchTarget(pool, pathOnNode string) (defaults.ComponentName, bool) {
+	folder, name := path.Split(pathOnNode)
+	match, named := patchName().FindStringSubmatch(name), e.reader.patchFolders[pool]
+	if match == nil || named == nil || path.Clean(folder) != path.Clean(named.Peek()) {
+		return "", false
+	}
+	return patchedComponent(match[1]), true
+}
+
+// Patch applies one of kubeadm's patches to a pool.
+func (e EmbeddedReader) Patch(root *document.Node, component defaults.ComponentName, pool string) {
+	e.reader.patch(root, component, pool)
+}
+
+// PatchesComplete says that all of a pool's patches have been applied, so that its folder is not reported as missing.
+func (e EmbeddedReader) PatchesComplete(pool string) { delete(e.reader.patchFolders, pool) }
+
+// Finish adds what follows from all the documents together.
+func (e EmbeddedReader) Finish() {
+	e.reader.patches(nil)
+	e.reader.finish()
+}

@@ -1,0 +1,100 @@
+// Package kubeadm writes, reads and repairs kubeadm's configuration and its patches.
+// Formats that hold kubeadm's documents inside their own read them with an EmbeddedReader.
+package kubeadm
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/format/nodefiles"
+	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
+)
+
+// Writer writes the files for kubeadm init and join.
+var Writer = &export.Writer{Write: write, Steps: steps}
+
+// Reader reads kubeadm's documents, with the node files beside them.
+var Reader = &importer.Reader{Claim: claim, Groups: []importer.APIGroup{group}, Review: review, Admits: admits, Read: read}
+
+const (
+	apiGroup = "kubeadm.k8s.io"
+	// program stands in place of a component where a gate or a document is kubeadm's own.
+	program defaults.ComponentName = "kubeadm"
+)
+
+// The kinds of kubeadm's documents.
+var (
+	ClusterConfig = importer.Kind{Name: "ClusterConfiguration", Role: importer.Head}
+	InitConfig    = importer.Kind{Name: "InitConfiguration", Role: importer.Single}
+	JoinConfig    = importer.Kind{Name: "JoinConfiguration"}
+	kubeadmPatch  = importer.Kind{Name: "kubeadm patch"}
+)
+
+var group = importer.APIGroup{
+	Name: apiGroup, Kinds: []importer.Kind{ClusterConfig, InitConfig, JoinConfig},
+	OtherKinds: []string{"ClusterStatus", "ResetConfiguration", "UpgradeConfiguration"},
+}
+
+type tree = defaults.Tree
+
+func claim(s *importer.Source, root *document.Node) bool {
+	if component, ok := patchTarget(root); ok {
+		s.Add(kubeadmPatch, root).Component = component
+		return true
+	}
+	kind, ok := group.KindOf(root)
+	if !ok {
+		return false
+	}
+	switch p := s.Add(kind, root); kind {
+	case ClusterConfig:
+		p.ClusterName = root.Get("controlPlaneEndpoint").Peek()
+	case JoinConfig:
+		p.ClusterName = root.Get("discovery", "bootstrapToken", "apiServerEndpoint").Peek()
+	}
+	return true
+}
+
+var patchName = importer.Pattern(`^(kubeletconfiguration|kube-apiserver|kube-controller-manager|kube-scheduler|etcd|corednsdeployment)[^+]*(\+(?:strategic|merge|json))?\.(?:yaml|json)$`)
+
+// patchTarget tells a patch as kubeadm does, by its file's name. A whole pod or config file of that name is none.
+func patchTarget(root *document.Node) (defaults.ComponentName, bool) {
+	match := patchName().FindStringSubmatch(filepath.Base(root.Path()))
+	if match == nil || root.Parent() != nil {
+		return "", false
+	}
+	component, inPatches := patchedComponent(match[1]), filepath.Base(filepath.Dir(root.Path())) == "patches"
+	return component, component == defaults.Kubelet || match[2] != "" || inPatches
+}
+
+func patchedComponent(target string) defaults.ComponentName {
+	return defaults.ComponentName(strings.TrimSuffix(target, "configuration"))
+}
+
+// review marks the kubelet's config in a file of kubeadm's as that of the whole cluster.
+func review(s *importer.Source) {
+	if !slices.ContainsFunc(s.File.Documents, func(root *document.Node) bool {
+		return root.IsMap() && strings.HasPrefix(root.Get("apiVersion").Peek(), apiGroup)
+	}) {
+		return
+	}
+	for _, p := range s.Parts {
+		if p.Component == defaults.Kubelet {
+			p.Distribute = dropWhatKubeadmRewrites
+		}
+	}
+}
+
+// admits takes all but a pod of another minor. That is another cluster's, or not yet upgraded, and must be judged as what it is.
+func admits(first, p *importer.Part) bool {
+	mine, isTagged := nodefiles.PodVersion(p)
+	if !isTagged || first.Kind != ClusterConfig {
+		return true
+	}
+	theirs, err := defaults.ParseVersion(first.Node.Get("kubernetesVersion").Peek())
+	return err != nil || mine.Minor == theirs.Minor
+}

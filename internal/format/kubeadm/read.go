@@ -1,0 +1,212 @@
+package kubeadm
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/format/nodefiles"
+	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
+)
+
+// controlPlaneSections are the keys of a ClusterConfiguration that configure a component.
+var controlPlaneSections = []struct {
+	key       string
+	component defaults.ComponentName
+}{{"apiServer", defaults.APIServer}, {"controllerManager", defaults.ControllerManager}, {"scheduler", defaults.Scheduler}}
+
+// reader reads kubeadm's documents, whether they stand alone or inside another installer's.
+type reader struct {
+	*nodefiles.Reader
+	// patchFolders holds the folder of patches that each pool names.
+	patchFolders map[string]*document.Node
+	// embedded is true inside another installer's documents, whose copies of kubeadm's types have fields of their own.
+	embedded bool
+	// volumes holds each component's extra mounts.
+	volumes         map[defaults.ComponentName][]nodefiles.Mount
+	certificatesDir string
+	// unseenPatches is true where patches that kubewiz cannot apply may change the static pods.
+	unseenPatches bool
+}
+
+func newReader(r *importer.Reading) *reader {
+	r.Profile.Target, r.Profile.Name = defaults.Kubeadm, "kubernetes"
+	r.Tolerate("cidr-host-bits")
+	r.TolerateField("name") // kubeadm takes any.
+	r.Ignore("target-version", "cannot-express")
+	for _, component := range importer.Components {
+		r.Describe(importer.Scope{Component: component}, defaults.ViaFlag, defaults.ViaFile)
+	}
+	return &reader{
+		Reader: nodefiles.NewReader(r), patchFolders: map[string]*document.Node{}, volumes: map[defaults.ComponentName][]nodefiles.Mount{},
+		certificatesDir: "/etc/kubernetes/pki",
+	}
+}
+
+func read(r *importer.Reading, c *importer.Cluster) {
+	k := newReader(r)
+	r.IgnoreNodeCounts()
+	for _, p := range c.Of(ClusterConfig) {
+		k.readVersion(p.Node.Get("kubernetesVersion"))
+	}
+	k.VersionFromPods(c)
+	for _, p := range c.Of(ClusterConfig, InitConfig, JoinConfig) {
+		k.checkDocument(p.Kind, p.Node)
+	}
+	k.ReadConfigFiles(c)
+	// What runs is read first, so that it stands where the configuration has drifted from it.
+	k.ReadCommandLines(c)
+	for _, p := range c.Of(ClusterConfig) {
+		k.cluster(p.Node)
+	}
+	for _, p := range c.Of(InitConfig) {
+		k.init(p.Node)
+	}
+	for _, p := range c.Of(JoinConfig) {
+		if p.Node.Get("controlPlane") != nil {
+			k.join(p.Node, defaults.ControlPlanePool)
+		} else {
+			pool := k.joinPool(p)
+			k.ReadPoolVersion(pool, p)
+			k.join(p.Node, pool)
+		}
+	}
+	k.patches(c.Of(kubeadmPatch))
+	k.finish()
+}
+
+// readVersion reads a version, or one of the labels that kubeadm looks up when it runs.
+func (k *reader) readVersion(at *document.Node) {
+	label := at.Peek()
+	if !strings.HasPrefix(label, "stable") && !strings.HasPrefix(label, "latest") {
+		k.SetVersion(at)
+		return
+	}
+	at.Skip()
+	k.Versions = append(k.Versions, at)
+	if _, minor, ok := strings.Cut(label, "-"); ok && strings.Contains(minor, ".") {
+		k.Mark("kubernetesVersion", at)
+		k.Profile.KubernetesVersion = cmp.Or(k.AskedVersion, minor)
+	}
+}
+
+func (k *reader) cluster(root *document.Node) {
+	p := &k.Profile
+	if name := k.Text("name", root.Get("clusterName")); name != "" {
+		p.Name = name
+	}
+	p.ControlPlane.Endpoint = cmp.Or(k.Text("controlPlane.endpoint", root.Get("controlPlaneEndpoint")), p.ControlPlane.Endpoint)
+	if registry := k.Text("registry", root.Get("imageRepository")); registry != "registry.k8s.io" {
+		p.Registry = registry
+	}
+	k.Ranges("cidrs.pods", &p.CIDRs.Pods, root.Get("networking", "podSubnet"))
+	k.Ranges("cidrs.services", &p.CIDRs.Services, root.Get("networking", "serviceSubnet"))
+	if domain := k.Text("networking.clusterDomain", root.Get("networking", "dnsDomain")); domain != "" {
+		p.Networking.ClusterDomain = domain
+	}
+	if root.Get("proxy", "disabled").IsTrue() {
+		p.Networking.KubeProxy = new(false)
+	}
+	if dir := root.Get("certificatesDir"); dir.Peek() == k.certificatesDir {
+		dir.Skip()
+	} else if dir != nil {
+		k.certificatesDir = dir.Peek()
+		k.MakeUp("passthrough.kubeadm", "the preview shows certificates in kubeadm's usual folder, though certificatesDir is carried over", "")
+	}
+	for _, section := range controlPlaneSections {
+		s := importer.Scope{Component: section.component}
+		k.Mark(s.Path(), root.Get(section.key))
+		k.SetArguments(s, k.extraArgs(root.Get(section.key, "extraArgs")))
+		k.volumes[s.Component] = nodefiles.MountsOf(root.Get(section.key, "extraVolumes").Items()...)
+	}
+	k.externalEtcd(root.Get("etcd", "external"))
+	k.checkGates(root.Get(importer.GatesField))
+	k.carry(root, ClusterConfig.Name)
+}
+
+func (k *reader) externalEtcd(external *document.Node) {
+	if external == nil {
+		return
+	}
+	k.Mark("etcd", external.Get("endpoints"))
+	k.Profile.Etcd.Servers = external.Get("endpoints").Texts()
+	s := importer.Scope{Component: defaults.APIServer}
+	for key, flag := range map[string]string{"caFile": "etcd-cafile", "certFile": "etcd-certfile", "keyFile": "etcd-keyfile"} {
+		if file := external.Get(key); file.Text() != "" && k.Overrides(s).Flags[flag] == nil {
+			k.PutFlag(s, flag, defaults.FlagValue{file.Peek()}, file)
+		}
+	}
+}
+
+// extraArgs reads flags as a mapping, which they are up to v1beta3, or as a list of names and values.
+func (k *reader) extraArgs(at *document.Node) []importer.Argument {
+	defer at.Skip()
+	var arguments []importer.Argument
+	if at.IsList() {
+		for _, item := range at.Items() {
+			a := importer.Argument{Name: item.Get("name").Text(), Value: item.Get("value").Text(), Node: item.Get("value"), Entry: []*document.Node{item}}
+			if a.Node == nil {
+				a.Node = item
+			}
+			arguments = append(arguments, a)
+		}
+	} else {
+		arguments = importer.FlagMap(at)
+	}
+	var named []importer.Argument
+	for _, a := range arguments {
+		if name := strings.TrimLeft(a.Name, "-"); name == "" {
+			k.Report(defaults.Error, importer.CodeStrayArgument, a.Place(), "an extra argument has no name", "give it a name and a value")
+		} else {
+			if name != a.Name {
+				k.Report(defaults.Error, importer.CodeStrayArgument, a.Place(), "kubeadm puts dashes before "+a.Name+" itself, and the component refuses the result", "write it as "+name)
+			}
+			a.Name = name
+			named = append(named, a)
+		}
+	}
+	return named
+}
+
+// finish adds what follows from all the documents together.
+func (k *reader) finish() {
+	for field, component := range k.LiftRanges() {
+		if !k.Pods[component] {
+			k.LeaveOut(k.PlaceOf(field), "the range goes into "+field+" instead, so a replay gives it to every component that takes one")
+		}
+	}
+	k.InferNetwork()
+	always := []string{k.certificatesDir, "/etc/ssl/certs", "/etc/pki", "/etc/ca-certificates", "/usr/share/ca-certificates", "/usr/local/share/ca-certificates"}
+	own := map[defaults.ComponentName][]string{
+		defaults.APIServer:         always,
+		defaults.ControllerManager: append([]string{"/etc/kubernetes/controller-manager.conf", "/usr/libexec/kubernetes/kubelet-plugins/volume/exec"}, always...),
+		defaults.Scheduler:         {"/etc/kubernetes/scheduler.conf"},
+	}
+	if k.Profile.Etcd.Servers != nil {
+		for _, flag := range []string{"etcd-cafile", "etcd-certfile", "etcd-keyfile"} {
+			for _, file := range k.Profile.Components.APIServer.Flags[flag] {
+				own[defaults.APIServer] = append(own[defaults.APIServer], path.Dir(file))
+			}
+		}
+	}
+	severity := defaults.Error
+	if k.unseenPatches {
+		severity = defaults.Warning
+	}
+	for _, section := range controlPlaneSections {
+		if !k.Pods[section.component] {
+			k.CheckMounts(section.component, k.StatedArguments(section.component), append(nodefiles.ReadOnlyMounts(own[section.component]...), k.volumes[section.component]...), severity,
+				"add it to "+section.key+".extraVolumes")
+		}
+	}
+	if config := importer.FindArgument(k.StatedArguments(defaults.Scheduler), importer.ConfigFlag); config != nil && k.Config(importer.Scope{Component: defaults.Scheduler}) == nil {
+		k.ConfigNotGiven(config)
+	}
+	k.checkLostDefaults()
+	if root := k.Config(importer.Scope{Component: defaults.Proxy}); root != nil && k.Profile.Networking.KubeProxy != nil {
+		k.Profile.Components.Proxy = defaults.Overrides{}
+		k.Report(defaults.Warning, importer.CodeIgnoredConfig, root, "kubeadm is told to install no kube-proxy, so this document has no effect, and is not imported", "remove it")
+	}
+}

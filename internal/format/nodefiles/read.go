@@ -1,0 +1,117 @@
+package nodefiles
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
+)
+
+const (
+	// codeTwoConfigs: One cluster's files hold two different config documents for the scheduler or kube-proxy.
+	codeTwoConfigs defaults.Code = "two-configs"
+)
+
+// Reader adds the reading of node files to a cluster's reading.
+type Reader struct {
+	*importer.Reading
+	// Pods holds the components whose pod was read.
+	Pods map[defaults.ComponentName]bool
+}
+
+// NewReader returns a reader that has read no file yet.
+func NewReader(r *importer.Reading) *Reader {
+	return &Reader{Reading: r, Pods: map[defaults.ComponentName]bool{}}
+}
+
+// scopeOf is whose settings a file on a node holds. The folder above a node's root names a kubelet's pool.
+func (r *Reader) scopeOf(p *importer.Part) importer.Scope {
+	if p.Component != defaults.Kubelet || p.Pool == "" || p.Distribute != nil {
+		return importer.Scope{Component: p.Component}
+	}
+	s := importer.Scope{Component: defaults.Kubelet, Pool: importer.DNSName(p.Pool, "workers")}
+	if s.Pool != defaults.ControlPlanePool && strings.HasPrefix(p.PathOnNode, "/k/") {
+		r.Pool(s.Pool).OS = defaults.Windows
+	}
+	r.ReadPoolVersion(s.Pool, p)
+	return s
+}
+
+var versionComment = importer.Pattern(`(?m)^# kubelet-version: *(\S+)`)
+
+// ReadPoolVersion reads the comment by which a pool's file says that its kubelet lags, as no field can.
+func (r *Reader) ReadPoolVersion(pool string, p *importer.Part) {
+	text, _ := yamlfile.Text(p.File.Path, p.File.Original()) // It has been read as text already.
+	if match := versionComment().FindSubmatch(text); match != nil && pool != defaults.ControlPlanePool && r.Pool(pool).KubernetesVersion == "" {
+		r.Pool(pool).KubernetesVersion = string(match[1])
+		r.Mark("pools["+pool+"].kubernetesVersion", p.Node)
+	}
+}
+
+// ReadConfigFiles reads the components' config files, and then the kubelet's drop-ins.
+func (r *Reader) ReadConfigFiles(c *importer.Cluster) {
+	for _, p := range c.Of(kubeletConfig, proxyConfig, schedulerConfig) {
+		s := r.scopeOf(p)
+		if first := r.Config(s); first != nil && !reflect.DeepEqual(first.Value(), p.Node.Value()) {
+			if s.Component != defaults.Kubelet {
+				r.Report(defaults.Error, codeTwoConfigs, p.Node, "one cluster has one "+p.Kind.Name+", and another is at "+importer.Where(first),
+					"remove one, or check each by itself")
+				continue
+			}
+			s.Pool = r.NewPool(importer.Stem(p.Node.Path()), p.Node)
+		}
+		r.Overrides(s)
+		r.Mark(s.Path(), p.Node)
+		r.Describe(s, defaults.ViaFile)
+		r.SetConfig(s, p.Node)
+		if p.Kind == kubeletConfig && p.Distribute != nil {
+			p.Distribute(r.Reading, s, p.Node)
+		}
+	}
+	for _, p := range c.Of(kubeletDropIn) {
+		r.PatchKubelet(r.scopeOf(p), p.Node)
+	}
+}
+
+// ReadCommandLines reads pods and files of flags. It returns the scopes whose flags are only a part of a command line.
+func (r *Reader) ReadCommandLines(c *importer.Cluster) (partial []importer.Scope) {
+	for _, p := range c.Of(componentPod) {
+		r.readPod(p)
+	}
+	// A node's flags may be spread over several files.
+	var scopes []importer.Scope
+	words := map[importer.Scope][]importer.Argument{}
+	for _, p := range c.Of(flagsFile) {
+		s := r.scopeOf(p)
+		if !slices.Contains(scopes, s) {
+			scopes = append(scopes, s)
+			r.Overrides(s)
+			r.Mark(s.Path(), p.Node)
+		}
+		words[s] = append(words[s], importer.WordsOf(p.Node)...)
+	}
+	for _, s := range scopes {
+		arguments := r.CommandLine(s.Component, words[s])
+		r.SetArguments(s, arguments)
+		if importer.FindArgument(arguments, "kubeconfig") != nil {
+			r.describeCommandLine(s, arguments)
+		} else {
+			partial = append(partial, s)
+		}
+	}
+	return partial
+}
+
+// describeCommandLine takes the flags for all that a component has.
+func (r *Reader) describeCommandLine(s importer.Scope, arguments []importer.Argument) {
+	r.Describe(s, defaults.ViaFlag)
+	switch config := importer.FindArgument(arguments, importer.ConfigFlag); {
+	case config == nil:
+		r.Describe(s, defaults.ViaFile)
+	case r.Config(s) == nil && r.Config(importer.Scope{Component: s.Component}) == nil:
+		r.ConfigNotGiven(config)
+	}
+}

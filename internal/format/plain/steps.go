@@ -1,0 +1,40 @@
+package plain
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/internal/export"
+)
+
+func steps(s *export.Steps) {
+	s.Add(fmt.Sprintf("On every machine, install a container runtime and the kubelet of %s.", s.Plan.KubernetesVersion))
+	s.Add("Copy the contents of each pool's folder in " + s.Path("") + "POOL/ to / on its nodes.")
+	if !s.Profile.ControlPlane.Hosted {
+		etcd := "Start etcd"
+		if api := s.Plan.Component(defaults.APIServer, ""); api != nil {
+			etcd += " at " + api.Effective("etcd-servers")
+		}
+		s.Add(etcd + "; kubewiz does not write it.")
+	}
+	s.Add("Put the certificates in /etc/kubernetes/certs, under kubeadm's file names, and each component's kubeconfig at /var/lib/COMPONENT/kubeconfig.")
+	s.AddEncryptionKey()
+	s.AddEndpoint()
+	s.AddNodeIP("its unit")
+	s.Add("Start the kubelet, on the control plane first, from a systemd unit with:",
+		"EnvironmentFile="+flagsFile(defaults.Kubelet), "ExecStart=/usr/bin/kubelet $"+argumentsVariable(defaults.Kubelet))
+	if s.Plan.Version.Minor < catalog.Oldest && !s.Profile.ControlPlane.Hosted {
+		s.Add("Start your API server and kube-proxy, and the controller manager and scheduler from their own flags.env in the same way.")
+	}
+	if windows := slices.Sorted(maps.Keys(windowsPools(s.Plan))); len(windows) > 0 {
+		s.Add("In "+strings.Join(windows, " and ")+`, copy the folder to c:\, run kube-proxy as a service, and start the kubelet with:`,
+			". "+windowsFlagsFile+`; & c:\k\kubelet.exe @KubeletArgs`)
+	}
+	s.AddAddOns()
+	s.Add("Install CoreDNS, with " + s.Plan.Addresses.ClusterDNS.String() + " as its Service's address.")
+	s.AddApproval()
+}

@@ -283,6 +283,23 @@ func TestKopsFindingsHaveTheirLines(t *testing.T) {
 	}
 }
 
+func TestKopsFindingsHaveTheirCodes(t *testing.T) {
+	const (
+		scheduler = "---\n{apiVersion: kubescheduler.config.k8s.io/v1, kind: KubeSchedulerConfiguration}\n"
+		group     = "---\n{apiVersion: kops.k8s.io/v1alpha2, kind: InstanceGroup, metadata: {name: b}, spec: {role: Master}}"
+	)
+	sound := diagnosticLines(kopsReading(t, kopsManifest("", "")+scheduler).Diagnostics)
+	for code, manifest := range map[string]string{
+		"[kops-ignored]":          kopsManifest("kubelet: {maxpods: 5}", ""),
+		"[two-scheduler-configs]": kopsManifest("", "") + scheduler + scheduler,
+		"[kops-etcd-member]":      kopsManifest("", "") + group,
+	} {
+		if found := diagnosticLines(kopsReading(t, manifest).Diagnostics); !strings.Contains(found, code) || strings.Contains(sound, code) {
+			t.Errorf("%s should be only in the first of\n%s\nand\n%s", code, found, sound)
+		}
+	}
+}
+
 func TestKopsInheritanceIsReadAsKopsDoes(t *testing.T) {
 	for _, c := range []struct{ cluster, pool, want string }{
 		{`kubelet: {kubeReserved: {cpu: 1, memory: 1Gi}}`, `kubelet: {kubeReserved: {cpu: 2}}`, "kubelet@nodes kube-reserved=cpu=2,memory=1Gi"},

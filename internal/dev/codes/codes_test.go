@@ -19,7 +19,7 @@ import (
 )
 
 // untested lists the codes that still lack a test.
-var untested = []string{"kops-etcd-member", "kops-ignored", "no-service-proxy", "node-port-range", "two-scheduler-configs", "zero-is-unset"}
+var untested = []string{"no-service-proxy", "node-port-range", "zero-is-unset"}
 
 // spelledOut finds a code in text where it cannot be a flag or a plain word: as kubewiz prints it,
 // as JSON holds it, or after a severity or a line number, as the tests' tables give it.

@@ -100,3 +100,34 @@ odd:
   - {components: {kubelet: {featureGates: {CSIMigration: true, SidecarContainers: false, AllAlpha: true}, flags: {anonymous-auth: true, authorization-mode: AlwaysAllow, eviction-soft: "memory.available<1Gi", network-plugin: kubenet}, config: {maxPods: 0}, unset: [eviction-hard]}}}
   - {components: {kube-proxy: {flags: {proxy-mode: userspace, cluster-cidr: 10.9.0.0/16, hostname-override: a, v: 3}, unset: [kubeconfig]}}}
   - {passthrough: {kubeadm: {Nope: {a: b}, ClusterConfiguration: {nope: 1, featureGates: {Nope: true}}, pools: {missing: {a: b}}}, kops: {spec: {kubelet: {maxPods: 5}, nope: 1}, kind: X}}}
+rare:
+  - {cloud: {provider: digitalocean, zones: [fra1], networkID: abc}, cidrs: {network: [10.20.0.0/16]}}
+  - {cloud: {provider: hetzner, zones: [fsn1]}, cidrs: {network: [10.20.0.0/16, 10.21.0.0/16]}}
+  - {cidrs: {network: [10.20.0.0/16, 10.21.0.0/16]}}
+  - {cidrs: {network: [10.20.0.0/16, "fd00::/56"]}}
+  - {cidrs: {pods: [10.244.0.0/29], nodeMaskIPv4: 30, services: [10.96.0.0/29]}}
+  - {cidrs: {services: [10.96.0.0/16], clusterDNS: 10.96.255.255, pods: [10.244.0.0/22]}, pools: [{name: a, max: 3}]}
+  - {networking: {ipFamily: dual}, cidrs: {pods: [10.244.0.0/16, "fd00::/56"], services: ["fd01::/112", 10.96.0.0/16]}}
+  - {cidrs: {network: [10.0.0.0/16], subnets: [{name: a, zone: eu-west-1a, cidr: 10.0.0.0/28}]}, pools: [{name: a, max: 10, zones: [eu-west-1b]}]}
+  - {cidrs: {subnets: [{zone: eu-west-1a}, {name: b, zone: eu-west-1b, type: dual-stack, ipv6CIDR: x, cidr: "fd00::/64"}, {name: c, zone: eu-west-1a, cidr: 10.9.0.0/24}]}}
+  - {cloud: {zones: []}, pools: [{name: a, subnets: [x]}]}
+  - {cloud: {provider: gce, zones: [europe-west1-b], project: p, controller: none}, networking: {plugin: gce-alias}, cidrs: {subnets: [{name: a}, {name: b}]}}
+  - {cloud: {provider: gce, zones: [europe-west1-b], project: p, controller: in-tree}, networking: {plugin: gce-alias}, kubernetesVersion: 1.26.3}
+  - {controlPlane: {advertiseAddress: 10.96.0.7}, etcd: {manager: true}}
+  - {access: {dnsZone: example.com, apiFrom: [198.51.100.1, 198.51.100.1/24, pl-1], bastion: true, bastionName: a b}, networking: {topology: private}}
+  - {name: shop, access: {dns: public}}
+  - {cloud: {provider: metal, zones: []}, access: {api: load-balancer}}
+  - {controlPlane: {count: 99}}
+  - {controlPlane: {groups: [{name: A B, zones: [eu-west-1c]}, {name: b, etcdMember: m}, {name: c, etcdMember: m}]}, pools: [{name: b}]}
+  - {components: {kube-apiserver: {flags: {service-account-key-file: /srv/a.pub, disable-admission-plugins: NodeRestriction}}}}
+  - {components: {kube-apiserver: {flags: {enable-bootstrap-token-auth: true, authorization-mode: "RBAC,RBAC", max-requests-inflight: 0, max-mutating-requests-inflight: 0}}}}
+  - {components: {kube-apiserver: {flags: {authorization-config: /srv/a.yaml, runtime-config: api/all=false, enable-priority-and-fairness: true}}}}
+  - {components: {kubelet: {flags: {node-labels: a=b, cpu-manager-policy: static, memory-manager-policy: Static, enforce-node-allocatable: "none,kube-reserved", logging-format: json, maxPods: 3}, config: {kind: X, max-pods: 3}}}}
+  - {components: {kubelet: {flags: {eviction-hard: "nope<1,memory.available<x", eviction-soft-grace-period: memory.available=x, kube-reserved: cpu=x}}}, pools: [{name: a, taints: ["a b=c:NoSchedule", "a=b c:NoSchedule"]}]}
+  - {components: {kubelet: {flags: {pod-manifest-path: /srv/pods, eviction-hard: "nodefs.inodesFree<5%"}}}, pools: [{name: win, os: windows, kubelet: {flags: {windows-service: true}}}]}
+  - {components: {kube-proxy: {flags: {proxy-mode: nftables, detect-local-mode: BridgeInterface}}}}
+  - {kubernetesVersion: 1.37.0, components: {kube-controller-manager: {flags: {controllers: "-service-lb-controller"}}}}
+  - {kubernetesVersion: 1.24.3, components: {kubelet: {config: {shutdownGracePeriod: 30s}}}, pools: [{name: a, kubelet: {unset: [shutdownGracePeriod], config: {cpuManagerPolicyOptions: {}, nodeLeaseDurationSeconds: 50}}}]}
+  - {kubernetesVersion: 1.12.3, components: {kubelet: {flags: {cadvisor-port: 0}}}}
+  - {passthrough: {kops: {spec: {assets: {containerRegistry: mirror.example.com}, authorization: {alwaysAllow: {}}, isolateMasters: true, serviceAccountIssuerDiscovery: {discoveryStore: "gs://a/b"}}}}}
+  - {passthrough: {kops: {documents: [{a: b}], groups: {nope: {a: b}, workers: {status: x}}}, kubeadm: {ClusterConfiguration: x}}}

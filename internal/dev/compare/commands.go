@@ -19,7 +19,7 @@ func commandScenarios() []scenario {
 	add("usage/root", commands("--help", "", "p.yaml", "--theme none", "-o -", "completion bash", "show saved", "diff saved p.yaml")...)
 	for _, component := range components {
 		add("explain/"+component, commands("explain "+component, "explain "+component+" --kubernetes-version 1.21", "explain "+component+" --profile p.yaml")...)
-		for _, name := range strings.Fields("cloud-provider max-pods clusterDNS feature-gates PodSecurityPolicy SidecarContainers bootstrapsigner bind-adress") {
+		for _, name := range strings.Fields("cloud-provider max-pods clusterDNS feature-gates PodSecurityPolicy SidecarContainers bootstrapsigner bind-addrs") {
 			add("explain/"+component+"/"+name, commands("explain "+component+" "+name+" --profile p.yaml")...)
 		}
 	}

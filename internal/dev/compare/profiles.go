@@ -42,6 +42,8 @@ type answers struct {
 	Clouds map[string]fragment
 	// Sound answers suit most clusters, and odd ones are wrong for many.
 	Sound, Odd []fragment
+	// Rare answers each reach a diagnostic that chance seldom does.
+	Rare []fragment
 }
 
 func minimal() fragment {
@@ -109,6 +111,9 @@ func (a *answers) oneByOne() []scenario {
 		}
 		for i, answer := range a.Odd {
 			all = append(all, profileScenario(fmt.Sprintf("odd/%s/%d", target, i), merged(base, answer), showJSON))
+		}
+		for i, answer := range a.Rare {
+			all = append(all, profileScenario(fmt.Sprintf("rare/%s/%d", target, i), merged(base, answer), showJSON, replayToFolder))
 		}
 	}
 	return all

@@ -1,6 +1,7 @@
 package defaults
 
 import (
+	"cmp"
 	"net/netip"
 
 	"github.com/kubewiz/kubewiz/defaults/cidr"
@@ -8,65 +9,49 @@ import (
 
 // usualNetwork is empty where the machines' addresses cannot be known, as in a shared network.
 func (p *addressPlan) usualNetwork() []string {
-	provider, kops := p.f.Cloud.Provider, p.f.Target == KopsTarget
-	switch {
+	switch own := p.f.Traits.Ranges.Network; {
 	case p.f.Cloud.NetworkID != "":
 		return nil
-	case provider == AWS:
-		return []string{"172.20.0.0/16"}
-	case kops && (provider == Azure || provider == OpenStack || provider == Hetzner):
-		return []string{"10.0.0.0/16"}
-	case provider == Azure && p.f.Networking.Plugin == AzureCNI:
+	case own == "" && p.f.Cloud.Provider == Azure && p.f.Networking.Plugin == AzureCNI:
 		// Machines share the pods' range.
 		for _, text := range p.chosen.Pods {
 			if prefix, err := netip.ParsePrefix(text); err == nil && prefix.Addr().Is4() {
 				return []string{prefix.Masked().String()}
 			}
 		}
-		return []string{"10.240.0.0/12"}
-	case provider == Azure:
-		return []string{"10.240.0.0/16"}
+		return []string{azureCNIRange}
+	default:
+		return distinct([]string{cmp.Or(own, p.f.Cloud.Provider.Traits().Network)})
 	}
-	return nil
 }
 
+const azureCNIRange = "10.240.0.0/12"
+
 func (p *addressPlan) usualPods(family IPFamily) netip.Prefix {
-	plugin, kops := p.f.Networking.Plugin, p.f.Target == KopsTarget
+	own, plugin := &p.f.Traits.Ranges, p.f.Networking.Plugin
 	network, _ := firstOf(IPv4, p.network)
 	switch {
-	case family == IPv6 && p.f.Cloud.Provider == Azure:
-		return netip.MustParsePrefix("fc00::/48")
 	case family == IPv6:
-		return netip.MustParsePrefix("fd00:10:244::/56")
-	case kops && p.f.ipAliases():
-		return netip.MustParsePrefix("10.4.0.0/14")
-	case kops && plugin == AWSVPC && len(p.chosen.Network) == 0 && network.IsValid():
+		return netip.MustParsePrefix(cmp.Or(own.PodsIPv6, p.f.Cloud.Provider.Traits().PodsIPv6, "fd00:10:244::/56"))
+	case own.PodsInUpperHalf && len(p.chosen.Network) == 0 && network.IsValid():
 		upperHalf, _ := cidr.Block(network, network.Bits()+1, 1)
 		return upperHalf
-	case kops:
-		return netip.MustParsePrefix("100.96.0.0/11")
+	case own.PodsIPv4 != "":
+		return netip.MustParsePrefix(own.PodsIPv4)
 	case plugin == AzureCNI && network.IsValid() && network.Bits() >= 8 && network.Bits() <= usualMaskIPv4:
 		return network
 	case plugin == AzureCNI:
-		return netip.MustParsePrefix("10.240.0.0/12")
+		return netip.MustParsePrefix(azureCNIRange)
 	}
 	return netip.MustParsePrefix("10.244.0.0/16")
 }
 
 func (p *addressPlan) usualServices(family IPFamily) netip.Prefix {
-	ipv4, ipv6 := "10.96.0.0/12", "fd00:10:96::/112"
-	switch kops := p.f.Target == KopsTarget; {
-	case kops && p.f.ipAliases():
-		ipv4 = "10.1.0.0/16"
-	case kops:
-		ipv4, ipv6 = "100.64.0.0/13", "fd00:5e4f:ce::/108"
-	case p.f.Cloud.Provider == Azure:
-		ipv4, ipv6 = "10.0.0.0/16", "fd00::/108"
-	}
+	own, cloud := &p.f.Traits.Ranges, p.f.Cloud.Provider.Traits()
 	if family == IPv6 {
-		return netip.MustParsePrefix(ipv6)
+		return netip.MustParsePrefix(cmp.Or(own.ServicesIPv6, cloud.ServicesIPv6, "fd00:10:96::/112"))
 	}
-	return netip.MustParsePrefix(ipv4)
+	return netip.MustParsePrefix(cmp.Or(own.ServicesIPv4, cloud.ServicesIPv4, "10.96.0.0/12"))
 }
 
 const usualMaskIPv4 = 24

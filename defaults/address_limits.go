@@ -10,14 +10,6 @@ import (
 )
 
 const (
-	// codeCIDRSize: A range is larger or smaller than the cloud, installer or version takes.
-	codeCIDRSize Code = "cidr-size"
-	// codeNodeMask: A node's part of the pod range does not fit that range.
-	codeNodeMask Code = "node-mask"
-	// codeClusterDNS: Pods would be given a DNS address that no Service can have.
-	codeClusterDNS Code = "cluster-dns"
-	// codeNetworkMisfit: The cloud or target does not take this network, or needs one.
-	codeNetworkMisfit Code = "network-misfit"
 
 	// widestMaskGap is by how many bits a node's prefix may be longer than the pod range's.
 	widestMaskGap = 16
@@ -26,41 +18,43 @@ const (
 	dnsServiceIndex = 10
 )
 
-// kopsNodeLocalDNS is where kOps runs its IPv6 DNS cache. The IPv4 one is link-local.
-var kopsNodeLocalDNS = netip.MustParseAddr("fd00:90de:d95::1")
+// nodeLocalDNSIPv6 is where kOps runs its IPv6 DNS cache. The IPv4 one is link-local.
+var nodeLocalDNSIPv6 = netip.MustParseAddr("fd00:90de:d95::1")
 
 func (p *addressPlan) checkNetwork() {
-	provider, kops, first := p.f.Cloud.Provider, p.f.Target == KopsTarget, spot{fieldNetwork, 0}
-	cloud := provider.traits()
+	provider, first := p.f.Cloud.Provider, spot{fieldNetwork, 0}
+	cloud := provider.Traits()
 	switch shared := p.f.Cloud.NetworkID != ""; {
-	case len(p.network) == 0 && shared && cloud.carved && provider != GCE:
+	case len(p.network) == 0 && shared && cloud.HasSubnets && provider != GCE:
 		p.doubt(first, codeNetworkMisfit, "the shared network's range is not known, so nothing is checked against it", "give its range")
-	case len(p.network) == 0 || !kops:
-	case provider == GCE:
-		p.refuse(first, codeNetworkMisfit, "kOps takes no network range on GCE, where only subnets have one", "remove it, and give the range in cidrs.subnets")
-		clear(p.network)
-	case provider == DigitalOcean && shared:
-		p.refuse(first, codeNetworkMisfit, "on DigitalOcean, kOps takes a network's range or its id, not both", "remove it, or cloud.networkID")
-	case provider != AWS && len(p.network) > 1:
-		p.refuse(first, codeNetworkMisfit, "kOps takes several network ranges on AWS only", "keep one, or use the kubeadm target")
+	case len(p.network) > 0 && p.f.refuses(askNetworkRange):
+		why, fix := p.f.refusal(askNetworkRange)
+		p.refuse(first, codeNetworkMisfit, why, fix)
+		if p.subnetsStandAlone() {
+			clear(p.network)
+		}
+	case len(p.network) > 1 && p.f.refuses(askSeveralNetworks):
+		why, fix := p.f.refusal(askSeveralNetworks)
+		p.refuse(first, codeNetworkMisfit, why, fix)
 	}
 	for i, network := range p.network {
 		switch at := (spot{fieldNetwork, i}); {
 		case !network.IsValid():
 		case network.Addr().Is6():
-			if kops {
-				p.refuse(at, codeCIDRFamily, fmt.Sprintf("%s is an IPv6 range, and kOps leaves those to the cloud", network), "")
+			if p.f.refuses(askIPv6Network) {
+				why, fix := p.f.refusal(askIPv6Network)
+				p.refuse(at, codeCIDRFamily, fmt.Sprintf("%s is an IPv6 range, and %s", network, why), fix)
 			}
-		case (provider == DigitalOcean || provider == Hetzner) && !network.Addr().IsPrivate():
-			p.refuse(at, codeNetworkMisfit, fmt.Sprintf("%s is not a private range, as networks on %s must be", network, cloud.title), "")
+		case cloud.PrivateOnly && !network.Addr().IsPrivate():
+			p.refuse(at, codeNetworkMisfit, fmt.Sprintf("%s is not a private range, as networks on %s must be", network, cloud.Title), "")
 		case provider == AWS && network.Bits() < 16:
 			p.doubt(at, codeCIDRSize, fmt.Sprintf("%s is larger than the /16 that AWS allows for one range of a VPC", network), "")
 		}
 	}
 }
 
-// mask returns the field that holds a family's node mask, and its place in a set of ranges.
-func (c *CIDRs) mask(family IPFamily) (string, **int) {
+// maskOf returns the field that holds a family's node mask, and its place in a set of ranges.
+func maskOf(c *CIDRs, family IPFamily) (string, **int) {
 	if family == IPv6 {
 		return fieldMaskIPv6, &c.NodeMaskIPv6
 	}
@@ -69,7 +63,7 @@ func (c *CIDRs) mask(family IPFamily) (string, **int) {
 
 func (p *addressPlan) planMasks() {
 	for _, family := range []IPFamily{IPv4, IPv6} {
-		field, mask := p.filled.mask(family)
+		field, mask := maskOf(&p.filled, family)
 		pods, entry := firstOf(family, p.pods)
 		switch {
 		case p.f.Networking.Plugin == AzureCNI:
@@ -77,8 +71,7 @@ func (p *addressPlan) planMasks() {
 				*mask = nil
 				p.doubt(spot{field, 0}, codeUnusedSetting, "azure-cni gives nodes no ranges of their own, so this mask is not used", "remove it")
 			}
-			// Older kubeadm holds the pod range against the controller manager's default mask all the same.
-			if pods.IsValid() && p.f.Target == Kubeadm {
+			if pods.IsValid() && p.f.Traits.Ranges.LimitsMaskGap {
 				p.checkMask(pods, map[IPFamily]int{IPv4: usualMaskIPv4, IPv6: 64}[family], spot{fieldPods, entry}, spot{fieldPods, entry})
 			}
 		case pods.IsValid() && *mask == nil:
@@ -86,7 +79,7 @@ func (p *addressPlan) planMasks() {
 			p.checkMask(pods, **mask, spot{fieldPods, entry}, spot{fieldPods, entry})
 		case pods.IsValid():
 			p.checkMask(pods, **mask, spot{fieldPods, entry}, spot{field, 0})
-		case *mask != nil && (p.f.installerIPAM() || !slices.Contains(p.families, family)):
+		case *mask != nil && (p.f.provides(svcPodRanges) || !slices.Contains(p.families, family)):
 			*mask = nil
 			p.doubt(spot{field, 0}, codeUnusedSetting, "the cluster has no "+family.title()+" pod range, so this mask is not used", "remove it")
 		}
@@ -95,7 +88,7 @@ func (p *addressPlan) planMasks() {
 
 // checkMask blames the mask only where it was chosen and no pod range of the usual size would suit it.
 func (p *addressPlan) checkMask(pods netip.Prefix, mask int, atPods, atMask spot) {
-	family, kubeadm, width := familyOf(pods), p.f.Target == Kubeadm, pods.Addr().BitLen()
+	family, limits, width := familyOf(pods), &p.f.Traits.Ranges, pods.Addr().BitLen()
 	switch gap := mask - pods.Bits(); {
 	case mask < 1 || mask > width:
 		p.refuse(atMask, codeNodeMask, fmt.Sprintf("%d is no %s prefix length: those run from 1 to %d", mask, family.title(), width), "")
@@ -104,10 +97,10 @@ func (p *addressPlan) checkMask(pods netip.Prefix, mask int, atPods, atMask spot
 			atPods = atMask
 		}
 		p.refuse(atPods, codeNodeMask, fmt.Sprintf("each node is to get a /%d, which is more than the whole pod range %s", mask, pods), "")
-	case gap > widestMaskGap && (family == IPv6 || kubeadm):
+	case gap > widestMaskGap && (family == IPv6 || limits.LimitsMaskGap):
 		p.refuse(atMask, codeNodeMask, fmt.Sprintf("a /%d for each node is %d bits longer than %s, and at most %d are allowed", mask, gap, pods, widestMaskGap), "")
-	case kubeadm && width-pods.Bits() < 4:
-		p.refuse(atPods, codeCIDRSize, fmt.Sprintf("%s is too small: kubeadm takes a /%d at least", pods, width-4), "")
+	case width-pods.Bits() < limits.MinHostBits:
+		p.refuse(atPods, codeCIDRSize, fmt.Sprintf("%s is too small: %s takes a /%d at least", pods, p.f.Traits.Title, width-limits.MinHostBits), "")
 	default:
 		p.masks[family] = mask
 	}
@@ -140,9 +133,9 @@ func tenthAddress(services netip.Prefix) netip.Addr {
 func (p *addressPlan) checkServiceSize(at spot, services netip.Prefix) {
 	width, minor := services.Addr().BitLen(), p.f.version.Minor
 	largest, smallest, judge := width-20, width-3, fmt.Sprintf("Kubernetes 1.%d", minor)
-	switch {
-	case p.f.Target == Kubeadm:
-		smallest, judge = width-4, "kubeadm"
+	switch own := &p.f.Traits.Ranges; {
+	case own.MaxServiceBits > 0:
+		largest, smallest, judge = width-own.MaxServiceBits, min(smallest, width-own.MinHostBits), p.f.Traits.Title
 	case minor >= 33 && chosenGate(p.f.Components.APIServer, "DisableAllocatorDualWrite", minor >= 34):
 		// The API server starts with an IPv6 range beyond a /64, but never creates its own Service.
 		largest = max(2, width-64)
@@ -166,7 +159,7 @@ func (p *addressPlan) readDNS(usual netip.Addr) {
 	p.dns, p.filled.ClusterDNS = dns, dns.String()
 	holder := slices.IndexFunc(p.services, func(services netip.Prefix) bool { return services.Contains(dns) })
 	if holder < 0 {
-		if services := usable(p.services); len(services) == len(p.services) && !dns.IsLinkLocalUnicast() && dns != kopsNodeLocalDNS {
+		if services := usable(p.services); len(services) == len(p.services) && !dns.IsLinkLocalUnicast() && dns != nodeLocalDNSIPv6 {
 			p.refuse(at, codeClusterDNS, fmt.Sprintf("%s lies outside the Service range %s", dns, services[0]), "")
 		}
 		return
@@ -177,7 +170,7 @@ func (p *addressPlan) readDNS(usual netip.Addr) {
 		p.refuse(at, codeClusterDNS, fmt.Sprintf("%s is the address of the API's own Service", dns), "")
 	case dns == services.Addr() || dns.Is4() && dns == cidr.Last(services):
 		p.refuse(at, codeClusterDNS, fmt.Sprintf("%s is an end of %s, which no Service can have", dns, services), "")
-	case p.f.Target == Kubeadm && usual.IsValid() && dns != usual:
-		p.doubt(at, codeClusterDNS, fmt.Sprintf("kubeadm puts its DNS Service at %s, so nothing answers at %s", usual, dns), "run a DNS Service there yourself")
+	case p.f.Traits.Ranges.FixedDNS && usual.IsValid() && dns != usual:
+		p.doubt(at, codeClusterDNS, fmt.Sprintf("%s puts its DNS Service at %s, so nothing answers at %s", p.f.Traits.Title, usual, dns), "run a DNS Service there yourself")
 	}
 }

@@ -8,19 +8,6 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/cidr"
 )
 
-const (
-	// codeCIDROverlap: Two ranges share addresses, which the installer lets pass but which misroutes traffic.
-	codeCIDROverlap Code = "cidr-overlap"
-	// codeCIDROverlapRefused: Two ranges share addresses, and kOps or the cloud refuses that.
-	codeCIDROverlapRefused Code = "cidr-overlap-refused"
-	// codeSpecialCIDR: A range holds loopback, link-local or multicast addresses.
-	codeSpecialCIDR Code = "cidr-special"
-	// codePublicCIDR: Pods or Services would hide addresses of the internet.
-	codePublicCIDR Code = "cidr-public"
-	// codeDockerBridge: A range holds the addresses that Docker gives its own bridge.
-	codeDockerBridge Code = "docker-bridge"
-)
-
 var (
 	dockerBridge = netip.MustParsePrefix("172.17.0.0/16")
 	// specialRanges cannot be given to machines, pods or Services.
@@ -39,8 +26,7 @@ type placed struct {
 func (p *addressPlan) findOverlaps() {
 	network, reserved := place(NetworkRange, fieldNetwork, p.network), place(ReservedRange, fieldReserved, p.reserved)
 	pods, services := place(PodRange, fieldPods, p.pods), place(ServiceRange, fieldServices, p.services)
-	if len(p.chosen.Pods) == 0 && p.f.Target != KopsTarget && p.f.Components.ControllerManager.unsets("cluster-cidr") {
-		// The default pod range reaches no file.
+	if p.podsUnwritten() {
 		pods = nil
 	}
 	// A subnet inside the network is answered for by the network.
@@ -58,15 +44,15 @@ func (p *addressPlan) findOverlaps() {
 			p.keepApart(list[i:i+1], list[:i], p.f.Cloud.Provider != Metal)
 		}
 	}
-	kops := p.f.Target == KopsTarget
+	refused := p.f.Traits.Ranges.RefusesOverlaps
 	switch plugin := p.f.Networking.Plugin; {
-	case kops && plugin == CiliumENI:
+	case refused && plugin == CiliumENI:
 		p.keepApart(pods, subnets, true)
 	case !podsInSubnets(p.f):
-		p.keepApart(pods, machines, kops)
+		p.keepApart(pods, machines, refused)
 	}
 	for i := range services {
-		p.keepApart(services[i:i+1], machines, kops && slices.ContainsFunc(p.subnets, services[i].CIDR.Overlaps))
+		p.keepApart(services[i:i+1], machines, refused && slices.ContainsFunc(p.subnets, services[i].CIDR.Overlaps))
 	}
 	if len(p.chosen.Pods) == 0 && (len(p.chosen.Services) > 0 || podsInSubnets(p.f)) {
 		p.keepApart(services, pods, false)
@@ -148,3 +134,8 @@ func within(ranges []netip.Prefix, inner netip.Prefix) bool {
 }
 
 func mustRanges(texts ...string) []netip.Prefix { return mapItems(texts, netip.MustParsePrefix) }
+
+// podsUnwritten reports whether the pod range is a default that reaches no file.
+func (p *addressPlan) podsUnwritten() bool {
+	return len(p.chosen.Pods) == 0 && !p.f.Traits.Ranges.KeepsPods && p.f.Components.ControllerManager.unsets("cluster-cidr")
+}

@@ -11,9 +11,6 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
-// codeAddressConflict: A flag and cidrs, or two flags, give different values for one address setting.
-const codeAddressConflict Code = "address-conflict"
-
 // addressOverride is a component's setting that says what a field of cidrs says.
 type addressOverride struct {
 	path   string
@@ -26,7 +23,7 @@ type origins map[string][]string
 // foldAddressOverrides moves what the overrides say about addresses into f.CIDRs, so that every component follows it.
 func foldAddressOverrides(f *facts) origins {
 	from, components := origins{}, &f.Components
-	if !f.installerIPAM() {
+	if !f.provides(svcPodRanges) {
 		f.CIDRs.Pods = from.fold(f, fieldPods, f.CIDRs.Pods, slices.Concat(
 			findOverrides(components, ControllerManager, "cluster-cidr", ""),
 			findOverrides(components, CloudControllerManager, "cluster-cidr", ""),
@@ -35,10 +32,6 @@ func foldAddressOverrides(f *facts) origins {
 	f.CIDRs.Services = from.fold(f, fieldServices, f.CIDRs.Services, slices.Concat(
 		findOverrides(components, APIServer, flagServiceRanges, ""),
 		findOverrides(components, ControllerManager, flagServiceRanges, "")))
-	if f.Target == KopsTarget {
-		// kOps has no such field for the controller manager, and needs none.
-		removeFlag(&components.ControllerManager, flagServiceRanges)
-	}
 
 	// Further DNS addresses are fallbacks, which stay the kubelet's affair.
 	servers := findOverrides(components, Kubelet, "cluster-dns", "clusterDNS")
@@ -51,8 +44,6 @@ func foldAddressOverrides(f *facts) origins {
 	return from
 }
 
-const flagServiceRanges = "service-cluster-ip-range"
-
 // findOverrides lists a component's overrides of a flag, or of the config field that stands for it.
 // It takes the spaces out of a flag's list, since the programs would not.
 func findOverrides(components *Components, name ComponentName, flag, field string) []addressOverride {
@@ -64,7 +55,7 @@ func findOverrides(components *Components, name ComponentName, flag, field strin
 		}
 		if values := catalog.Items(overrides.Flags[key]...); len(values) > 0 {
 			overrides.Flags[key] = FlagValue{strings.Join(values, ",")}
-			found = append(found, addressOverride{componentField(name) + ".flags[" + strings.TrimLeft(key, "-") + "]", values})
+			found = append(found, addressOverride{ComponentPath(name) + ".flags[" + strings.TrimLeft(key, "-") + "]", values})
 		}
 	}
 	if value := overrides.Config[field]; field != "" && value != nil {
@@ -73,14 +64,10 @@ func findOverrides(components *Components, name ComponentName, flag, field strin
 			values = mapItems(list, depict)
 		}
 		if len(values) > 0 {
-			found = append(found, addressOverride{componentField(name) + ".config[" + field + "]", values})
+			found = append(found, addressOverride{ComponentPath(name) + ".config[" + field + "]", values})
 		}
 	}
 	return found
-}
-
-func removeFlag(overrides *Overrides, flag string) {
-	maps.DeleteFunc(overrides.Flags, func(key string, _ FlagValue) bool { return catalog.FlagName(key) == flag })
 }
 
 // fold returns the value of a field: its own, or else the first override's. Any override that differs is an error.
@@ -131,13 +118,13 @@ func (from origins) foldMasks(f *facts) {
 			}
 		}
 		// Without a pod range of kubewiz's planning, no rule would write the flag.
-		if !f.installerIPAM() {
-			removeFlag(&f.Components.ControllerManager, flag.name)
+		if !f.provides(svcPodRanges) {
+			f.Components.ControllerManager.RemoveFlag(flag.name)
 		}
 	}
 	for _, family := range []IPFamily{IPv4, IPv6} {
 		var own []string
-		field, mask := f.CIDRs.mask(family)
+		field, mask := maskOf(&f.CIDRs, family)
 		if *mask != nil {
 			own = []string{strconv.Itoa(**mask)}
 		}
@@ -149,10 +136,10 @@ func (from origins) foldMasks(f *facts) {
 
 func readMaskOverride(f *facts, override addressOverride, flag string, family IPFamily) (text string, sound bool) {
 	cluster := f.Networking.IPFamily
-	field, _ := f.CIDRs.mask(family)
+	field, _ := maskOf(&f.CIDRs, family)
 	mask, err := strconv.Atoi(strings.Join(override.values, ","))
 	switch {
-	case f.installerIPAM():
+	case f.provides(svcPodRanges):
 		return "", false
 	case err != nil:
 		f.fail(codeNodeMask, override.path, fmt.Sprintf("%.50q is not a prefix length", strings.Join(override.values, ",")), "give a number without a slash, such as 24")

@@ -127,7 +127,7 @@ func (m *mender) startingPoint(at spot) (values []string, entries []int) {
 	case fieldClusterDNS:
 		values = []string{filled.ClusterDNS}
 	case fieldMaskIPv4, fieldMaskIPv6:
-		if _, mask := filled.mask(maskFamily(at.field)); *mask != nil {
+		if _, mask := maskOf(&filled, maskFamily(at.field)); *mask != nil {
 			values = []string{strconv.Itoa(**mask)}
 		}
 	default:
@@ -158,7 +158,7 @@ func (m *mender) try(at spot, values []string) repair {
 	case fieldClusterDNS:
 		chosen.ClusterDNS = values[0]
 	case fieldMaskIPv4, fieldMaskIPv6:
-		_, mask := chosen.mask(maskFamily(at.field))
+		_, mask := maskOf(&chosen, maskFamily(at.field))
 		// Masks come from Itoa.
 		length, _ := strconv.Atoi(values[0])
 		*mask = &length

@@ -8,23 +8,10 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults/cidr"
+	"github.com/kubewiz/kubewiz/defaults/cloud"
 )
 
 const (
-	// codeBadCIDR: The text is not a range or an address.
-	codeBadCIDR Code = "bad-cidr"
-	// codeHostBits: A range is not written with its first address.
-	codeHostBits Code = "cidr-host-bits"
-	// codeCIDRFamily: The ranges are not of the cluster's IP families, or not in the same order.
-	codeCIDRFamily Code = "cidr-family"
-	// codeTooManyRanges: A list has more ranges or subnets than kubewiz plans for.
-	codeTooManyRanges Code = "too-many-ranges"
-
-	fieldNetwork  = "cidrs.network"
-	fieldReserved = "cidrs.reserved"
-	fieldMaskIPv4 = "cidrs.nodeMaskIPv4"
-	fieldMaskIPv6 = "cidrs.nodeMaskIPv6"
-	fieldSubnets  = "cidrs.subnets"
 
 	// maxRanges bounds each list, since ranges are compared in pairs.
 	maxRanges = 256
@@ -68,7 +55,7 @@ type addressFault struct {
 
 // deriveAddresses settles the ranges and subnets, and places the pools in them.
 // The faults of the ranges wait for checkCapacity, since a good suggestion must know the demand.
-func deriveAddresses(f *facts) {
+func deriveAddresses(f *facts) *addressPlan {
 	origins := foldAddressOverrides(f)
 	for i := range f.CIDRs.Subnets {
 		subnet := &f.CIDRs.Subnets[i]
@@ -83,15 +70,16 @@ func deriveAddresses(f *facts) {
 
 	plan := planAddresses(f, chosen)
 	plan.origins = origins
-	f.addressing, f.CIDRs = plan, plan.filled
+	f.chosenCIDRs, f.CIDRs = chosen, plan.filled
 	f.addresses = Addresses{
 		Network: usable(plan.network), Pods: usable(plan.pods), Services: usable(plan.services), Reserved: usable(plan.reserved),
 		ClusterDNS: plan.dns, Subnets: append([]Subnet{}, plan.filled.Subnets...),
 		NodeMaskIPv4: *cmp.Or(f.CIDRs.NodeMaskIPv4, new(0)), NodeMaskIPv6: *cmp.Or(f.CIDRs.NodeMaskIPv6, new(0)),
-		PodsInSubnets: podsInSubnets(f), Overlaps: plan.overlaps,
+		PodsInSubnets: podsInSubnets(f), Overlaps: plan.overlaps, PodsUnwritten: plan.podsUnwritten(),
 	}
 	checkSubnets(f)
 	placePools(f)
+	return plan
 }
 
 func fewRanges[T any](f *facts, field string, list []T) []T {
@@ -121,11 +109,11 @@ func (p *addressPlan) planRanges() {
 	p.checkNetwork()
 
 	p.filled.Services, p.services = p.readFamilies(fieldServices, p.chosen.Services, p.usualServices)
-	if !p.f.installerIPAM() {
+	if !p.f.provides(svcPodRanges) {
 		p.filled.Pods, p.pods = p.readFamilies(fieldPods, p.chosen.Pods, p.usualPods)
 	} else if len(p.chosen.Pods) > 0 {
 		p.filled.Pods = nil
-		p.doubt(spot{fieldPods, 0}, codeUnusedSetting, "with IPv6, kOps gives each node a range of its subnet, so the pod range is not used", "remove it")
+		p.doubt(spot{fieldPods, 0}, codeUnusedSetting, "with IPv6, "+p.f.Traits.Title+" gives each node a range of its subnet, so the pod range is not used", "remove it")
 	}
 	if pods, services := usable(p.pods), usable(p.services); len(pods) == 2 && len(services) == 2 && familyOf(pods[0]) != familyOf(services[0]) {
 		p.refuse(spot{fieldServices, 0}, codeCIDRFamily, fmt.Sprintf("pods start with %s but Services with %s; both must start with the primary family",
@@ -208,7 +196,7 @@ func (p *addressPlan) doubt(at spot, code Code, message, remedy string) {
 }
 
 func podsInSubnets(f *facts) bool {
-	return f.Networking.Plugin.traits().pods == machineSubnets || f.installerIPAM()
+	return f.Networking.Plugin.Traits().Pods == cloud.MachineSubnets || f.provides(svcPodRanges)
 }
 
 func familyOf(prefix netip.Prefix) IPFamily {

@@ -8,15 +8,6 @@ import (
 )
 
 const (
-	// codeOIDC: The OpenID Connect settings are incomplete, or the API server would refuse them.
-	codeOIDC Code = "oidc"
-	// codeAnonymousAuth: Anonymous requests cannot be limited as the hardening asks.
-	codeAnonymousAuth Code = "anonymous-limits"
-)
-
-const (
-	fieldOIDC          = "features.oidc"
-	flagAuthentication = "authentication-config"
 	// noPrefix is the API server's own word for an empty prefix.
 	noPrefix = "-"
 	// firstAnonymousPaths is the first minor that can, by default, allow anonymous requests for some paths only.
@@ -52,16 +43,15 @@ func authentication(f *facts, c *component) {
 	if c.Name != APIServer {
 		return
 	}
-	// kOps turns anonymous requests off, and probes through a sidecar.
-	limitAnonymous := f.Features.Hardening == CIS && f.Target != KopsTarget && !f.wantsOwn(flagAuthentication) && !f.wantsOwn("anonymous-auth")
+	limitAnonymous := f.Features.Hardening == CIS && !f.provides(svcClosedAPI) && !f.wantsOwn(flagAuthentication) && !f.wantsOwn("anonymous-auth")
 	if limitAnonymous && f.version.Minor < firstAnonymousPaths {
-		f.warn(codeAnonymousAuth, fieldHardening, "anonymous requests stay allowed: before 1.32 refusing them would fail the health probes too", "use 1.32 or later")
+		c.warn(codeAnonymousAuth, fieldHardening, "anonymous requests stay allowed: before 1.32 refusing them would fail the health probes too", "use 1.32 or later")
 		limitAnonymous = false
 	}
 	switch {
 	case limitAnonymous:
 		reason := "refuses anonymous requests but for health probes and joining nodes" + when(f.Features.OIDC != OIDC{}, ", and holds the OIDC provider")
-		c.set(flagAuthentication, f.addFile("authentication/config.yaml", authenticationFile(f)), reason, fieldHardening)
+		c.set(flagAuthentication, c.addFile(f, "authentication/config.yaml", authenticationFile(f)), reason, fieldHardening)
 	case f.Features.OIDC != OIDC{}:
 		oidcFlags(f.Features.OIDC, c)
 	}
@@ -91,7 +81,7 @@ anonymous:
   - path: /livez
   - path: /readyz
 `, when(f.version.Minor < 34, "beta1"))
-	if f.shared.BootstrapTokens {
+	if f.bootstrapTokens {
 		file.WriteString("  # A joining node reads this before it has credentials.\n  - path: /api/v1/namespaces/kube-public/configmaps/cluster-info\n")
 	}
 	if oidc := f.Features.OIDC; oidc != (OIDC{}) {

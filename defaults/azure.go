@@ -1,7 +1,6 @@
 package defaults
 
 import (
-	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/cloud"
 )
 
@@ -22,7 +21,7 @@ const (
 
 // azureKubelet gives a kubelet the defaults of Azure's own engines. Those that a version lacks are dropped later.
 func azureKubelet(f *facts, c *component) {
-	if f.Cloud.Provider != Azure || f.Target == KopsTarget {
+	if f.Cloud.Provider != Azure || f.provides(svcMachines) {
 		return
 	}
 	if c.pool.OS != Windows {
@@ -52,7 +51,7 @@ func azureKubelet(f *facts, c *component) {
 
 func azurePauseImage(version Version) string {
 	switch {
-	case version.Minor >= catalog.Oldest:
+	case !version.FlagsOnly():
 		return "mcr.microsoft.com/oss/kubernetes/pause:3.4.1"
 	case version.Minor > 6:
 		return "k8s.gcr.io/pause-amd64:3.1"
@@ -71,7 +70,7 @@ func azureLimits(f *facts, c *component) {
 
 	const disk = ",nodefs.available<10%,nodefs.inodesFree<5%"
 	const eviction = "pods are evicted before the node runs out of memory or disk"
-	if c.Version.Minor < catalog.Oldest {
+	if c.Version.FlagsOnly() {
 		c.set(flagEvictionHard, "memory.available<100Mi"+disk, eviction, fieldProvider)
 		c.set("pod-max-pids", "100", "one pod cannot use up the node's process ids", fieldProvider)
 		return

@@ -11,14 +11,6 @@ import (
 )
 
 const (
-	// codeTooManyNodes: The pod range has fewer node ranges than the pools may have nodes.
-	codeTooManyNodes Code = "too-many-nodes"
-	// codeNoSpareNode: With every pool at its largest, there are no addresses for the extra node of an upgrade.
-	codeNoSpareNode Code = "no-spare-node"
-	// codeTooManyPods: max-pods is more than a node has addresses for.
-	codeTooManyPods Code = "too-many-pods"
-	// codeSubnetFull: A subnet or the network has fewer addresses than its machines and pods need.
-	codeSubnetFull Code = "subnet-full"
 
 	// builtInServices are the API and DNS.
 	builtInServices = 2
@@ -27,24 +19,27 @@ const (
 )
 
 // checkCapacity holds the pools against the ranges, and then reports every fault of the ranges.
-func checkCapacity(f *facts, components []Component) {
-	need, plan := measureDemand(f, components), f.addressing
-	plan.checkRoom(need)
-	plan.reportFaults(need)
+// It returns the addresses with their capacity filled in.
+func (p *addressPlan) checkCapacity(components []Component) Addresses {
+	need := measureDemand(p.f, components)
+	p.checkRoom(need)
+	p.reportFaults(need)
 
-	f.addresses.Capacity = plan.capacity
-	if podsTakeSubnetAddresses(f) {
-		f.addresses.Capacity.PodsPerNode = checkInterfaces(f, need)
+	addresses := p.f.addresses
+	addresses.Capacity = p.capacity
+	if podsTakeSubnetAddresses(p.f) {
+		addresses.Capacity.PodsPerNode = checkInterfaces(p.f, need)
 	}
-	if nodes := plan.capacity.Nodes; nodes.Limit != "" {
-		f.addresses.MaxNodes = nodes.Room
+	if nodes := p.capacity.Nodes; nodes.Limit != "" {
+		addresses.MaxNodes = nodes.Room
 	}
+	return addresses
 }
 
 func (p *addressPlan) checkRoom(need *demand) {
 	p.capacity = Capacity{Nodes: Gauge{Need: need.nodes}, PodsPerNode: Gauge{Need: need.busiest.maxPods}, Services: Gauge{Need: builtInServices}}
 	for _, services := range usable(p.services) {
-		p.capacity.Services.bound(hostsIn(services), services.String())
+		lowerRoom(&p.capacity.Services, hostsIn(services), services.String())
 	}
 	if !podsInSubnets(p.f) {
 		for i, pods := range p.pods {
@@ -56,8 +51,8 @@ func (p *addressPlan) checkRoom(need *demand) {
 	p.checkSubnetRoom(need)
 }
 
-// bound lowers a gauge's room to a limit that is tighter than those seen so far.
-func (g *Gauge) bound(room int, limit string) {
+// lowerRoom lowers a gauge's room to a limit that is tighter than those seen so far.
+func lowerRoom(g *Gauge, room int, limit string) {
 	if g.Limit == "" || room < g.Room {
 		g.Room, g.Limit = max(room, 0), limit
 	}
@@ -74,13 +69,13 @@ func hostsIn(prefix netip.Prefix) int {
 // checkNodeRanges only warns where the plugin has an allocator of its own, and so may ignore the nodes' ranges.
 func (p *addressPlan) checkNodeRanges(need *demand, at spot, pods netip.Prefix, mask int) {
 	report, caveat := p.refuse, ""
-	if plugin := p.f.Networking.Plugin; plugin.traits().pods == ownAllocator {
+	if plugin := p.f.Networking.Plugin; plugin.Traits().Pods == cloud.OwnAllocator {
 		report, caveat = p.doubt, ", which matters if "+string(plugin)+" is set to use the nodes' ranges"
 	}
-	maskField, _ := p.filled.mask(familyOf(pods))
+	maskField, _ := maskOf(&p.filled, familyOf(pods))
 
 	nodes := cidr.Count(pods, mask)
-	p.capacity.Nodes.bound(nodes, fmt.Sprintf("a /%d each of %s", mask, pods))
+	lowerRoom(&p.capacity.Nodes, nodes, fmt.Sprintf("a /%d each of %s", mask, pods))
 	switch remedy := "give each node a smaller range with " + maskField; {
 	case need.nodes > nodes:
 		report(at, codeTooManyNodes, fmt.Sprintf("%s fits %s, you plan %d%s", pods, counted(nodes, "node"), need.nodes, caveat), remedy)
@@ -89,7 +84,7 @@ func (p *addressPlan) checkNodeRanges(need *demand, at spot, pods netip.Prefix, 
 	}
 
 	addresses := hostsIn(netip.PrefixFrom(pods.Addr(), mask))
-	p.capacity.PodsPerNode.bound(addresses, fmt.Sprintf("a /%d for each node", mask))
+	lowerRoom(&p.capacity.PodsPerNode, addresses, fmt.Sprintf("a /%d for each node", mask))
 	if busiest := need.busiest; busiest.maxPods > addresses {
 		report(spot{maskField, 0}, codeTooManyPods,
 			fmt.Sprintf("max-pods is %d in pool %s, but a node's /%d holds %s%s", busiest.maxPods, busiest.Name, mask, counted(addresses, "pod"), caveat), "lower max-pods")
@@ -103,7 +98,7 @@ func (p *addressPlan) checkSubnetRoom(need *demand) {
 	check := func(at spot, what string, ranges []netip.Prefix, l load) {
 		room := 0
 		for _, prefix := range ranges {
-			room += max(cidr.Size(prefix)-p.f.Cloud.Provider.traits().keptAddresses, 0)
+			room += max(cidr.Size(prefix)-p.f.Cloud.Provider.Traits().KeptAddresses, 0)
 		}
 		known = append(known, ranges...)
 		switch left := room - l.addresses; {
@@ -123,13 +118,13 @@ func (p *addressPlan) checkSubnetRoom(need *demand) {
 			check(p.subnetSpot(i), fmt.Sprintf("subnet %s (%s)", name, subnet), []netip.Prefix{subnet}, l)
 		}
 	}
-	if network, entry := firstOf(IPv4, p.network); entry >= 0 && len(usable(p.subnets)) == 0 && need.total.machines > 0 && !p.f.installerIPAM() {
+	if network, entry := firstOf(IPv4, p.network); entry >= 0 && len(usable(p.subnets)) == 0 && need.total.machines > 0 && !p.f.provides(svcPodRanges) {
 		ranges := slices.DeleteFunc(usable(p.network), func(prefix netip.Prefix) bool { return prefix.Addr().Is6() })
 		check(spot{fieldNetwork, entry}, "the network "+network.String(), ranges, need.total)
 	}
 
-	// The nodes of an IPv6 cluster under kOps take no IPv4 address, so nothing known limits them.
-	if len(known) == 0 || p.f.installerIPAM() {
+	// The nodes of an IPv6 cluster whose installer gives out pod ranges take no IPv4 address, so nothing known limits them.
+	if len(known) == 0 || p.f.provides(svcPodRanges) {
 		return
 	}
 	if short > 0 {
@@ -139,7 +134,7 @@ func (p *addressPlan) checkSubnetRoom(need *demand) {
 	if len(known) > 1 {
 		limit = "addresses in " + strconv.Itoa(len(known)) + " subnets"
 	}
-	p.capacity.Nodes.bound(min(need.nodes+spare, cidr.Many), limit)
+	lowerRoom(&p.capacity.Nodes, min(need.nodes+spare, cidr.Many), limit)
 }
 
 // checkInterfaces holds max-pods against the addresses that each pool's machines can carry.

@@ -7,14 +7,10 @@ import (
 	"strconv"
 
 	"github.com/kubewiz/kubewiz/defaults/cidr"
-	"github.com/kubewiz/kubewiz/defaults/cloud"
 )
 
 const (
-	// codeUnknownMachineType: The pods that an AWS machine has addresses for cannot be worked out.
-	codeUnknownMachineType Code = "unknown-machine-type"
 
-	flagMaxPods = "max-pods"
 	// usualMaxPods is the kubelet's own default.
 	usualMaxPods = 110
 )
@@ -108,7 +104,7 @@ func measureDemand(f *facts, components []Component) *demand {
 }
 
 func controlPlaneSubnetNames(f *facts) []string {
-	if f.Target != KopsTarget || len(f.ControlPlane.Groups) == 0 {
+	if len(f.controlPlaneGroups()) == 0 {
 		return subnetNames(f.controlPlaneSubnets())
 	}
 	return mapItems(f.ControlPlane.Groups, func(group ControlPlaneGroup) string { return firstOr(group.Subnets) })
@@ -118,30 +114,3 @@ func controlPlaneSubnetNames(f *facts) []string {
 func podsTakeSubnetAddresses(f *facts) bool {
 	return podsInSubnets(f) && f.Networking.IPFamily != IPv6
 }
-
-// cloudMaxPods keeps a kubelet from taking more pods than its AWS machine has addresses for.
-func cloudMaxPods(f *facts, c *component) {
-	if f.Cloud.Provider != AWS || !podsTakeSubnetAddresses(f) || c.Pool == "" {
-		return
-	}
-	machine, field := c.pool.MachineType, c.pool.field+".machineType"
-	if interfaces, known := cloud.AWSInterfaces(machine); known {
-		c.set(flagMaxPods, strconv.Itoa(min(interfaces.MaxPods(), usualMaxPods)),
-			fmt.Sprintf("%s has %d interfaces of %d addresses, enough for %d pods", machine, interfaces.Count, interfaces.Addresses, interfaces.MaxPods()), field)
-		return
-	}
-	problem := fmt.Sprintf("kubewiz does not know the interface limits of %q", machine)
-	if machine == "" {
-		problem = "no machine type is given"
-	}
-	switch {
-	case setsMaxPods(&f.Components.Kubelet) || setsMaxPods(&c.pool.Kubelet):
-	case f.Target == KopsTarget:
-		c.note(codeUnknownMachineType, field, problem+", so the max-pods that kOps works out on each node is not shown", "")
-	default:
-		c.warn(codeUnknownMachineType, field, problem+", so max-pods stays 110, for which a small machine lacks the addresses",
-			"name a machine type such as m6i.large, or set max-pods")
-	}
-}
-
-func setsMaxPods(o *Overrides) bool { return o.sets(flagMaxPods) || o.Config["maxPods"] != nil }

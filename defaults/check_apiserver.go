@@ -9,11 +9,10 @@ import (
 )
 
 func apiServerRelations(r relations) {
-	// kOps finds etcd by itself, whatever the profile says.
-	if r.f.Target != KopsTarget {
+	if !r.ck.provides(svcEtcdManager) {
 		r.require("etcd-servers")
 	}
-	if r.Version.Minor >= 20 && !r.on("service-account-signing-endpoint") {
+	if r.Version.NeedsTokenIssuer() && !r.on("service-account-signing-endpoint") {
 		r.require("service-account-issuer", "service-account-key-file", "service-account-signing-key-file")
 	}
 	r.exclude("service-account-signing-endpoint", "service-account-key-file", "service-account-signing-key-file")
@@ -98,9 +97,8 @@ func authenticationRelations(r relations) {
 	if file != nil && file.Source == FromFeature && r.Setting(anonymous) != nil {
 		r.refuse(codeSettingsConflict, anonymous+" is refused beside an authentication file that limits anonymous requests", "remove "+anonymous, anonymous)
 	}
-	// kOps probes through a sidecar that has credentials, and plain by the port alone.
-	if r.userInput(anonymous) != "" && r.Effective(anonymous) != "" && !r.on(anonymous) && r.f.Target == Kubeadm {
-		r.refuse(codeBreaksProbes, anonymous+"=false fails kubeadm's health probes, so a healthy API server is restarted again and again",
+	if r.userInput(anonymous) != "" && r.Effective(anonymous) != "" && !r.on(anonymous) && r.ck.Traits.AnonymousProbes {
+		r.refuse(codeBreaksProbes, anonymous+"=false fails "+r.ck.Traits.Title+"'s health probes, so a healthy API server is restarted again and again",
 			"remove it; from 1.32, features.hardening: cis allows anonymous requests for the probes alone", anonymous)
 	}
 }

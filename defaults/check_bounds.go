@@ -9,9 +9,6 @@ import (
 	"time"
 )
 
-// codeOutOfBounds: A number or duration is one that its program refuses, or cannot work with.
-const codeOutOfBounds Code = "out-of-bounds"
-
 // bounds are inclusive. Durations are in seconds.
 type bounds struct {
 	least, most float64

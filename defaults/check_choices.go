@@ -28,9 +28,9 @@ func (c *component) choices(name string) []string {
 	case "show-hidden-metrics-for-version":
 		words = "1." + strconv.Itoa(minor-1)
 	case "cloud-provider":
-		words = when(minor >= 27, "external"+when(minor < 31, " gce")+when(minor < 30, " azure vsphere"))
+		words = when(minor >= 27, "external"+when(c.Version.HasInTreeClouds(), " gce")+when(minor < 30, " azure vsphere"))
 	case "cidr-allocator-type":
-		words = "RangeAllocator" + when(minor < 31, " CloudAllocator IPAMFromCluster IPAMFromCloud")
+		words = "RangeAllocator" + when(c.Version.HasInTreeClouds(), " CloudAllocator IPAMFromCluster IPAMFromCloud")
 	case "proxy-mode":
 		words = "iptables ipvs" + when(minor >= 29, " nftables") + when(minor < 26, " userspace")
 	case "detect-local-mode":

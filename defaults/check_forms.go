@@ -3,7 +3,6 @@ package defaults
 import (
 	"fmt"
 	"net/netip"
-	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -69,16 +68,6 @@ func checkItemForms(c *component, s *Setting) {
 	for _, item := range catalog.Items(s.Value) {
 		checkForm(c, s.Name(), item, s.Input, form)
 	}
-}
-
-func isHTTPS(text string) bool {
-	address, err := url.Parse(text)
-	return err == nil && address.Scheme == "https" && address.Host != ""
-}
-
-func isIssuerURL(text string) bool {
-	issuer, _ := url.Parse(text)
-	return isHTTPS(text) && issuer.User == nil && issuer.RawQuery == "" && issuer.Fragment == ""
 }
 
 func isEtcdOverride(text string) bool {

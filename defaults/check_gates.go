@@ -10,13 +10,6 @@ import (
 )
 
 const (
-	// codeLockedGate: A feature gate can no longer be changed from its default.
-	codeLockedGate Code = "locked-gate"
-	// codeGateNeedsGate: A feature gate is on while one that it depends on is off.
-	codeGateNeedsGate Code = "gate-needs-gate"
-)
-
-const (
 	flagEmulatedVersion = "emulated-version"
 	// firstEmulated is the oldest minor that a later one can behave as.
 	firstEmulated = 31
@@ -58,7 +51,7 @@ func (g gateSet) state(name string) gateChoice {
 	return gateChoice{on: gate.Default}
 }
 
-func checkGates(f *facts, c *component) gateSet {
+func checkGates(ck *checker, c *component) gateSet {
 	gates := gateSet{spec: emulatedSpec(c), chosen: map[string]gateChoice{}}
 	var prefixed, bare string
 	checkItems(c, flagGates, func(item, input string) bool {
@@ -74,7 +67,7 @@ func checkGates(f *facts, c *component) gateSet {
 			c.fail(codeInvalidValue, input, fmt.Sprintf("the gate %s is %q, which is neither true nor false", name, text), "write "+name+"=true or "+name+"=false")
 			return false
 		}
-		drop := checkGate(f, c, gates.spec, name, gateChoice{on, input})
+		drop := checkGate(ck, c, gates.spec, name, gateChoice{on, input})
 		if !drop {
 			gates.chosen[name] = gateChoice{on, input}
 		}
@@ -89,17 +82,17 @@ func checkGates(f *facts, c *component) gateSet {
 	return gates
 }
 
-func checkGate(f *facts, c *component, behaviour *catalog.Component, name string, choice gateChoice) (drop bool) {
+func checkGate(ck *checker, c *component, behaviour *catalog.Component, name string, choice gateChoice) (drop bool) {
 	if name == "AllAlpha" || name == "AllBeta" {
 		return false
 	}
 	if c.spec.Gate(name) == nil {
-		return reportAbsent(f, c.spec, gateNames, name, choice.input)
+		return reportAbsent(ck, c.spec, gateNames, name, choice.input)
 	}
 	gate := behaviour.Gate(name)
 	switch {
 	case gate == nil:
-		return reportAbsent(f, behaviour, gateNames, name, choice.input)
+		return reportAbsent(ck, behaviour, gateNames, name, choice.input)
 	case gate.Locked && gate.Default != choice.on:
 		message := fmt.Sprintf("%s 1.%d locks the gate %s to %t", c.Name, behaviour.Minor, name, gate.Default)
 		if choice.input == "" {

@@ -75,7 +75,7 @@ func kubeletRelations(r relations) {
 	if r.Version.Minor >= 32 && r.on("runonce") {
 		r.refuse(codeInvalidValue, "from 1.32 the kubelet refuses runonce", "remove it", "runonce")
 	}
-	if endpoint := "container-runtime-endpoint"; r.Version.Minor >= 24 && r.userInput(endpoint) != "" {
+	if endpoint := "container-runtime-endpoint"; !r.Version.HasDockershim() && r.userInput(endpoint) != "" {
 		r.require(endpoint)
 	}
 	r.below("image-gc-low-threshold", "image-gc-high-threshold")

@@ -7,15 +7,6 @@ import (
 )
 
 const (
-	// codeInvalidLabel: A node label's key or value has a form that Kubernetes refuses.
-	codeInvalidLabel Code = "invalid-label"
-	// codeRestrictedLabel: A kubelet may not give its own node this label.
-	codeRestrictedLabel Code = "restricted-label"
-	// codeInvalidTaint: A taint is not key=value:Effect or key:Effect.
-	codeInvalidTaint Code = "invalid-taint"
-)
-
-const (
 	maxLabelPart = 63
 	// firstRestrictedLabels is the first minor whose kubelet refuses to start with a restricted label.
 	firstRestrictedLabels = 16
@@ -25,7 +16,7 @@ const (
 )
 
 func isLabelValue(text string) bool {
-	return text == "" || len(text) <= maxLabelPart && clusterNamePattern.MatchString(text)
+	return text == "" || len(text) <= maxLabelPart && isName(text)
 }
 
 func isLabelKey(key string) bool {
@@ -51,16 +42,15 @@ func isRestrictedLabel(key string) bool {
 		!under("node.kubernetes.io") && !under("kubelet.kubernetes.io") && !slices.Contains(kubeletOwnLabels, key)
 }
 
-func checkLabels(f *facts, c *component) {
+func checkLabels(ck *checker, c *component) {
 	// A pool's own labels are read from the profile, since a comma in one would split it.
 	for _, label := range joinPairs(c.pool.Labels, "=") {
 		key, _, _ := strings.Cut(label, "=")
-		// kOps puts them on from outside the node.
-		checkLabel(c, label, c.pool.field+".labels["+key+"]", f.Target != KopsTarget)
+		checkLabel(c, label, c.pool.field+".labels["+key+"]", !ck.provides(svcNodeLabels))
 	}
 	checkItems(c, flagLabels, func(label, input string) bool {
-		if input != "" && !strings.HasPrefix(input, c.pool.field+".labels") {
-			checkLabel(c, label, input, f.Target != KopsTarget)
+		if input != "" && !Within(input, c.pool.field+".labels") {
+			checkLabel(c, label, input, !ck.provides(svcNodeLabels))
 		}
 		return false
 	})

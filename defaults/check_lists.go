@@ -30,7 +30,7 @@ func checkItems(c *component, flag string, check func(item, input string) (drop 
 	}
 }
 
-func checkPlugins(f *facts, c *component) {
+func checkPlugins(ck *checker, c *component) {
 	if c.Name != APIServer {
 		return
 	}
@@ -40,12 +40,12 @@ func checkPlugins(f *facts, c *component) {
 			if plugin != nil && plugin.Unsure && input != "" {
 				warnUnsure(c, pluginNames, name, input)
 			}
-			return plugin == nil && reportAbsent(f, c.spec, pluginNames, name, input)
+			return plugin == nil && reportAbsent(ck, c.spec, pluginNames, name, input)
 		})
 	}
 }
 
-func checkControllers(f *facts, c *component) {
+func checkControllers(ck *checker, c *component) {
 	if c.Name != ControllerManager {
 		return
 	}
@@ -55,6 +55,6 @@ func checkControllers(f *facts, c *component) {
 		if controller != nil && controller.Unsure && input != "" {
 			warnUnsure(c, controllerNames, name, input)
 		}
-		return controller == nil && item != "*" && reportAbsent(f, c.spec, controllerNames, name, input)
+		return controller == nil && item != "*" && reportAbsent(ck, c.spec, controllerNames, name, input)
 	})
 }

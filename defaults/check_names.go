@@ -9,37 +9,6 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
-const (
-	// codeRemovedFlag: The component had this flag in an earlier version.
-	codeRemovedFlag Code = "removed-flag"
-	// codeRemovedField: The component's config file had this field in an earlier version.
-	codeRemovedField Code = "removed-field"
-	// codeRemovedGate: The component had this feature gate in an earlier version.
-	codeRemovedGate Code = "removed-gate"
-	// codeRemovedController: The controller manager had this controller in an earlier version.
-	codeRemovedController Code = "removed-controller"
-	// codeRemovedPlugin: The API server had this admission plugin in an earlier version.
-	codeRemovedPlugin Code = "removed-plugin"
-	// codeUnknownFlag: No version of the component has this flag.
-	codeUnknownFlag Code = "unknown-flag"
-	// codeUnknownField: No version of the component's config file has this field.
-	codeUnknownField Code = "unknown-field"
-	// codeUnknownGate: No version of the component has this feature gate.
-	codeUnknownGate Code = "unknown-gate"
-	// codeUnknownController: No version of the controller manager has this controller.
-	codeUnknownController Code = "unknown-controller"
-	// codeUnknownPlugin: No version of the API server has this admission plugin.
-	codeUnknownPlugin Code = "unknown-plugin"
-	// codeTooNew: A flag, field, gate, controller or admission plugin comes with a later version.
-	codeTooNew Code = "too-new"
-	// codeDefaultDropped: A default is left out because the version lacks it.
-	codeDefaultDropped Code = "default-dropped"
-	// codeDeprecated: A flag or gate still works, but is due to be removed.
-	codeDeprecated Code = "deprecated"
-	// codeWindowsOnly: A flag that only the Windows kubelet has is given to a Linux pool.
-	codeWindowsOnly Code = "windows-only"
-)
-
 // A nameKind is one of the catalog's lists, as messages speak of it.
 type nameKind struct {
 	kind             catalog.Kind
@@ -59,7 +28,7 @@ var (
 var windowsKubeletFlags = []string{"windows-priorityclass", "windows-service"}
 
 // checkNames makes sure that the version has each setting's flag or field.
-func checkNames(f *facts, c *component) {
+func checkNames(ck *checker, c *component) {
 	c.Settings = slices.DeleteFunc(c.Settings, func(s Setting) bool {
 		input := when(s.Source == FromUser, s.Input)
 		switch flag := c.spec.Flag(s.Flag); {
@@ -67,12 +36,12 @@ func checkNames(f *facts, c *component) {
 			checkKnownFlag(c, flag, input)
 			return false
 		case s.Flag == "":
-			return c.spec.Field(s.Field) == nil && absentField(f, c, s.Field, input)
+			return c.spec.Field(s.Field) == nil && absentField(ck, c, s.Field, input)
 		case c.Name == Kubelet && slices.Contains(windowsKubeletFlags, s.Flag):
 			checkWindowsFlag(c, s)
 			return false
 		}
-		return reportAbsent(f, c.spec, flagNames, s.Flag, input)
+		return reportAbsent(ck, c.spec, flagNames, s.Flag, input)
 	})
 }
 
@@ -87,13 +56,13 @@ func checkKnownFlag(c *component, flag *catalog.Flag, input string) {
 }
 
 // absentField is reportAbsent for a field. The catalog describes the preferred API version, and an older one may have more.
-func absentField(f *facts, c *component, path, input string) (drop bool) {
+func absentField(ck *checker, c *component, path, input string) (drop bool) {
 	_, everKnown := catalog.History(c.spec.Name, catalog.FieldKind, path)
 	if everKnown && input != "" && c.ConfigAPIVersion != "" && c.ConfigAPIVersion != firstOr(c.spec.ConfigAPIVersions) {
 		c.warn(codeNotChecked, input, fmt.Sprintf("%s is not checked in %s", path, c.ConfigAPIVersion), "move to "+firstOr(c.spec.ConfigAPIVersions))
 		return false
 	}
-	return reportAbsent(f, c.spec, fieldNames, path, input)
+	return reportAbsent(ck, c.spec, fieldNames, path, input)
 }
 
 func checkWindowsFlag(c *component, s Setting) {
@@ -135,22 +104,19 @@ type absentName struct {
 }
 
 // reportAbsent reports a name that the version lacks. Without an input it is a default, which the caller is to drop.
-func reportAbsent(f *facts, spec *catalog.Component, k nameKind, name, input string) (drop bool) {
+func reportAbsent(ck *checker, spec *catalog.Component, k nameKind, name, input string) (drop bool) {
 	if input == "" {
-		f.note(codeDefaultDropped, fieldVersion, fmt.Sprintf("%s 1.%d has no %s %s, so that default is left out", spec.Name, spec.Minor, k.noun, name), "")
+		ck.note(codeDefaultDropped, fieldVersion, fmt.Sprintf("%s 1.%d has no %s %s, so that default is left out", spec.Name, spec.Minor, k.noun, name), "")
 		return true
 	}
 	absent := absentName{spec, k, name}
-	d, known := f.absences[absent]
+	d, known := ck.absences[absent]
 	if !known {
-		d = absent.explain(len(f.absences) < maxSpellingSearches)
-		if f.absences == nil {
-			f.absences = map[absentName]Diagnostic{}
-		}
-		f.absences[absent] = d
+		d = absent.explain(len(ck.absences) < maxSpellingSearches)
+		ck.absences[absent] = d
 	}
 	d.Field = input
-	f.add(d)
+	ck.add(d)
 	return false
 }
 

@@ -8,28 +8,15 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
-const (
-	// codeSettingsConflict: Two settings exclude each other.
-	codeSettingsConflict Code = "settings-conflict"
-	// codeSettingNeeds: The component, or one of its settings, needs another setting or a gate that is missing.
-	codeSettingNeeds Code = "setting-needs"
-	// codeValuesCross: One threshold or period must stay below another, and does not.
-	codeValuesCross Code = "values-cross"
-	// codeBreaksProbes: The installer's health probes would fail, and a healthy component be restarted.
-	codeBreaksProbes Code = "breaks-probes"
-	// codeControllerOff: A flag belongs to a controller that does not run.
-	codeControllerOff Code = "controller-off"
-)
-
 // relations judges a component's settings against each other, by their effective values.
 type relations struct {
 	*component
-	f     *facts
+	ck    *checker
 	gates gateSet
 }
 
 func checkRelations(r relations) {
-	if provider := r.userInput("cloud-provider"); provider != "" && r.Version.Minor < 31 && r.on("cloud-provider") &&
+	if provider := r.userInput("cloud-provider"); provider != "" && r.Version.HasInTreeClouds() && r.on("cloud-provider") &&
 		r.Effective("cloud-provider") != "external" && r.gates.state("DisableCloudProviders").on {
 		r.fail(codeSettingsConflict, provider, "the gate DisableCloudProviders is on, so cloud-provider can only be external",
 			"use external, or set DisableCloudProviders: false under featureGates")
@@ -88,7 +75,7 @@ func (r relations) blame(names ...string) string {
 			return input
 		}
 	}
-	return componentField(r.Name)
+	return ComponentPath(r.Name)
 }
 
 func (r relations) refuse(code Code, message, fix string, names ...string) {

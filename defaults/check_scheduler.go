@@ -8,9 +8,6 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
-// codeSchedulerPlugin: A scheduler profile enables a plugin that the stock scheduler of that version lacks.
-const codeSchedulerPlugin Code = "scheduler-plugin"
-
 // schedulerPlugins are the stock scheduler's, from its source. No program lists them.
 var schedulerPlugins = map[string]catalog.Span{
 	"DefaultBinder": {}, "DefaultPreemption": {}, "ImageLocality": {}, "InterPodAffinity": {}, "NodeAffinity": {}, "NodeName": {},

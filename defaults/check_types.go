@@ -15,9 +15,6 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
-// codeInvalidValue: A flag or field is given a value that its program cannot read.
-const codeInvalidValue Code = "invalid-value"
-
 const flagRequiredClaim = "oidc-required-claim"
 
 // A valueForm is a kind of text that a flag or field takes. The zero form takes any.
@@ -26,7 +23,7 @@ type valueForm struct {
 	fits func(text string) bool
 }
 
-func checkValues(f *facts, c *component) {
+func checkValues(ck *checker, c *component) {
 	for i := range c.Settings {
 		s := &c.Settings[i]
 		// A pod's own variables, as in $(POD_IP), are filled in when it starts.
@@ -34,7 +31,7 @@ func checkValues(f *facts, c *component) {
 			continue
 		}
 		if items, ok := s.data.([]any); ok && s.shape == catalog.Objects {
-			checkMembers(f, c, s.Field, items, s.Input)
+			checkMembers(ck, c, s.Field, items, s.Input)
 		} else if checkForm(c, s.Name(), s.Value, s.Input, typeForm(c, s)) && !c.readAsUnset(s) {
 			checkBounds(c, s)
 			checkChoices(c, s)
@@ -155,25 +152,25 @@ var quantityPattern = sync.OnceValue(func() *regexp.Regexp {
 func isQuantity(text string) bool { return quantityPattern().MatchString(text) }
 
 // checkMembers holds each object of a list against the fields that the catalog lists for it.
-func checkMembers(f *facts, c *component, path string, items []any, input string) {
+func checkMembers(ck *checker, c *component, path string, items []any, input string) {
 	for _, item := range items {
-		checkMember(f, c, &catalog.Field{Path: path + "[]", Type: catalog.Struct}, item, input)
+		checkMember(ck, c, &catalog.Field{Path: path + "[]", Type: catalog.Struct}, item, input)
 	}
 }
 
-func checkMember(f *facts, c *component, field *catalog.Field, value any, input string) {
+func checkMember(ck *checker, c *component, field *catalog.Field, value any, input string) {
 	members, isMap := value.(Tree)
 	items, isList := value.([]any)
 	switch {
 	case value == nil || field.Type == catalog.Free:
 	case field.Type == catalog.Objects && isList:
-		checkMembers(f, c, field.Path, items, input)
+		checkMembers(ck, c, field.Path, items, input)
 	case field.Type == catalog.Struct && isMap:
 		for _, key := range slices.Sorted(maps.Keys(members)) {
 			if member := c.spec.Field(field.Path + "." + key); member != nil {
-				checkMember(f, c, member, members[key], input)
+				checkMember(ck, c, member, members[key], input)
 			} else {
-				absentField(f, c, field.Path+"."+key, input)
+				absentField(ck, c, field.Path+"."+key, input)
 			}
 		}
 	default:

@@ -1,17 +1,6 @@
 package defaults
 
-// Target is the installer that files are written for.
-type Target string
-
-// The targets.
-const (
-	Kubeadm    Target = "kubeadm"
-	KopsTarget Target = "kops"
-	Plain      Target = "plain"
-)
-
-// Choices lists the allowed values.
-func (Target) Choices() []string { return texts(Kubeadm, KopsTarget, Plain) }
+import "github.com/kubewiz/kubewiz/defaults/cloud"
 
 // Provider is a cloud, or the lack of one.
 type Provider string
@@ -29,8 +18,11 @@ const (
 
 // Choices lists the allowed values.
 func (Provider) Choices() []string {
-	return texts(Metal, AWS, GCE, Azure, OpenStack, Hetzner, DigitalOcean)
+	return mapItems(cloud.Providers(), func(row cloud.Provider) string { return row.Name })
 }
+
+// Traits returns the cloud's row in the table of clouds.
+func (p Provider) Traits() cloud.Provider { return cloud.ProviderNamed(string(p)) }
 
 // CloudController is what ties nodes to the cloud.
 type CloudController string
@@ -69,8 +61,11 @@ const (
 
 // Choices lists the allowed values.
 func (Plugin) Choices() []string {
-	return texts(Calico, Cilium, CiliumENI, Flannel, Kindnet, KubeRouter, Kubenet, Kopeio, AWSVPC, GCEAlias, AzureCNI, OwnCNI, ExternalNetwork)
+	return mapItems(cloud.Plugins(), func(row cloud.Plugin) string { return row.Name })
 }
+
+// Traits returns the plugin's row in the table of network plugins.
+func (p Plugin) Traits() cloud.Plugin { return cloud.PluginNamed(string(p)) }
 
 // Policy is a network policy engine for plugins that have none.
 type Policy string
@@ -179,4 +174,29 @@ const (
 // Choices lists the allowed values.
 func (ComponentName) Choices() []string {
 	return texts(APIServer, ControllerManager, Scheduler, Kubelet, Proxy, CloudControllerManager)
+}
+
+// title is the family as a sentence names it.
+func (f IPFamily) title() string {
+	switch f {
+	case IPv6:
+		return "IPv6"
+	case DualStack:
+		return "dual-stack"
+	default:
+		return "IPv4"
+	}
+}
+
+// ConfigKind is the kind of the component's config file, or empty if it has none.
+func (n ComponentName) ConfigKind() string {
+	switch n {
+	case Kubelet:
+		return "KubeletConfiguration"
+	case Scheduler:
+		return "KubeSchedulerConfiguration"
+	case Proxy:
+		return "KubeProxyConfiguration"
+	}
+	return ""
 }

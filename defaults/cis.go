@@ -91,9 +91,9 @@ var cisControls = []struct {
 	{"4.3.1", Proxy, "metrics-bind-address", loopback},
 }
 
-// CISControls judges each component of a plan by the CIS benchmark's controls on flags.
+// judgeControls judges each component of a plan by the CIS benchmark's controls on flags.
 // Flags are a small part of that benchmark, so the result never shows compliance.
-func CISControls(plan *Plan) []Control {
+func judgeControls(plan *Plan) []Control {
 	var controls []Control
 	for i := range plan.Components {
 		c := &plan.Components[i]

@@ -10,12 +10,7 @@ import (
 )
 
 const (
-	// codeUnknownLocation: kubewiz does not know this region or zone, which may be newer than its lists.
-	codeUnknownLocation Code = "unknown-location"
-	// codeZoneMisfit: A zone lies in another region or has no subnet, or there are more zones than the target takes.
-	codeZoneMisfit Code = "zone-misfit"
 
-	fieldZones = "cloud.zones"
 	// maxZones is far more than any region has.
 	maxZones = 32
 )
@@ -42,14 +37,14 @@ func deriveZones(f *facts) {
 	f.Cloud.Zones = zones
 
 	if regions := cloud.Regions(provider); len(regions) > 0 && !slices.Contains(regions, f.Cloud.Region) {
-		f.warn(codeUnknownLocation, "cloud.region", fmt.Sprintf("kubewiz knows no region %q on %s", f.Cloud.Region, f.Cloud.Provider.traits().title),
+		f.warn(codeUnknownLocation, "cloud.region", fmt.Sprintf("kubewiz knows no region %q on %s", f.Cloud.Region, f.Cloud.Provider.Traits().Title),
 			"check the spelling; a new region works as it is")
 	}
 	for _, zone := range zones {
 		checkZone(f, fieldZones, zone)
 	}
-	if single := f.Cloud.Provider == Hetzner || f.Cloud.Provider == DigitalOcean; single && f.Target == KopsTarget && len(zones) > 1 {
-		f.add(Diagnostic{Severity: Error, Code: codeZoneMisfit, Field: fieldZones, Message: "kOps keeps a cluster on " + f.Cloud.Provider.traits().title + " in one zone",
+	if len(zones) > 1 && f.refuses(askSeveralZones) {
+		f.add(Diagnostic{Severity: Error, Code: codeZoneMisfit, Field: fieldZones, Message: f.Traits.Refuses[askSeveralZones].Why,
 			Fix: "keep only " + zones[0], Suggestion: zones[0]})
 	}
 }

@@ -3,12 +3,10 @@ package defaults
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
-
-// codeEnforced: The installer overwrites a value that the profile sets.
-const codeEnforced Code = "enforced"
 
 // component is a Component under construction.
 type component struct {
@@ -20,14 +18,20 @@ type component struct {
 	spec *catalog.Component
 	// source is that of the running stage.
 	source Source
-	// installed is what the installer would set unasked. plain has no installer to do so.
+	// installed is what the installer would set unasked. An unmanaged target has nothing to do so.
 	installed []Setting
+	// files are the companion files that its flags name.
+	files []File
 	// itemInputs holds the profile field of each item that the user gave to a merged list.
 	itemInputs map[listItem]string
 }
 
+// usualSettings is about how many a kubelet has.
+const usualSettings = 32
+
+// newComponent starts one with no settings. Only a kubelet has a pool.
 func newComponent(f *facts, name ComponentName, pool *nodePool) *component {
-	c := &component{Component: Component{Name: name, Version: f.version, Settings: f.workspace[:0]}, report: f.report, pool: pool}
+	c := &component{Component: Component{Name: name, Version: f.version, Settings: make([]Setting, 0, usualSettings)}, report: f.report, pool: pool}
 	if pool != nil {
 		c.Pool, c.Version = pool.Name, pool.version
 	} else if name != CloudControllerManager {
@@ -36,9 +40,6 @@ func newComponent(f *facts, name ComponentName, pool *nodePool) *component {
 	c.spec = catalog.For(string(name), c.Version.Minor)
 	return c
 }
-
-// componentField is the path of the user's cluster-wide settings for a component.
-func componentField(name ComponentName) string { return "components." + string(name) }
 
 // put stores a setting in place of any of the same name, and returns where it now is.
 // The pointer is good until the next put or remove.
@@ -90,18 +91,19 @@ func (c *component) installedSetting(name string) *Setting {
 	return (&Component{Settings: c.installed}).Setting(name)
 }
 
-// Effective returns the value that the program runs with for a flag or field: its setting's,
-// or else its own default, which for some flags depends on whether there is a config file.
-func (c *Component) Effective(name string) string {
-	if s := c.Setting(name); s != nil {
-		return s.Value
+// imageTag spells a version as image tags do, which cannot hold a plus sign.
+func imageTag(version Version) string { return strings.ReplaceAll(version.String(), "+", "_") }
+
+// revalue changes the value of a setting, if there is one, and keeps its reason.
+func (c *component) revalue(flag, value string) {
+	if s := c.Setting(flag); s != nil {
+		s.Value = value
 	}
-	return c.upstreamDefault(catalog.For(string(c.Name), c.Version.Minor), name)
 }
 
-func (c *Component) upstreamDefault(spec *catalog.Component, name string) string {
-	if name == flagEvictionHard {
-		return defaultEviction(c.Version, Linux)
-	}
-	return spec.Default(name, c.ConfigAPIVersion != "")
+// addFile asks for a file beside the API server, named FEATURE/FILE, and returns its path on the node.
+func (c *component) addFile(f *facts, name, content string) string {
+	file := f.Traits.Paths.Companion(name)
+	c.files = append(c.files, File{Path: file, Content: []byte(content)})
+	return file
 }

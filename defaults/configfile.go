@@ -9,28 +9,6 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
-const (
-	// codeConfigShape: A config field has a map, a list or a single value where it takes another.
-	codeConfigShape Code = "config-shape"
-	// codeConfigAPIVersion: The component does not read that API version or kind of config file.
-	codeConfigAPIVersion Code = "config-api-version"
-	// codeNoConfigFile: A field is given for a component that gets flags only.
-	codeNoConfigFile Code = "no-config-file"
-)
-
-// ConfigKind is the kind of the component's config file, or empty if it has none.
-func (n ComponentName) ConfigKind() string {
-	switch n {
-	case Kubelet:
-		return "KubeletConfiguration"
-	case Scheduler:
-		return "KubeSchedulerConfiguration"
-	case Proxy:
-		return "KubeProxyConfiguration"
-	}
-	return ""
-}
-
 // applyConfig turns the user's config document into settings, one for each field that is not a struct.
 func (l *layer) applyConfig(prefix string, tree Tree) {
 	c := l.c

@@ -3,19 +3,6 @@ package defaults
 import (
 	"fmt"
 	"strconv"
-	"time"
-)
-
-// codeSyncPeriod: Volume attachments are compared with the cloud too often.
-const codeSyncPeriod Code = "sync-period"
-
-const (
-	flagSyncPeriod   = "attach-detach-reconcile-sync-period"
-	flagNodeMask     = "node-cidr-mask-size"
-	flagNodeMaskIPv4 = "node-cidr-mask-size-ipv4"
-	flagNodeMaskIPv6 = "node-cidr-mask-size-ipv6"
-
-	usualSyncPeriod = time.Minute
 )
 
 var controllerManagerRules = []rule{
@@ -46,9 +33,9 @@ func cloudProvider(f *facts, c *component) {
 func nodeRangeAllocation(f *facts, c *component) {
 	const flag = "allocate-node-cidrs"
 	switch {
-	case f.installerIPAM():
-		c.set(flag, "false", "with IPv6, kOps's own controller gives each node its pod range", fieldIPFamily)
-		c.set(flagControllers, "*,-nodeipam", "kOps's own controller stands in for the one that hands out pod ranges", fieldIPFamily)
+	case f.provides(svcPodRanges):
+		c.set(flag, "false", "with IPv6, "+f.Traits.Title+"'s own controller gives each node its pod range", fieldIPFamily)
+		c.set(flagControllers, "*,-nodeipam", f.Traits.Title+"'s own controller stands in for the one that hands out pod ranges", fieldIPFamily)
 	case f.Networking.Plugin == AzureCNI:
 		c.set(flag, "false", "azure-cni gives pods addresses from the node's subnet", fieldPlugin)
 	case f.ipAliases() && f.Cloud.Controller == ExternalController:
@@ -66,7 +53,7 @@ func podRanges(f *facts, c *component) {
 		return
 	}
 	c.set("cluster-cidr", joinPrefixes(f.addresses.Pods), reasonPodRanges, fieldPods)
-	if f.Networking.Plugin == AzureCNI || f.Target == KopsTarget && f.addressing.chosen.NodeMaskIPv4 == nil {
+	if f.Networking.Plugin == AzureCNI || f.Traits.Ranges.OneMaskFlag && f.chosenCIDRs.NodeMaskIPv4 == nil {
 		return
 	}
 	for _, pods := range f.addresses.Pods {
@@ -78,10 +65,10 @@ func podRanges(f *facts, c *component) {
 	}
 }
 
-// nodeMaskFlag names the family where it can: kOps has no such field, and before 1.21 only dual stack allows it.
+// nodeMaskFlag names the family where it can: some installers have no such field, and before 1.21 only dual stack allows it.
 func nodeMaskFlag(f *facts, ipv6 bool) string {
 	switch {
-	case f.Target == KopsTarget || f.version.Minor < 21 && f.Networking.IPFamily != DualStack:
+	case f.Traits.Ranges.OneMaskFlag || f.version.Minor < 21 && f.Networking.IPFamily != DualStack:
 		return flagNodeMask
 	case ipv6:
 		return flagNodeMaskIPv6
@@ -111,25 +98,5 @@ func awsStorageGates(f *facts, c *component) {
 	// The gate appeared in 1.14.
 	if 14 <= minor && minor < 27 {
 		c.merge(flagGates, []string{"CSIMigrationAWS=true"}, reason, fieldController)
-	}
-}
-
-// guardSyncPeriod judges the user's period. One that cannot be read is left to the check of types.
-func guardSyncPeriod(c *component) {
-	s := c.Setting(flagSyncPeriod)
-	if s == nil || s.Source != FromUser {
-		return
-	}
-	const fix = "use 1m0s or more"
-	period, err := time.ParseDuration(s.Value)
-	switch {
-	case err != nil || period >= usualSyncPeriod:
-	case period == 0:
-		c.note(codeSyncPeriod, s.Input, flagSyncPeriod+" of zero stands for the default, 1m0s", "remove it")
-		c.set(flagSyncPeriod, usualSyncPeriod.String(), "you set zero, which stands for the default", s.Input)
-	case period < time.Second:
-		c.fail(codeSyncPeriod, s.Input, flagSyncPeriod+" is "+s.Value+", and the controller manager refuses less than a second", fix)
-	default:
-		c.warn(codeSyncPeriod, s.Input, flagSyncPeriod+" of "+s.Value+" floods the cloud's API with volume checks", fix)
 	}
 }

@@ -10,29 +10,7 @@ import (
 	"strings"
 )
 
-const (
-	// codeNeedsEndpoint: Several control-plane nodes have no address in common.
-	codeNeedsEndpoint Code = "needs-endpoint"
-	// codeEvenControlPlane: An even number of etcd members survives no more failures than one fewer.
-	codeEvenControlPlane Code = "even-control-plane"
-	// codeAdvertiseAddress: The API server cannot advertise that address.
-	codeAdvertiseAddress Code = "advertise-address"
-	// codeEtcd: The etcd settings contradict each other.
-	codeEtcd Code = "etcd"
-	// codeNodePortRange: The range of NodePorts cannot be read.
-	codeNodePortRange Code = "node-port-range"
-)
-
-const (
-	fieldCount            = "controlPlane.count"
-	fieldEndpoint         = "controlPlane.endpoint"
-	fieldAdvertiseAddress = "controlPlane.advertiseAddress"
-	fieldEtcdServers      = "etcd.servers"
-	fieldEtcdTLS          = "etcd.tls"
-	fieldEtcdManager      = "etcd.manager"
-	fieldBootstrapTokens  = "features.bootstrapTokens"
-)
-
+// deriveControlPlane checks the control plane's size and endpoint.
 func deriveControlPlane(f *facts) {
 	plane := &f.ControlPlane
 	plane.Count = cmp.Or(sizeWithin(f, plane.Count, 1, fieldCount), new(max(1, len(plane.Groups))))
@@ -43,11 +21,12 @@ func deriveControlPlane(f *facts) {
 	if plane.Hosted && !plane.Kubelet.empty() {
 		f.warn(codeUnusedSetting, "controlPlane.kubelet", "the kubelets of a hosted control plane are not yours to configure", "remove these settings")
 	}
-	if plane.Hosted || f.Target == KopsTarget {
+	if plane.Hosted || f.provides(svcAPIEndpoint) {
 		return
 	}
-	if len(plane.Groups) > 0 {
-		f.warn(codeUnusedSetting, "controlPlane.groups", "only kOps has instance groups", "remove them, or use the kops target")
+	if len(plane.Groups) > 0 && !f.writes(SectionGroups) {
+		other := firstOr(f.targetsWriting(SectionGroups))
+		f.warn(codeUnusedSetting, SectionGroups, "only "+f.installers.For(other).Traits(&f.Profile).Title+" has instance groups", orTarget("remove them", other))
 	}
 	if *plane.Count > 1 && plane.Endpoint == "" {
 		f.add(Diagnostic{
@@ -77,7 +56,7 @@ func isEndpoint(endpoint string) bool {
 // checkAdvertiseAddress follows the API server, which serves the kubernetes Service from that address.
 func checkAdvertiseAddress(f *facts) {
 	text := f.ControlPlane.AdvertiseAddress
-	if text == "" {
+	if text == "" || !f.writes(SectionAdvertiseAddress) {
 		return
 	}
 	const leaveOut = ", or leave it out to have it found on the node"
@@ -89,9 +68,9 @@ func checkAdvertiseAddress(f *facts) {
 	case address.Is6() != f.ipv6First():
 		f.fail(codeAdvertiseAddress, fieldAdvertiseAddress, text+" is not of the same family as the first Service range",
 			"give the node's address of the other family"+leaveOut)
-	case f.Target == Plain && *f.ControlPlane.Count > 1:
-		f.fail(codeCannotExpress, fieldAdvertiseAddress, "plain gives every control-plane node the same files, so they cannot hold one node's address",
-			"use the kubeadm target"+leaveOut)
+	case *f.ControlPlane.Count > 1 && f.refuses(askNodeAddress):
+		why, fix := f.refusal(askNodeAddress)
+		f.fail(codeCannotExpress, fieldAdvertiseAddress, why, fix+leaveOut)
 	}
 	for _, taken := range [][]netip.Prefix{f.addresses.Services, f.addresses.Pods} {
 		for _, prefix := range taken {
@@ -103,11 +82,11 @@ func checkAdvertiseAddress(f *facts) {
 	}
 }
 
+// deriveEtcd settles where etcd runs and how it is reached.
 func deriveEtcd(f *facts) {
 	etcd := &f.Etcd
 	etcd.TLS = cmp.Or(etcd.TLS, new(!strings.HasPrefix(firstOr(etcd.Servers), "http://")))
-	etcd.Manager = cmp.Or(etcd.Manager, new(f.Target == KopsTarget))
-	f.shared.EtcdTLS, f.shared.EtcdManager = *etcd.TLS, *etcd.Manager
+	etcd.Manager = cmp.Or(etcd.Manager, new(f.provides(svcEtcdManager)))
 
 	for _, server := range etcd.Servers {
 		parsed, err := url.Parse(server)
@@ -120,33 +99,33 @@ func deriveEtcd(f *facts) {
 		}
 	}
 
-	switch {
-	case f.Target == KopsTarget && (len(etcd.Servers) > 0 || !*etcd.TLS || !*etcd.Manager):
-		f.fail(codeCannotExpress, "etcd", "kOps always runs its own etcd, through etcd-manager and over TLS", "remove the etcd section, or use the plain target")
-	case f.Target == Kubeadm && *etcd.Manager && len(etcd.Servers) == 0:
-		f.fail(codeCannotExpress, fieldEtcdManager, "kubeadm does not run etcd-manager", "list its URLs in etcd.servers, or use the kops target")
-	case f.Target == Kubeadm && !*etcd.TLS && len(etcd.Servers) == 0:
-		f.fail(codeCannotExpress, fieldEtcdTLS, "kubeadm's own etcd always uses TLS", "list your own in etcd.servers, or use the plain target")
+	switch local := len(etcd.Servers) == 0; {
+	case f.provides(svcEtcdManager) && (!local || !*etcd.TLS || !*etcd.Manager):
+		f.reportRefusal(codeCannotExpress, "etcd", askExternalEtcd, askEtcdWithoutTLS)
+	case !local && f.refuses(askExternalEtcd):
+		f.reportRefusal(codeCannotExpress, fieldEtcdServers, askExternalEtcd)
+	case local && *etcd.Manager && f.refuses(askEtcdManager):
+		f.reportRefusal(codeCannotExpress, fieldEtcdManager, askEtcdManager)
+	case local && !*etcd.TLS && f.refuses(askEtcdWithoutTLS):
+		f.reportRefusal(codeCannotExpress, fieldEtcdTLS, askEtcdWithoutTLS)
 	case !*etcd.TLS:
 		f.warn(codeEtcd, fieldEtcdTLS, "without TLS, whoever reaches etcd can read and change every Secret", "serve etcd over https")
 	}
 }
 
+// etcdScheme is http or https.
 func (f *facts) etcdScheme() string {
-	return "http" + when(f.shared.EtcdTLS, "s")
+	return "http" + when(*f.Etcd.TLS, "s")
 }
 
+// deriveBootstrapTokens follows the profile where the installer leaves the choice.
 func deriveBootstrapTokens(f *facts) {
-	usual := f.Target != KopsTarget
+	usual := !f.provides(svcNodeCredentials)
 	f.Features.BootstrapTokens = cmp.Or(f.Features.BootstrapTokens, &usual)
-	f.shared.BootstrapTokens = *f.Features.BootstrapTokens
-	if f.Target != Plain && f.shared.BootstrapTokens != usual {
-		message := "kOps refuses bootstrap tokens: its nodes prove who they are through the cloud"
-		if f.Target == Kubeadm {
-			message = "kubeadm always joins nodes with bootstrap tokens"
-		}
-		f.fail(codeCannotExpress, fieldBootstrapTokens, message, "remove this field, or use the plain target")
-		f.shared.BootstrapTokens = usual
+	f.bootstrapTokens = *f.Features.BootstrapTokens
+	if f.bootstrapTokens != usual && f.refuses(askBootstrapTokenChoice) {
+		f.reportRefusal(codeCannotExpress, fieldBootstrapTokens, askBootstrapTokenChoice)
+		f.bootstrapTokens = usual
 	}
 }
 

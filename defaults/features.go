@@ -5,18 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/cloud"
-)
-
-// codeInsecureKubelet: The kubelet takes requests from callers without credentials.
-const codeInsecureKubelet Code = "insecure-kubelet"
-
-const (
-	fieldSecureKubelet = "features.secureKubelet"
-	fieldAudit         = "features.audit"
-	fieldEncryption    = "features.encryption"
-	fieldHardening     = "features.hardening"
 )
 
 var featureRules = []rule{
@@ -27,6 +16,10 @@ var featureRules = []rule{
 	harden,
 }
 
+// applyFeatures sets the flags of the features that the profile turns on.
+func applyFeatures(f *facts, c *component) { applyAll(f, c, featureRules...) }
+
+// deriveFeatures fills in the features' defaults, and refuses those that this control plane cannot have.
 func deriveFeatures(f *facts) {
 	features := &f.Features
 	features.SecureKubelet = cmp.Or(features.SecureKubelet, new(true))
@@ -50,7 +43,7 @@ func deriveFeatures(f *facts) {
 		case !feature.on:
 		case f.ControlPlane.Hosted:
 			f.fail(codeCannotExpress, feature.field, "this is a setting of the API server, which someone else runs", "turn it on with whoever hosts the control plane")
-		case f.version.Minor < catalog.Oldest:
+		case f.version.FlagsOnly():
 			f.fail(codeCannotExpress, feature.field, flagsOnlyAbsence, "use 1.17 or later")
 		}
 	}
@@ -60,25 +53,12 @@ func deriveFeatures(f *facts) {
 func insecureKubelet(f *facts, c *component) {
 	switch {
 	case c.Name != Kubelet || *f.Features.SecureKubelet:
-	case c.Version.Minor < catalog.Oldest:
+	case c.Version.FlagsOnly():
 		c.remove("anonymous-auth")
 		c.remove("client-ca-file")
 	default:
 		c.set("anonymous-auth", "true", "you turned secureKubelet off", fieldSecureKubelet)
 	}
-}
-
-// kopsAPIServerFolder is the one folder that kOps mounts into the API server.
-const kopsAPIServerFolder = "/srv/kubernetes/kube-apiserver/"
-
-// addFile asks for a file beside the API server, named FEATURE/FILE, and returns its path on the node.
-func (f *facts) addFile(name, content string) string {
-	file := "/etc/kubernetes/" + name
-	if f.Target == KopsTarget {
-		file = kopsAPIServerFolder + strings.ReplaceAll(name, "/", "-")
-	}
-	f.files = append(f.files, File{Path: file, Content: []byte(content)})
-	return file
 }
 
 const auditPolicy = `apiVersion: audit.k8s.io/v1
@@ -116,7 +96,7 @@ func auditLog(f *facts, c *component) {
 		input = fieldAudit
 	}
 	if !f.wantsOwn("audit-policy-file") {
-		c.set("audit-policy-file", f.addFile("audit/policy.yaml", auditPolicy), "says which requests are logged, and keeps their bodies out", input)
+		c.set("audit-policy-file", c.addFile(f, "audit/policy.yaml", auditPolicy), "says which requests are logged, and keeps their bodies out", input)
 	}
 	c.set("audit-log-path", "/var/log/kubernetes/audit/audit.log", "where each control-plane node keeps its audit log", input)
 	c.set("audit-log-maxage", "30", "old audit logs are kept for 30 days", input)
@@ -142,10 +122,7 @@ func encryptionAtRest(f *facts, c *component) {
 	if c.Name != APIServer || !f.Features.Encryption || f.wantsOwn(flagEncryption) {
 		return
 	}
-	file := strings.TrimSuffix(f.addFile("encryption/config.yaml.template", encryptionTemplate), ".template")
-	if f.Target == KopsTarget {
-		file = kopsEncryptionFile
-	}
-	c.set(flagEncryption, file, "holds the key that encrypts Secrets in etcd, which you make yourself", fieldEncryption)
-	f.note(codeLeftToYou, fieldEncryption, "kubewiz writes no key, and the API server does not start without one", "run the command that is printed after writing")
+	file := strings.TrimSuffix(c.addFile(f, "encryption/config.yaml.template", encryptionTemplate), ".template")
+	c.set(flagEncryption, cmp.Or(f.Traits.Paths.Encryption, file), "holds the key that encrypts Secrets in etcd, which you make yourself", fieldEncryption)
+	c.note(codeLeftToYou, fieldEncryption, "kubewiz writes no key, and the API server does not start without one", "run the command that is printed after writing")
 }

@@ -2,26 +2,7 @@ package defaults
 
 import (
 	"slices"
-	"strconv"
 )
-
-// when returns the text if the condition holds, and else nothing.
-func when(condition bool, text string) string {
-	if condition {
-		return text
-	}
-	return ""
-}
-
-func counted(n int, noun string) string {
-	switch {
-	case n == 1:
-		return "1 " + noun
-	case noun[len(noun)-1] == 's':
-		noun += "e"
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
-}
 
 // firstOr returns the first item, or else the zero value.
 func firstOr[T any](list []T) (first T) {

@@ -56,23 +56,22 @@ func hardenAPIServer(f *facts, c *component) {
 	}
 	if flag := "admission-control-config-file"; !f.wantsOwn(flag) {
 		c.merge(flagEnabledPlugins, []string{"EventRateLimit"}, "events cannot flood the API server (CIS 1.2.9)", fieldHardening)
-		c.harden(flag, f.addFile("admission/config.yaml", admissionFile), "1.2.9", "holds the limits on events")
+		c.harden(flag, c.addFile(f, "admission/config.yaml", admissionFile), "1.2.9", "holds the limits on events")
 	}
-	if f.version.Minor >= 20 {
+	if f.version.NeedsTokenIssuer() {
 		c.harden("service-account-extend-token-expiration", "false", "1.2.30", "a pod's token lasts as long as was asked, not a year")
 	}
 
-	c.harden("kubelet-certificate-authority", f.layout().certs+"/ca.crt", "1.2.5", "the API server verifies a kubelet before it sends logs and exec there")
-	if f.Target != KopsTarget {
-		f.note(codeLeftToYou, fieldHardening, "kubectl logs and exec fail on a node until its serving certificate is approved",
+	c.harden("kubelet-certificate-authority", f.cert("ca.crt"), "1.2.5", "the API server verifies a kubelet before it sends logs and exec there")
+	if !f.provides(svcKubeletCertificates) {
+		c.note(codeLeftToYou, fieldHardening, "kubectl logs and exec fail on a node until its serving certificate is approved",
 			"approve each with kubectl certificate approve, or run an approver")
 	}
 }
 
 func hardenKubelet(f *facts, c *component) {
 	c.harden("tls-cipher-suites", strings.Join(strongCiphers, ","), "4.2.12", reasonCiphers)
-	// kOps issues the kubelet's certificates itself.
-	if f.Target != KopsTarget && !f.ControlPlane.Hosted {
+	if !f.provides(svcKubeletCertificates) && !f.ControlPlane.Hosted {
 		c.harden("rotate-server-certificates", "true", "1.2.5", "the kubelet gets its serving certificate from the cluster's authority")
 	}
 	if c.pool.OS == Windows {

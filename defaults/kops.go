@@ -5,19 +5,11 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults/cidr"
 	"github.com/kubewiz/kubewiz/defaults/cloud"
-)
-
-const (
-	// codeKopsRelease: The cluster needs another release of kOps than 1.37.
-	codeKopsRelease Code = "kops-release"
-	// codeKopsRefuses: kOps would refuse the manifest, or could not build the cluster from it.
-	codeKopsRefuses Code = "kops-refuses"
 )
 
 const (
@@ -28,35 +20,46 @@ const (
 
 	fieldStateStore    = "kops.stateStore"
 	fieldNonMasquerade = "kops.nonMasqueradeCIDR"
-	useKubeadm         = "use the kubeadm target"
 )
 
-// deriveKops fills in and checks what only kOps needs. It runs for every target, after deriveAddresses.
-func deriveKops(f *facts) {
-	if f.Target != KopsTarget {
-		if f.Kops != (Kops{}) {
-			f.warn(codeUnusedSetting, "kops", "only the kops target writes this", "remove it, or change the target")
-		}
-		if !reflect.ValueOf(f.Access).IsZero() {
-			f.warn(codeUnusedSetting, "access", "only the kops target writes this; here it only names a load balancer or bastion in the preview",
-				"build them with your own tools, or change the target")
-		}
+// kopsTarget is kops create -f.
+type kopsTarget struct{}
+
+// Derive fills in and checks what only kOps needs.
+func (kopsTarget) Derive(f *facts) {
+	// kOps has no such field for the controller manager, and needs none. The address plan has taken its value.
+	f.Components.ControllerManager.RemoveFlag(flagServiceRanges)
+	checkKopsVersion(f)
+	deriveKopsAccess(f)
+	deriveKopsGroups(f)
+	deriveKopsStorage(f)
+	deriveNonMasquerade(f)
+	deriveKopsAccount(f) // needs the groups
+	checkKopsNodes(f)    // needs the access
+	deriveKopsGPUs(f)
+	checkKopsPassthrough(f) // needs the groups
+}
+
+// Validate has nothing to add to Derive.
+func (kopsTarget) Validate(*facts) {}
+
+// Rules applies kubewiz's defaults, but leaves the cloud controller as kOps runs it.
+func (kopsTarget) Rules(f *facts, c *component) {
+	if c.Name == CloudControllerManager {
+		kopsCloudController(f, c)
 		return
 	}
-	for _, derive := range []func(*facts){
-		checkKopsVersion,
-		deriveKopsAccess,
-		deriveKopsGroups,
-		deriveKopsStorage,
-		deriveNonMasquerade,
-		deriveKopsAccount,
-		checkKopsNodes,
-		deriveKopsGPUs,
-		checkKopsPassthrough,
-	} {
-		derive(f)
-	}
+	applyRules(f, c)
 }
+
+// Place has nothing to do, as Enforce gives each setting kOps's carrier.
+func (kopsTarget) Place(*facts, *component) {}
+
+// Check has nothing to do, as Enforce reports each setting that has no field.
+func (kopsTarget) Check(*facts, *component) {}
+
+// Mounts is empty, since kOps takes no extra volumes.
+func (kopsTarget) Mounts(*facts, *component) []Mount { return nil }
 
 func checkKopsVersion(f *facts) {
 	switch minor := f.version.Minor; {
@@ -98,9 +101,9 @@ func deriveKopsStorage(f *facts) {
 // deriveNonMasquerade finds a range that covers the pods and, unless pods use the network's addresses, keeps clear of it.
 func deriveNonMasquerade(f *facts) {
 	given, pods := f.Kops.NonMasqueradeCIDR, firstOr(f.addresses.Pods)
-	inNetwork := f.Networking.Plugin.traits().pods == machineSubnets
+	inNetwork := f.Networking.Plugin.Traits().Pods == cloud.MachineSubnets
 	fits := func(wide netip.Prefix) bool {
-		if f.installerIPAM() {
+		if f.provides(svcPodRanges) {
 			return wide.Addr().Is6() && wide.Bits() == 0
 		}
 		covers := !pods.IsValid() || cidr.Contains(wide, pods)
@@ -130,7 +133,7 @@ func deriveNonMasquerade(f *facts) {
 func deriveKopsAccount(f *facts) {
 	need := func(value, field, what, fix string) {
 		if value == "" {
-			f.fail(codeRequired, field, fmt.Sprintf("on %s, kOps needs %s", f.Cloud.Provider.traits().title, what), fix)
+			f.fail(codeRequired, field, fmt.Sprintf("on %s, kOps needs %s", f.Cloud.Provider.Traits().Title, what), fix)
 		}
 	}
 	switch azure := &f.Cloud.Azure; f.Cloud.Provider {
@@ -157,7 +160,7 @@ func deriveKopsAccount(f *facts) {
 
 // checkKopsNodes refuses the nodes and control planes that kOps cannot make.
 func checkKopsNodes(f *facts) {
-	if f.Name != "" && clusterNamePattern.MatchString(f.Name) && !isDNSName(f.Name) {
+	if f.Name != "" && isName(f.Name) && !isDNSName(f.Name) {
 		f.fail(codeInvalidName, fieldName, fmt.Sprintf("kOps needs a DNS name, and %q is not one", f.Name), "use lower-case letters, digits, hyphens and dots")
 	}
 	if f.Networking.Plugin == KubeRouter && *f.Networking.KubeProxy {
@@ -165,21 +168,21 @@ func checkKopsNodes(f *facts) {
 	}
 	plane := &f.ControlPlane
 	if plane.Hosted {
-		f.fail(codeCannotExpress, "controlPlane.hosted", "kOps always runs the control plane itself", useKubeadm)
+		f.reportRefusal(codeCannotExpress, SectionHosted, askHosted)
 	}
 	if plane.AdvertiseAddress != "" {
-		f.fail(codeCannotExpress, fieldAdvertiseAddress, "kOps replaces control-plane machines, so it cannot be told one's address", "remove it, or "+useKubeadm)
+		f.reportRefusal(codeCannotExpress, fieldAdvertiseAddress, askNodeAddress)
 	}
 	if _, port, err := net.SplitHostPort(plane.Endpoint); err == nil && port != "443" {
-		f.fail(codeCannotExpress, fieldEndpoint, "kOps always publishes the API on port 443", "leave the port out, or "+useKubeadm)
+		f.reportRefusal(codeCannotExpress, fieldEndpoint, askAPIPort)
 	}
 	for _, pool := range f.Pools {
-		field := poolField(pool.Name)
+		field := PoolPath(pool.Name)
 		if pool.OS == Windows {
-			f.fail(codeCannotExpress, field+".os", "kOps has no Windows nodes", useKubeadm)
+			f.reportRefusal(codeCannotExpress, field+".os", askWindows)
 		}
 		if pool.KubernetesVersion != f.KubernetesVersion {
-			f.fail(codeCannotExpress, field+".kubernetesVersion", "kOps gives every node the cluster's version", "remove it, or "+useKubeadm)
+			f.reportRefusal(codeCannotExpress, field+".kubernetesVersion", askLaggingPool)
 		}
 		switch {
 		case pool.Role == BastionRole:
@@ -201,8 +204,8 @@ func deriveKopsGPUs(f *facts) {
 	switch {
 	case f.Cloud.Provider == AWS:
 	case **plugin:
-		f.fail(codeCannotExpress, "features.nvidiaDevicePlugin", "kOps installs NVIDIA's device plugin by machine type only on AWS", "remove this field and install it yourself, or "+useKubeadm)
+		f.reportRefusal(codeCannotExpress, "features.nvidiaDevicePlugin", askDevicePlugin)
 	case i >= 0:
-		f.note(codeLeftToYou, poolField(f.Pools[i].Name)+".machineType", "kOps installs no GPU driver on "+f.Cloud.Provider.traits().title, "install NVIDIA's GPU operator")
+		f.note(codeLeftToYou, PoolPath(f.Pools[i].Name)+".machineType", "kOps installs no GPU driver on "+f.Cloud.Provider.Traits().Title, "install NVIDIA's GPU operator")
 	}
 }

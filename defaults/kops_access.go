@@ -8,13 +8,6 @@ import (
 )
 
 const (
-	// codeOpenToWorld: SSH or the API can be reached from any address.
-	codeOpenToWorld Code = "open-to-world"
-	// codeAccess: The ways to reach the cluster do not fit each other, or the cloud.
-	codeAccess Code = "access"
-)
-
-const (
 	fieldAPIAccess    = "access.api"
 	fieldDNS          = "access.dns"
 	fieldLoadBalancer = "access.loadBalancer"
@@ -80,7 +73,7 @@ func checkKopsDNS(f *facts) {
 	case !slices.Contains(kopsZones[f.Cloud.Provider], access.DNS):
 		f.add(Diagnostic{
 			Severity: Error, Code: codeAccess, Field: fieldDNS, Suggestion: string(NoDNS),
-			Message: fmt.Sprintf("kOps cannot use a %s DNS zone on %s", access.DNS, f.Cloud.Provider.traits().title), Fix: "set it to none",
+			Message: fmt.Sprintf("kOps cannot use a %s DNS zone on %s", access.DNS, f.Cloud.Provider.Traits().Title), Fix: "set it to none",
 		})
 	case f.Name != "" && !strings.Contains(f.Name, "."):
 		f.fail(codeAccess, fieldDNS, "with a DNS zone, the cluster's name must lie in it", "name the cluster like "+f.Name+".example.com, or set access.dns to none")
@@ -131,13 +124,6 @@ func checkBastionCloud(f *facts, field string) {
 	if provider := f.Cloud.Provider; provider != AWS && provider != GCE && provider != OpenStack {
 		f.fail(codeAccess, field, "kOps makes a bastion only on AWS, GCE and OpenStack", "do without it")
 	}
-}
-
-// addsBastion reports whether access.bastion asks for a group that no pool provides.
-func (f *facts) addsBastion() bool { return f.Access.Bastion && !f.hasBastionPool() }
-
-func (f *facts) hasBastionPool() bool {
-	return slices.ContainsFunc(f.Pools, func(pool Pool) bool { return pool.Role == BastionRole })
 }
 
 // checkSources checks who may reach a port. What is exposed is empty if the world has no route to it.

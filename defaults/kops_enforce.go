@@ -12,13 +12,6 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
-const (
-	// codeKopsEviction: Eviction signals that are left out of the list are off.
-	codeKopsEviction Code = "kops-eviction"
-	// codeKopsUnmounted: A flag names a file that kOps does not mount into the component's pod.
-	codeKopsUnmounted Code = "kops-unmounted"
-)
-
 // kopsForced lists the settings that have a field, but that kOps overwrites on the node. Every other
 // field wins over kOps's own value, and a setting of kOps's that has no field cannot be changed at all.
 var kopsForced = map[ComponentName][]string{
@@ -31,21 +24,18 @@ var kopsForced = map[ComponentName][]string{
 	Kubelet:           {"client-ca-file", "tls-cert-file", "tls-private-key-file", kopsCrashLoop},
 }
 
-// kopsReplacesList reports whether kOps takes the user's list whole where kubewiz would merge it.
-func kopsReplacesList(flag string) bool { return flag == flagControllers || flag == flagEvictionHard }
-
-// kopsEnforce sets what kOps forces, and reports what it cannot express.
-func kopsEnforce(f *facts, c *component) {
+// Enforce sets what kOps forces, and reports what it cannot express.
+func (kopsTarget) Enforce(f *facts, c *component) {
 	for _, own := range c.installed {
-		if name := own.Name(); slices.Contains(kopsForced[c.Name], name) || kopsField(c.Name, &own) == nil {
-			forceKops(c, own, "kOps always sets it")
+		if name := own.Name(); slices.Contains(kopsForced[c.Name], name) || findKopsField(string(c.Name), own.Flag, own.Field) == nil {
+			forceKops(f, c, own, "kOps always sets it")
 		}
 	}
 	switch c.Name {
 	case APIServer:
 		followTokenKeys(c)
 	case Kubelet:
-		kopsNodeIdentity(c)
+		kopsNodeIdentity(f, c)
 		checkKopsEviction(c)
 	}
 	// By name, since a setting that cannot be expressed is removed.
@@ -56,13 +46,13 @@ func kopsEnforce(f *facts, c *component) {
 }
 
 // forceKops puts kOps's own setting back, with a warning if the user's is lost.
-func forceKops(c *component, own Setting, why string) {
+func forceKops(f *facts, c *component, own Setting, why string) {
 	s := c.Setting(own.Name())
 	if s == nil {
 		return
 	}
 	own.Source, own.Replaced = Enforced, when(s.Value != own.Value, s.Value)
-	c.warnOverruled(own.Name(), own.Value, why, "remove your value, or "+useKubeadm)
+	c.warnOverruled(own.Name(), own.Value, why, f.orOtherTarget("remove your value", askAnyFlag))
 	*s = own
 }
 
@@ -80,7 +70,7 @@ func followTokenKeys(c *component) {
 }
 
 // kopsNodeIdentity sorts the taints as kOps does, and leaves labels to kOps's controller.
-func kopsNodeIdentity(c *component) {
+func kopsNodeIdentity(f *facts, c *component) {
 	if s := c.Setting(flagTaints); s != nil {
 		taints := catalog.Items(s.Value)
 		if own := c.installedSetting(flagTaints); own != nil {
@@ -91,8 +81,8 @@ func kopsNodeIdentity(c *component) {
 	}
 	if s := c.Setting(flagLabels); s != nil {
 		for _, label := range catalog.Items(s.Value) {
-			if input := c.inputOf(flagLabels, label); strings.Contains(input, ".flags[") {
-				c.fail(codeCannotExpress, input, "kOps labels nodes itself, and passes the kubelet no node-labels", "give them as a pool's labels, or "+useKubeadm)
+			if input := c.inputOf(flagLabels, label); PartOf(input) == InFlags {
+				c.fail(codeCannotExpress, input, "kOps labels nodes itself, and passes the kubelet no node-labels", f.orOtherTarget("give them as a pool's labels", askAnyFlag))
 			}
 		}
 		c.remove(flagLabels)
@@ -118,10 +108,13 @@ func expressInKops(f *facts, c *component, s *Setting) {
 	if known != nil {
 		s.Field = known.Field
 	}
-	own, field := c.installedSetting(s.Name()), kopsField(c.Name, s)
+	own, field := c.installedSetting(s.Name()), findKopsField(string(c.Name), s.Flag, s.Field)
 	switch {
 	case field != nil:
-		s.Via = field.via
+		s.Via = ViaFlag
+		if field.InFile {
+			s.Via = ViaFile
+		}
 	case c.Name == Scheduler && s.Field != "":
 		s.Via = ViaFile
 		return
@@ -134,7 +127,7 @@ func expressInKops(f *facts, c *component, s *Setting) {
 		// The catalog has more to say of a name that the program lacks.
 		return
 	default:
-		refuseInKops(c, s, "kOps has no field for "+string(c.Name)+"'s "+s.Name())
+		refuseInKops(f, c, s, "kOps has no field for "+string(c.Name)+"'s "+s.Name())
 		return
 	}
 	if own != nil && s.Value == own.Value {
@@ -142,22 +135,22 @@ func expressInKops(f *facts, c *component, s *Setting) {
 	}
 	spellAsKops(c, s, field)
 	if why := kopsObjection(f, c, s); why != "" {
-		refuseInKops(c, s, why)
+		refuseInKops(f, c, s, why)
 	} else if losesZero(c, s, field) && own != nil {
-		forceKops(c, *own, "kOps reads a zero or empty value as unset")
+		forceKops(f, c, *own, "kOps reads a zero or empty value as unset")
 	} else if losesZero(c, s, field) {
-		refuseInKops(c, s, fmt.Sprintf("with kOps, %q in %s reads as unset", s.Value, s.Name()))
+		refuseInKops(f, c, s, fmt.Sprintf("with kOps, %q in %s reads as unset", s.Value, s.Name()))
 	}
 }
 
 // refuseInKops fails the user's setting. One that a feature wants is left out, so that the rest of it still applies.
-func refuseInKops(c *component, s *Setting, why string) {
+func refuseInKops(f *facts, c *component, s *Setting, why string) {
 	if s.Source == FromUser {
 		s.Via = cmp.Or(s.Via, Via(when(s.Flag == "", string(ViaFile))))
-		c.fail(codeCannotExpress, s.Input, why, "remove it, or "+useKubeadm)
+		c.fail(codeCannotExpress, s.Input, why, f.orOtherTarget("remove it", askAnyFlag))
 		return
 	}
-	c.warn(codeCannotExpress, s.Input, why+", so it is left out", "do without it, or "+useKubeadm)
+	c.warn(codeCannotExpress, s.Input, why+", so it is left out", f.orOtherTarget("do without it", askAnyFlag))
 	c.remove(s.Name())
 }
 
@@ -202,13 +195,13 @@ func losesZero(c *component, s *Setting, field *KopsField) bool {
 		usual = flag.Default
 	}
 	inFile := c.spec.Field(s.Field)
-	if inFile != nil && field.via == ViaFile {
+	if inFile != nil && field.InFile {
 		usual = inFile.Default
 	}
 	if field.DropsZero || s.Value == "" {
 		return c.installedSetting(s.Name()) != nil || !isZero(field.Type, strings.Trim(usual, "[]"))
 	}
-	return field.via == ViaFile && inFile != nil && inFile.ZeroIsUnset && !isZero(field.Type, usual)
+	return field.InFile && inFile != nil && inFile.ZeroIsUnset && !isZero(field.Type, usual)
 }
 
 // kopsObjection says why kOps's validation refuses a value that has a field, or nothing.

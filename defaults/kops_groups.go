@@ -8,13 +8,7 @@ import (
 	"strings"
 )
 
-// codeKopsGroups: The control plane's instance groups cannot make an etcd cluster.
-const codeKopsGroups Code = "kops-groups"
-
 const (
-	fieldGroups = "controlPlane.groups"
-	// kopsBastions is the instance group that access.bastion adds.
-	kopsBastions = "bastions"
 	// maxKopsGroups is far above what etcd can work with.
 	maxKopsGroups = 99
 )
@@ -29,7 +23,7 @@ type groupPlace struct {
 func groupPlaces(f *facts) []groupPlace {
 	var places []groupPlace
 	for _, subnet := range f.controlPlaneSubnets() {
-		zones, regional := []string{cmp.Or(subnet.Zone, subnet.Name)}, f.Cloud.Provider.traits().regional && len(f.Cloud.Zones) > 0
+		zones, regional := []string{cmp.Or(subnet.Zone, subnet.Name)}, f.Cloud.Provider.Traits().Regional && len(f.Cloud.Zones) > 0
 		if regional {
 			zones = f.Cloud.Zones
 		}
@@ -52,7 +46,7 @@ func deriveKopsGroups(f *facts) {
 	field := fieldCount
 	switch given := len(plane.Groups); {
 	case given > 0:
-		if field = fieldGroups; *plane.Count != given {
+		if field = SectionGroups; *plane.Count != given {
 			f.fail(codeKopsGroups, fieldCount, fmt.Sprintf("there are %d nodes but %d groups, and each group is one node", *plane.Count, given), "remove the count")
 		}
 	case *plane.Count > maxKopsGroups:
@@ -84,14 +78,14 @@ func deriveKopsGroups(f *facts) {
 func fillGroup(f *facts, group *ControlPlaneGroup, place groupPlace, suffix string) {
 	zone := cmp.Or(firstOr(group.Zones), place.zone)
 	if len(group.Subnets) > 0 {
-		subnets := f.poolSubnets(fieldGroups+"["+group.Name+"].subnets", group.Subnets)
+		subnets := f.poolSubnets(SectionGroups+"["+group.Name+"].subnets", group.Subnets)
 		zone = cmp.Or(firstOr(subnets).Zone, zone)
 	} else {
 		places := groupPlaces(f)
 		if i := slices.IndexFunc(places, func(other groupPlace) bool { return other.zone == zone }); i >= 0 {
 			place = places[i]
 		} else if !place.regional {
-			f.fail(codeKopsGroups, fieldGroups+"["+group.Name+"].zones", "the cluster has no subnet in "+zone, "use one of cloud.zones")
+			f.fail(codeKopsGroups, SectionGroups+"["+group.Name+"].zones", "the cluster has no subnet in "+zone, "use one of cloud.zones")
 		}
 		group.Subnets = []string{place.subnet}
 	}
@@ -110,7 +104,7 @@ func fillGroup(f *facts, group *ControlPlaneGroup, place groupPlace, suffix stri
 func checkGroupNames(f *facts) {
 	names, members := map[string]bool{}, map[string]bool{}
 	for _, group := range f.ControlPlane.Groups {
-		field := fieldGroups + "[" + group.Name + "]"
+		field := SectionGroups + "[" + group.Name + "]"
 		switch {
 		case !isDNSName(group.Name):
 			f.fail(codeInvalidName, field+".name", fmt.Sprintf("%q cannot be an instance group's name", group.Name), "use lower-case letters, digits and hyphens")
@@ -122,11 +116,11 @@ func checkGroupNames(f *facts) {
 		names[group.Name], members[group.EtcdMember] = true, true
 	}
 	if f.addsBastion() {
-		names[kopsBastions] = true
+		names[bastionGroup] = true
 	}
 	for _, pool := range f.Pools {
 		if names[pool.Name] {
-			f.fail(codeDuplicatePool, poolField(pool.Name)+".name", "another instance group is named "+pool.Name, "rename this pool")
+			f.fail(codeDuplicatePool, PoolPath(pool.Name)+".name", "another instance group is named "+pool.Name, "rename this pool")
 		}
 	}
 }
@@ -134,7 +128,7 @@ func checkGroupNames(f *facts) {
 func (f *facts) kopsGroupNames() map[string]bool {
 	names := map[string]bool{}
 	if f.addsBastion() {
-		names[kopsBastions] = true
+		names[bastionGroup] = true
 	}
 	for _, group := range f.ControlPlane.Groups {
 		names[group.Name] = true

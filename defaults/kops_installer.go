@@ -10,29 +10,9 @@ import (
 )
 
 const (
-	flagIssuer      = "service-account-issuer"
-	flagKeysURL     = "service-account-jwks-uri"
-	flagAccountKeys = "service-account-key-file"
-	flagEncryption  = "encryption-provider-config"
-
-	kopsCA             = "/srv/kubernetes/ca.crt"
-	kopsAccountKey     = kopsAPIServerFolder + "service-account.pub"
-	kopsEncryptionFile = kopsAPIServerFolder + "encryptionconfig.yaml"
-	kopsVolumePlugins  = "/usr/libexec/kubernetes/kubelet-plugins/volume/exec/"
-	kopsKeysPath       = "/openid/v1/jwks"
-
-	taintControlPlane = "node-role.kubernetes.io/control-plane=:NoSchedule"
-	taintAPIServer    = "node-role.kubernetes.io/api-server=:NoSchedule"
-	taintKarpenter    = "karpenter.sh/unregistered=:NoExecute"
-)
-
-var (
-	kopsLayout  = layout{certs: "/srv/kubernetes", kubeconfig: plainLayout.kubeconfig}
-	kopsPlugins = []string{
-		"DefaultStorageClass", "DefaultTolerationSeconds", "LimitRanger", "MutatingAdmissionWebhook", "NamespaceLifecycle", "NodeRestriction",
-		"ResourceQuota", "RuntimeClass", "ServiceAccount", "ValidatingAdmissionPolicy", "ValidatingAdmissionWebhook",
-	}
-	kopsRoleTaints = []string{taintControlPlane, taintAPIServer, taintKarpenter}
+	kopsCA            = "/srv/kubernetes/ca.crt"
+	kopsVolumePlugins = "/usr/libexec/kubernetes/kubelet-plugins/volume/exec/"
+	kopsKeysPath      = "/openid/v1/jwks"
 )
 
 // kopsAPIServerFiles are in kopsAPIServerFolder, by their flags.
@@ -45,8 +25,8 @@ var kopsAPIServerFiles = map[string]string{
 	flagAccountKeys: "service-account.pub", "service-account-signing-key-file": "service-account.key",
 }
 
-// kopsInstaller sets what kOps gives a component unasked. Where a rule says the same as kOps, it runs here too.
-func kopsInstaller(f *facts, c *component) {
+// Install sets what kOps gives a component unasked. Where a rule says the same as kOps, it runs here too.
+func (kopsTarget) Install(f *facts, c *component) {
 	switch c.Name {
 	case APIServer:
 		kopsAPIServer(f, c)
@@ -59,7 +39,7 @@ func kopsInstaller(f *facts, c *component) {
 	case Proxy:
 		kopsProxy(f, c)
 	case CloudControllerManager:
-		applyRules(f, c)
+		kopsCloudController(f, c)
 		return
 	}
 	c.set("v", "2", "kOps has every component log what it changes", "")
@@ -67,19 +47,12 @@ func kopsInstaller(f *facts, c *component) {
 		c.Image = strings.Replace(c.Image, f.Registry, registry, 1)
 	}
 	if c.Name != Kubelet {
-		c.Image = cmp.Or(depict(f.kopsSpec(kopsSections[c.Name], "image")), c.Image)
-	}
-}
-
-// revalue gives kOps's value to a setting that it has for the same reason as other installers.
-func (c *component) revalue(flag, value string) {
-	if s := c.Setting(flag); s != nil {
-		s.Value = value
+		c.Image = cmp.Or(depict(f.kopsSpec(kopsSection(string(c.Name)), "image")), c.Image)
 	}
 }
 
 func kopsAPIServer(f *facts, c *component) {
-	installAPIServer(f, c, kopsLayout)
+	installAPIServer(f, c)
 	for flag, file := range kopsAPIServerFiles {
 		c.revalue(flag, kopsAPIServerFolder+file)
 	}
@@ -103,7 +76,7 @@ func kopsAPIServer(f *facts, c *component) {
 	c.set("apiserver-count", strconv.Itoa(*f.ControlPlane.Count), "one for each etcd member", fieldCount)
 	c.set("storage-backend", "etcd3", "the protocol that kOps's etcd speaks", "")
 	address := "0.0.0.0"
-	if f.installerIPAM() {
+	if f.provides(svcPodRanges) {
 		address = "::"
 	}
 	c.set("bind-address", address, "the API is served on all of the node's addresses", fieldIPFamily)
@@ -116,10 +89,10 @@ func kopsAPIServer(f *facts, c *component) {
 
 	if f.kopsSpec("authorization", "alwaysAllow") != nil {
 		c.remove("authorization-mode")
-		c.set("authorization-mode", "AlwaysAllow", "the manifest turns authorization off", fieldKopsPassthrough)
+		c.set("authorization-mode", "AlwaysAllow", "the manifest turns authorization off", SectionKopsPassthrough)
 	}
 	if f.kopsSpec("metricsServer", "enabled") == true {
-		c.set("enable-aggregator-routing", "true", "the metrics server is reached at its pods' addresses", fieldKopsPassthrough)
+		c.set("enable-aggregator-routing", "true", "the metrics server is reached at its pods' addresses", SectionKopsPassthrough)
 	}
 	if f.kopsSpec("authentication", "aws") != nil || f.kopsSpec("authentication", "kopeio") != nil {
 		c.setPath("authentication-token-webhook-config-file", "/etc/kubernetes/authn.config", "tokens are checked with the authenticator that kOps runs")
@@ -152,13 +125,13 @@ func kopsIssuer(f *facts) string {
 		return "https://storage.googleapis.com/" + place
 	case "s3":
 		bucket, key, _ := strings.Cut(place, "/")
-		return "https://" + bucket + ".s3." + when(f.installerIPAM(), "dualstack.") + f.Cloud.Region + ".amazonaws.com" + when(key != "", "/"+key)
+		return "https://" + bucket + ".s3." + when(f.provides(svcPodRanges), "dualstack.") + f.Cloud.Region + ".amazonaws.com" + when(key != "", "/"+key)
 	}
 	return "https://" + place
 }
 
 func kopsControllerManager(f *facts, c *component) {
-	installControllerManager(f, c, kopsLayout)
+	installControllerManager(f, c)
 	for _, flag := range []string{"bind-address", "service-cluster-ip-range", "client-ca-file", "requestheader-client-ca-file"} {
 		c.remove(flag)
 	}
@@ -180,7 +153,7 @@ func kopsServingFiles(c *component, stem string) {
 }
 
 func kopsScheduler(f *facts, c *component) {
-	installClient(f, c, kopsLayout)
+	installClient(f, c)
 	c.remove("bind-address")
 	schedulerConfigFile(f, c)
 	if f.version.Minor < 25 {
@@ -192,7 +165,7 @@ func kopsScheduler(f *facts, c *component) {
 }
 
 func kopsProxy(f *facts, c *component) {
-	c.setPath("kubeconfig", kopsLayout.kubeconfig(Proxy), reasonKubeconfig)
+	c.setPath("kubeconfig", f.Traits.Paths.Kubeconfig(Proxy), reasonKubeconfig)
 	c.set("master", "https://127.0.0.1", "the API server on its own node; on other nodes kOps gives https://api.internal."+f.Name, "")
 	c.set("conntrack-max-per-core", "131072", "kOps makes room for four times the usual number of connections", "")
 	c.set("oom-score-adj", "-998", "kube-proxy is among the last to be killed when memory runs out", "")
@@ -201,7 +174,7 @@ func kopsProxy(f *facts, c *component) {
 }
 
 func kopsKubelet(f *facts, c *component) {
-	installKubelet(f, c, kopsLayout)
+	installKubelet(f, c)
 	installKubeletConfig(c)
 	for _, flag := range []string{"healthz-bind-address", "healthz-port", "rotate-certificates"} {
 		c.remove(flag)
@@ -228,7 +201,7 @@ func kopsKubelet(f *facts, c *component) {
 	if f.version.Minor < 34 {
 		c.set("register-schedulable", "true", "a new node takes pods as soon as it is ready", fieldVersion)
 	}
-	if f.installerIPAM() {
+	if f.provides(svcPodRanges) {
 		c.set("node-ip", "::", "the node registers its IPv6 address", fieldIPFamily)
 	}
 	if provider := f.Cloud.Provider; provider == AWS || provider == GCE {
@@ -249,15 +222,15 @@ func kopsRole(f *facts, c *component) {
 		return
 	case c.Pool == ControlPlanePool:
 		taint(taintControlPlane, "ordinary pods stay off the control plane")
-		if gates := kopsGates(&c.Component); gates != nil {
+		if gates := kopsGates(c.Version.Minor); gates != nil {
 			c.merge(flagGates, gates, "kOps mounts etcd's programs from images", fieldVersion)
 		}
 		if f.version.Minor >= 35 {
 			c.put(Setting{Field: kopsCrashLoop, Value: "1m0s", Reason: "a control-plane pod that waits for another is tried again each minute", Input: fieldVersion})
 		}
 		if f.kopsSpec("isolateMasters") == true {
-			c.set("enable-debugging-handlers", "false", "an isolated control plane offers no logs and exec", fieldKopsPassthrough)
-			c.set("hairpin-mode", "none", "an isolated control plane is not on the pod network", fieldKopsPassthrough)
+			c.set("enable-debugging-handlers", "false", "an isolated control plane offers no logs and exec", SectionKopsPassthrough)
+			c.set("hairpin-mode", "none", "an isolated control plane is not on the pod network", SectionKopsPassthrough)
 		}
 	case pool.Role == APIServerRole:
 		taint(taintAPIServer, "ordinary pods stay off the API server's nodes")
@@ -272,11 +245,3 @@ func kopsRole(f *facts, c *component) {
 }
 
 const kopsCrashLoop = "crashLoopBackOff.maxContainerRestartPeriod"
-
-// kopsGates are those that kOps turns on in a kubelet unasked.
-func kopsGates(c *Component) []string {
-	if c.Pool == ControlPlanePool && 32 <= c.Version.Minor && c.Version.Minor < 36 {
-		return []string{"ImageVolume=true"}
-	}
-	return nil
-}

@@ -8,11 +8,6 @@ import (
 	"strings"
 )
 
-// codeKopsPassthrough: A part of passthrough.kops has no place in the manifest, or changes a setting behind the preview's back.
-const codeKopsPassthrough Code = "kops-passthrough"
-
-const fieldKopsPassthrough = "passthrough.kops"
-
 // dig follows keys through maps. In a list, a key picks the item of that name.
 func dig(value any, keys ...string) any {
 	for _, key := range keys {
@@ -47,7 +42,7 @@ func (f *facts) kopsGroupSpec(group string, keys ...string) any {
 
 func checkKopsPassthrough(f *facts) {
 	for _, key := range slices.Sorted(maps.Keys(f.Passthrough.Kops)) {
-		value, field := f.Passthrough.Kops[key], fieldKopsPassthrough+"["+key+"]"
+		value, field := f.Passthrough.Kops[key], SectionKopsPassthrough+"["+key+"]"
 		switch key {
 		case "Cluster", "InstanceGroup":
 			checkKopsObject(f, value, key)
@@ -64,19 +59,19 @@ func checkKopsPassthrough(f *facts) {
 		}
 	}
 	if f.kopsSpec("api", "loadBalancer", "class") == "Classic" {
-		needOlderKops(f, fieldKopsPassthrough+"[Cluster.spec.api.loadBalancer.class]", "a Classic load balancer", "move to class Network")
+		needOlderKops(f, SectionKopsPassthrough+"[Cluster.spec.api.loadBalancer.class]", "a Classic load balancer", "move to class Network")
 	}
 }
 
 func checkKopsGroups(f *facts, value any) {
 	groups, ok := value.(Tree)
 	if !ok && value != nil {
-		f.fail(codeKopsPassthrough, fieldKopsPassthrough+"[groups]", "groups is not a map", "key each entry by its instance group's name")
+		f.fail(codeKopsPassthrough, SectionKopsPassthrough+"[groups]", "groups is not a map", "key each entry by its instance group's name")
 	}
 	known := f.kopsGroupNames()
 	for _, name := range slices.Sorted(maps.Keys(groups)) {
 		if !known[name] {
-			f.fail(codeKopsPassthrough, fieldKopsPassthrough+"[groups."+name+"]", fmt.Sprintf("there is no instance group named %q", name),
+			f.fail(codeKopsPassthrough, SectionKopsPassthrough+"[groups."+name+"]", fmt.Sprintf("there is no instance group named %q", name),
 				"use the name of a pool or of one of controlPlane.groups")
 		}
 		checkKopsObject(f, groups[name], "groups."+name)
@@ -86,7 +81,7 @@ func checkKopsGroups(f *facts, value any) {
 func checkKopsObject(f *facts, value any, path string) {
 	object, ok := value.(Tree)
 	if stray := without(slices.Sorted(maps.Keys(object)), []string{"metadata", "spec"}); len(stray) > 0 || !ok && value != nil {
-		f.fail(codeKopsPassthrough, fieldKopsPassthrough+"["+path+"]", fmt.Sprintf("kOps would drop %s", cmp.Or(strings.Join(stray, " and "), path)),
+		f.fail(codeKopsPassthrough, SectionKopsPassthrough+"["+path+"]", fmt.Sprintf("kOps would drop %s", cmp.Or(strings.Join(stray, " and "), path)),
 			"put it under spec or metadata")
 	}
 	for _, choice := range append(ComponentName("").Choices(), "") {
@@ -101,9 +96,9 @@ func checkKopsObject(f *facts, value any, path string) {
 		}
 		for _, field := range fields {
 			if field.Flag != flagLabels && dig(body, strings.Split(field.Path, ".")...) != nil {
-				f.warn(codeKopsPassthrough, fmt.Sprintf("%s[%s.spec.%s.%s]", fieldKopsPassthrough, path, section, field.Path),
+				f.warn(codeKopsPassthrough, fmt.Sprintf("%s[%s.spec.%s.%s]", SectionKopsPassthrough, path, section, field.Path),
 					fmt.Sprintf("%s.%s is passed through, so it is neither previewed nor checked", section, field.Path),
-					fmt.Sprintf("set %s under %s instead", cmp.Or(field.Flag, field.Config), componentField(name)))
+					fmt.Sprintf("set %s under %s instead", cmp.Or(field.Flag, field.Config), ComponentPath(name)))
 			}
 		}
 	}

@@ -3,16 +3,49 @@ package defaults
 import (
 	"path"
 	"strings"
-
-	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
-var kubeadmLayout = layout{
-	certs: "/etc/kubernetes/pki",
-	kubeconfig: func(name ComponentName) string {
-		return "/etc/kubernetes/" + strings.TrimPrefix(string(name), "kube-") + ".conf"
+// kubeadmTarget is kubeadm init and kubeadm join.
+type kubeadmTarget struct{}
+
+// Traits are the same for every profile.
+func (kubeadmTarget) Traits(*Profile) Traits { return kubeadmTraits }
+
+var kubeadmTraits = Traits{
+	Title: "kubeadm", Name: "my-cluster", Plugin: Calico,
+	Paths: Paths{
+		Certs: "/etc/kubernetes/pki",
+		Kubeconfig: func(name ComponentName) string {
+			return "/etc/kubernetes/" + strings.TrimPrefix(string(name), "kube-") + ".conf"
+		},
+		Companion: etcCompanion,
 	},
+	Ranges:   Ranges{MinHostBits: 4, MaxServiceBits: 20, LimitsMaskGap: true, FixedDNS: true},
+	Provides: []Service{svcProxyAddon},
+	Refuses: map[Ask]Refusal{
+		askBootstrapTokenChoice: {Why: "kubeadm always joins nodes with bootstrap tokens", Fix: "remove this field"},
+		askEtcdManager:          {Why: "kubeadm does not run etcd-manager", Fix: "list its URLs in etcd.servers"},
+		askEtcdWithoutTLS:       {Why: "kubeadm's own etcd always uses TLS", Fix: "list your own in etcd.servers"},
+		askOwnCommandLine:       {Why: "kubeadm builds each command line itself"},
+	},
+	Sections:        []string{SectionAdvertiseAddress, SectionEtcdServers, SectionHosted, SectionKubeadmPassthrough},
+	AnonymousProbes: true,
 }
+
+// Derive has nothing to add to the engine's defaults, which are kubeadm's.
+func (kubeadmTarget) Derive(*facts) {}
+
+// Validate checks the passthrough.
+func (kubeadmTarget) Validate(f *facts) { checkKubeadmPassthrough(f) }
+
+// Rules applies all of kubewiz's defaults.
+func (kubeadmTarget) Rules(f *facts, c *component) { applyRules(f, c) }
+
+// Enforce overwrites nothing: an extra argument always wins.
+func (kubeadmTarget) Enforce(f *facts, c *component) { enforceNodeLimits(f, c) }
+
+// Mounts adds those that kubeadm would not.
+func (kubeadmTarget) Mounts(f *facts, c *component) []Mount { return mounts(c, kubeadmMounts(f, c)) }
 
 // The minors at which kubeadm changed what it can be told.
 const (
@@ -20,15 +53,15 @@ const (
 	firstRepeatedArgs   = 31
 )
 
-// kubeadmInstaller sets what kubeadm passes by itself, given the cluster's name, ranges and etcd.
-func kubeadmInstaller(f *facts, c *component) {
+// Install sets what kubeadm passes by itself, given the cluster's name, ranges and etcd.
+func (kubeadmTarget) Install(f *facts, c *component) {
 	switch c.Name {
 	case APIServer:
-		installAPIServer(f, c, kubeadmLayout)
+		installAPIServer(f, c)
 	case ControllerManager:
-		installControllerManager(f, c, kubeadmLayout)
+		installControllerManager(f, c)
 	case Scheduler:
-		installClient(f, c, kubeadmLayout)
+		installClient(f, c)
 		for i := range c.Settings {
 			c.Settings[i].Via = ViaFlag
 		}
@@ -40,7 +73,7 @@ func kubeadmInstaller(f *facts, c *component) {
 }
 
 func kubeadmKubelet(f *facts, c *component) {
-	installKubelet(f, c, kubeadmLayout)
+	installKubelet(f, c)
 	installKubeletConfig(c)
 	c.setPath("bootstrap-kubeconfig", "/etc/kubernetes/bootstrap-kubelet.conf", reasonBootstrap)
 	if dns := c.Setting("cluster-dns"); dns != nil && len(f.addresses.Services) > 0 {
@@ -89,11 +122,11 @@ func kubeadmProxy(f *facts, c *component) {
 
 // kubeadmMounts are those that kubeadm gives a static pod on every host. A pod cannot have two at one path.
 func kubeadmMounts(f *facts, c *component) []Mount {
-	mounts := []Mount{{Path: kubeadmLayout.kubeconfig(c.Name)}}
-	if c.Name == Scheduler {
+	mounts := []Mount{{Path: f.Traits.Paths.Kubeconfig(c.Name)}}
+	if c.Name == Scheduler || c.Name == Kubelet {
 		return mounts
 	}
-	mounts = append(mounts, Mount{Path: kubeadmLayout.certs, Folder: true}, Mount{Path: "/etc/ssl/certs", Folder: true})
+	mounts = append(mounts, Mount{Path: f.Traits.Paths.Certs, Folder: true}, Mount{Path: "/etc/ssl/certs", Folder: true})
 	if c.Name == ControllerManager && f.version.Minor < 36 {
 		return append(mounts, Mount{Path: path.Clean(c.Effective("flex-volume-plugin-dir")), Folder: true, Writable: true})
 	}
@@ -103,22 +136,4 @@ func kubeadmMounts(f *facts, c *component) []Mount {
 		}
 	}
 	return mounts
-}
-
-// kubeadmNeedsFlag reports whether a kubelet's setting would not survive in the file that kubeadm rewrites.
-func kubeadmNeedsFlag(f *facts, c *component, s *Setting) bool {
-	switch {
-	case s.Flag == flagTaints:
-		return true
-	case s.Flag == "rotate-certificates" && isZero(catalog.Bool, s.Value):
-		return true
-	case s.Value == "" && (s.shape != catalog.String || c.installedSetting(s.Flag) != nil):
-		// kubeadm drops empty lists, and fills empty strings with its own defaults.
-		return true
-	}
-	if c.Pool == "" || f.version.Minor >= firstKubeletPatches {
-		return false
-	}
-	shared := f.sharedKubelet.Setting(s.Flag)
-	return shared == nil || shared.Value != s.Value || shared.Via == ViaFlag || f.ControlPlane.Hosted && shared.Source != FromInstaller
 }

@@ -6,32 +6,28 @@ import (
 	"slices"
 )
 
-// checkKubeadm reports the settings that kubeadm cannot deliver.
-func checkKubeadm(f *facts, c *component) {
-	if f.Target != Kubeadm {
-		return
-	}
-	const usePlain = "use the plain target"
+// Check reports the settings that kubeadm cannot deliver.
+func (kubeadmTarget) Check(f *facts, c *component) {
 	for i := range c.Settings {
 		s := &c.Settings[i]
 		switch {
 		case s.Implied:
 		case len(s.Repeats) > 1 && f.version.Minor < firstRepeatedArgs:
-			c.fail(codeCannotExpress, s.Input, "before 1.31 kubeadm cannot pass "+s.Flag+" more than once", "give one value, or "+usePlain)
+			c.fail(codeCannotExpress, s.Input, "before 1.31 kubeadm cannot pass "+s.Flag+" more than once", f.orOtherTarget("give one value", askOwnCommandLine))
 		case c.Name == Proxy && s.Via == ViaFlag && c.spec.Flag(s.Flag) != nil:
-			c.fail(codeCannotExpress, s.Input, "kubeadm passes kube-proxy no flags, and "+s.Flag+" has no config field", usePlain)
+			c.fail(codeCannotExpress, s.Input, "kubeadm passes kube-proxy no flags, and "+s.Flag+" has no config field", f.orOtherTarget("", askOwnCommandLine))
 		case c.Name == Kubelet && s.Flag == flagConfig:
-			c.fail(codeCannotExpress, s.Input, "kubeadm always writes the kubelet's file to "+s.Replaced, usePlain)
+			c.fail(codeCannotExpress, s.Input, "kubeadm always writes the kubelet's file to "+s.Replaced, f.orOtherTarget("", askOwnCommandLine))
 		}
 	}
-	if c.Name == Kubelet && c.Pool != "" && f.version.Minor < firstKubeletPatches {
+	if lacksPatches(f, c) {
 		checkUnpatchedKubelet(f, c)
 	}
 }
 
 // checkUnpatchedKubelet holds a pool's config file to the shared one, where only flags can differ.
 func checkUnpatchedKubelet(f *facts, c *component) {
-	const fix = "set it for every kubelet, move to 1.25, or use the plain target"
+	fix := f.orOtherTarget("set it for every kubelet, move to 1.25", askOwnCommandLine)
 	for i := range c.Settings {
 		s := &c.Settings[i]
 		if shared := f.sharedKubelet.Setting(s.Name()); s.Via == ViaFile && (shared == nil || shared.Value != s.Value) {
@@ -39,17 +35,9 @@ func checkUnpatchedKubelet(f *facts, c *component) {
 		}
 	}
 	for _, shared := range f.sharedKubelet.Settings {
-		if shared.Via != ViaFile || c.Setting(shared.Name()) != nil {
-			continue
-		}
-		if shared.Flag == "" {
+		if shared.Via == ViaFile && shared.Flag == "" && c.Setting(shared.Field) == nil {
 			c.fail(codeCannotExpress, c.pool.field+".kubelet.unset", "kubeadm 1.24 cannot take "+shared.Field+" out of one pool's config file", fix)
-			continue
 		}
-		c.Settings = append(c.Settings, Setting{
-			Flag: shared.Flag, Field: shared.Field, Via: ViaFlag, Value: c.upstreamDefault(c.spec, shared.Flag), Replaced: shared.Value,
-			Source: FromRule, Reason: "takes the shared file's value back to the kubelet's default for this pool", Input: c.pool.field,
-		})
 	}
 }
 

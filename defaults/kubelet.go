@@ -6,9 +6,6 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
-// codeBeforeCatalog: A flag is known not to exist in a version older than the catalog.
-const codeBeforeCatalog Code = "not-in-old-version"
-
 var kubeletRules = []rule{
 	cloudProvider,
 	clusterDNS,
@@ -27,16 +24,15 @@ func clusterDNS(f *facts, c *component) {
 }
 
 func nodeIP(f *facts, c *component) {
-	if f.ipv6First() && f.Target != KopsTarget && c.Version.Minor >= 18 {
+	if f.ipv6First() && !f.provides(svcNodeAddresses) && c.Version.Minor >= 18 {
 		c.set("node-ip", "::", "the node registers its IPv6 address, where it would otherwise prefer IPv4", fieldIPFamily)
 	}
 }
 
-func enforceKubelet(f *facts, c *component) {
-	if f.Target == Plain && (f.Cloud.Provider == Azure || c.pool.OS == Windows) {
-		for _, s := range fixedKubeletSettings(f, c) {
-			c.enforce(s.Flag, s.Value, s.Reason, s.Input).Plumbing = s.Plumbing
-		}
+// enforceNodeLimits takes out of a kubelet's settings what its system or its version lacks.
+func enforceNodeLimits(f *facts, c *component) {
+	if c.Name != Kubelet {
+		return
 	}
 	if c.pool.OS == Windows {
 		dropLinuxSettings(f, c)
@@ -73,3 +69,15 @@ func dropAbsentOldFlags(c *component) {
 		c.remove(flag.name)
 	}
 }
+
+// networkPlugin tells a kubelet that still has dockershim how to wire pods.
+func networkPlugin(f *facts, c *component) {
+	if f.Networking.Plugin == Kubenet && f.Networking.Policy != CalicoPolicy {
+		c.set("network-plugin", "kubenet", "the kubelet's built-in bridge wires the pods", fieldPlugin)
+		return
+	}
+	c.set("network-plugin", "cni", "a CNI plugin wires the pods", fieldPlugin)
+}
+
+// manifestsFolder holds the static pods.
+const manifestsFolder = "/etc/kubernetes/manifests"

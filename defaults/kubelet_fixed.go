@@ -1,22 +1,18 @@
 package defaults
 
-import (
-	"slices"
-
-	"github.com/kubewiz/kubewiz/defaults/catalog"
-)
-
-// suggestFixedSettings offers the fixed settings as defaults where they are not enforced.
+// suggestFixedSettings offers the fixed settings as defaults to an installer, which keeps its own file paths.
 func suggestFixedSettings(f *facts, c *component) {
-	if f.Target == Kubeadm {
-		for _, s := range fixedKubeletSettings(f, c) {
+	if f.Traits.Unmanaged {
+		return
+	}
+	for _, s := range fixedKubeletSettings(f, c) {
+		if !s.Plumbing {
 			c.put(s)
 		}
 	}
 }
 
 // fixedKubeletSettings are those that Azure and Windows nodes depend on.
-// plain enforces them; kubeadm takes them as defaults, and keeps its own file paths.
 func fixedKubeletSettings(f *facts, c *component) []Setting {
 	input := fieldProvider
 	if c.pool.OS == Windows {
@@ -41,18 +37,15 @@ func fixedKubeletSettings(f *facts, c *component) []Setting {
 	if *f.Features.SecureKubelet {
 		fixed.set("anonymous-auth", "false", reasonNoAnonymous, input)
 	}
-	fixed.setPath("client-ca-file", plainLayout.certs+"/ca.crt", reasonKubeletCA)
-	fixed.setPath("kubeconfig", plainLayout.kubeconfig(Kubelet), reasonKubeconfig)
+	fixed.setPath("client-ca-file", f.cert("ca.crt"), reasonKubeletCA)
+	fixed.setPath("kubeconfig", f.Traits.Paths.Kubeconfig(Kubelet), reasonKubeconfig)
 	fixed.setPath("pod-manifest-path", manifestsFolder, reasonManifests)
 
 	if c.pool.OS == Windows {
 		fixWindowsSettings(f, c.Version, &fixed, input)
 	}
-	if !*f.Features.SecureKubelet && c.Version.Minor < catalog.Oldest {
+	if !*f.Features.SecureKubelet && c.Version.FlagsOnly() {
 		fixed.remove("client-ca-file")
-	}
-	if f.Target == Kubeadm {
-		return slices.DeleteFunc(fixed.Settings, func(s Setting) bool { return s.Plumbing })
 	}
 	return fixed.Settings
 }
@@ -71,7 +64,7 @@ func fixWindowsSettings(f *facts, version Version, fixed *component, input strin
 		fixed.set("cloud-config", windowsFolder+"azure.json", reasonAzureFile, input)
 		fixed.set("azure-container-registry-config", windowsFolder+"azure.json", reasonAzureRegistry, input)
 	}
-	if version.Minor < catalog.Oldest {
+	if version.FlagsOnly() {
 		fixed.set("pod-infra-container-image", "kubletwin/pause", "the pause image that is built on each Windows node", input)
 		fixed.set("system-reserved", "memory=2Gi", reasonWindowsReserve, input)
 	}

@@ -7,30 +7,8 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
-// The flags whose items merge with the defaults.
-const (
-	flagGates           = "feature-gates"
-	flagEnabledPlugins  = "enable-admission-plugins"
-	flagDisabledPlugins = "disable-admission-plugins"
-	flagControllers     = "controllers"
-	flagEvictionHard    = "eviction-hard"
-	flagLabels          = "node-labels"
-	flagTaints          = "register-with-taints"
-)
-
 // listItem names an item of a merged list, whatever its value.
 type listItem struct{ flag, key string }
-
-// Merges reports whether the setting is a list whose items a profile adds to the defaults, unless it unsets those.
-func (s *Setting) Merges() bool { return isMergedList(s.Flag) }
-
-func isMergedList(flag string) bool {
-	switch flag {
-	case flagGates, flagEnabledPlugins, flagControllers, flagEvictionHard, flagLabels, flagTaints:
-		return true
-	}
-	return false
-}
 
 // itemKey is what two items share if one replaces the other.
 func (c *component) itemKey(flag, item string) string {
@@ -91,23 +69,4 @@ func (c *component) noteInput(flag, item, input string) {
 // It is empty if the item is a default.
 func (c *component) inputOf(flag, item string) string {
 	return c.itemInputs[listItem{flag, c.itemKey(flag, item)}]
-}
-
-// taint is a node taint. Its parts are not checked.
-type taint struct{ key, value, effect string }
-
-// parseTaint reads key=value:Effect or key:Effect.
-func parseTaint(text string) taint {
-	var t taint
-	t.key, t.effect, _ = strings.Cut(text, ":")
-	t.key, t.value, _ = strings.Cut(t.key, "=")
-	return t
-}
-
-// defaultEviction is the kubelet's own eviction-hard, all of which it forgets when given one signal.
-func defaultEviction(version Version, os OS) string {
-	if os == Windows {
-		return "imagefs.available<15%,memory.available<500Mi,nodefs.available<10%"
-	}
-	return catalog.For(string(Kubelet), max(version.Minor, catalog.Oldest)).Field("evictionHard").Default
 }

@@ -8,26 +8,17 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
-var pathSuffixes = []string{"file", "config", "-path", "-dir", "-certificate", "-certificate-authority", "-key"}
-
-// takesPath tells by its name whether a flag takes a file or folder.
-func takesPath(flag string) bool {
-	return slices.ContainsFunc(pathSuffixes, func(suffix string) bool { return strings.HasSuffix(flag, suffix) })
-}
-
 // crowdedFolders hold more than one component should see, so a file in one is mounted alone.
 var crowdedFolders = []string{"/", "/etc", "/etc/kubernetes", "/home", "/opt", "/root", "/run", "/srv", "/tmp", "/usr", "/var", "/var/lib", "/var/run"}
 
 // mounts lists what a static pod must see of the host for its flags to work. A file's folder is
 // mounted where that is safe, so that the pod sees the file's siblings, and sees the file replaced.
-func mounts(f *facts, c *component) []Mount {
-	if c.Image == "" || c.Name == CloudControllerManager || f.Target == KopsTarget {
+// The present mounts are the installer's own, and are left out.
+func mounts(c *component, present []Mount) []Mount {
+	if c.Image == "" || c.Name == CloudControllerManager {
 		return nil
 	}
-	var present, wanted, added []Mount
-	if f.Target == Kubeadm {
-		present = kubeadmMounts(f, c)
-	}
+	var wanted, added []Mount
 	for i := range c.Settings {
 		s := &c.Settings[i]
 		if s.Implied || !takesPath(s.Flag) {
@@ -45,7 +36,7 @@ func mounts(f *facts, c *component) []Mount {
 	for _, mount := range wanted {
 		if i := slices.IndexFunc(added, func(m Mount) bool { return m.Path == mount.Path }); i >= 0 {
 			added[i].Writable = added[i].Writable || mount.Writable
-		} else if !slices.ContainsFunc(present, mount.within) && !slices.ContainsFunc(added, mount.within) {
+		} else if !covered(mount, present) && !covered(mount, added) {
 			mount.Name = mountName(mount.Path, added)
 			added = append(added, mount)
 		}
@@ -65,9 +56,11 @@ func mountFor(flag, file string, present []Mount) Mount {
 	}
 }
 
-// within reports whether the other mount makes this one needless.
-func (m Mount) within(other Mount) bool {
-	return (other.Writable || !m.Writable) && (m.Path == other.Path || other.Folder && strings.HasPrefix(m.Path, other.Path+"/"))
+// covered reports whether one of the others makes a mount needless.
+func covered(m Mount, others []Mount) bool {
+	return slices.ContainsFunc(others, func(other Mount) bool {
+		return (other.Writable || !m.Writable) && (m.Path == other.Path || other.Folder && strings.HasPrefix(m.Path, other.Path+"/"))
+	})
 }
 
 // mountName makes a volume's name, a DNS label, from its path.

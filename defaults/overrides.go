@@ -10,17 +10,6 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
-const (
-	// codeSetTwice: One setting is given twice, with different values.
-	codeSetTwice Code = "set-twice"
-	// codeNothingToUnset: An entry of unset names no default.
-	codeNothingToUnset Code = "nothing-to-unset"
-	// codeInvalidFlagName: A flag's name is empty, or has a space or an equals sign in it.
-	codeInvalidFlagName Code = "invalid-flag-name"
-	// codeTooManySettings: A component is given more than 1,000 flags and fields, several times what any has.
-	codeTooManySettings Code = "too-many-settings"
-)
-
 const maxSettings = 1000
 
 // layer is one set of the user's overrides, being applied to a component.
@@ -37,8 +26,9 @@ type layer struct {
 	replaced map[string]bool
 }
 
+// applyOverrides lays the user's settings over the defaults: the cluster's, then the pool's.
 func applyOverrides(f *facts, c *component) {
-	applyLayer(f, c, f.Components.Of(c.Name), componentField(c.Name), "you set it"+when(c.Name == Kubelet, " for every kubelet"))
+	applyLayer(f, c, f.Components.Of(c.Name), ComponentPath(c.Name), "you set it"+when(c.Name == Kubelet, " for every kubelet"))
 	if c.Name == Kubelet && c.Pool != "" {
 		applyPoolIdentity(c)
 		applyLayer(f, c, &c.pool.Kubelet, c.pool.field+".kubelet", "you set it for pool "+c.Pool)
@@ -104,7 +94,7 @@ func (l *layer) reportIdleUnset(name string) {
 	case l.written[name] != "":
 	case c.Setting(name) != nil:
 		c.fail(codeCannotExpress, field, fmt.Sprintf("%s always gives %s its %s", l.f.Target, c.Name, name),
-			"give it a value of your own, or use the plain target")
+			l.f.orOtherTarget("give it a value of your own", askOwnCommandLine))
 	case c.spec != nil && c.spec.Flag(name) == nil && c.spec.Field(name) == nil:
 		c.warn(codeNothingToUnset, field, fmt.Sprintf("%s 1.%d has no %q to unset", c.Name, c.Version.Minor, name),
 			"mend the spelling, or remove the entry")
@@ -157,7 +147,7 @@ func (l *layer) set(s Setting) {
 	}
 	earlier := l.written[name]
 	l.written[name] = s.Input
-	if !isMergedList(name) || l.f.Target == KopsTarget && kopsReplacesList(name) {
+	if !isMergedList(name) || slices.Contains(l.f.Traits.WholeLists, name) {
 		if old := c.Setting(name); earlier != "" && old != nil && old.Value != s.Value {
 			c.warn(codeSetTwice, earlier, fmt.Sprintf("%s is set twice; %q from %s wins over %q", name, s.Value, s.Input, old.Value), "keep one of them")
 		}

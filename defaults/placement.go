@@ -9,14 +9,8 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
-// codeZeroIsUnset: The program reads a zero in that config field as "use the default".
-const codeZeroIsUnset Code = "zero-is-unset"
-
-// flagConfig names a component's config file. Without it, the component gets flags only.
-const flagConfig = "config"
-
 // placeSettings decides what carries each setting, and completes it from the catalog.
-func placeSettings(f *facts, c *component) {
+func placeSettings(c *component) {
 	if c.spec == nil || c.Setting(flagConfig) == nil {
 		c.ConfigAPIVersion = ""
 	} else {
@@ -32,7 +26,7 @@ func placeSettings(f *facts, c *component) {
 			s.shape = field.Type
 		}
 		if s.Via == "" {
-			s.Via = carrier(f, c, s, field)
+			s.Via = carrier(c, s, field)
 		}
 		if installed := c.installedSetting(s.Name()); installed != nil {
 			s.Implied = installed.Value == s.Value
@@ -47,7 +41,7 @@ func placeSettings(f *facts, c *component) {
 }
 
 // carrier prefers the config file, where the version has a field that can hold the value.
-func carrier(f *facts, c *component, s *Setting, field *catalog.Field) Via {
+func carrier(c *component, s *Setting, field *catalog.Field) Via {
 	switch {
 	case s.Flag == "" && c.ConfigAPIVersion == "":
 		c.fail(codeNoConfigFile, s.Input, fmt.Sprintf("%s has no flag, and %s is given no config file", s.Field, c.Name), "remove config from unset")
@@ -63,7 +57,7 @@ func carrier(f *facts, c *component, s *Setting, field *catalog.Field) Via {
 	lost := field.ZeroIsUnset && isZero(field.Type, s.Value) && !isZero(field.Type, field.Default)
 	// Only the kubelet lets a flag override its file.
 	if c.Name == Kubelet && s.Flag != "" {
-		if lost || f.Target == Kubeadm && kubeadmNeedsFlag(f, c, s) {
+		if lost {
 			return ViaFlag
 		}
 	} else if lost {
@@ -73,6 +67,7 @@ func carrier(f *facts, c *component, s *Setting, field *catalog.Field) Via {
 	return ViaFile
 }
 
+// isZero reports whether the text is the zero value of a type.
 func isZero(shape catalog.FieldType, text string) bool {
 	switch shape {
 	case catalog.Bool:
@@ -86,4 +81,19 @@ func isZero(shape catalog.FieldType, text string) bool {
 		return text == "" || err == nil && value == 0
 	}
 	return text == ""
+}
+
+// repeatSchedulerKubeconfig copies an installer's --kubeconfig into the file, beside which the flag is ignored.
+func repeatSchedulerKubeconfig(c *component) {
+	flag := c.Setting("kubeconfig")
+	if c.ConfigAPIVersion == "" || flag == nil || flag.Via != ViaFlag {
+		return
+	}
+	field := *flag
+	field.Flag, field.Field, field.Via, field.Implied = "", "clientConnection.kubeconfig", ViaFile, false
+	field.Reason = "repeats --kubeconfig, which the scheduler ignores beside --config"
+	if field.Source == FromInstaller {
+		field.Source = FromRule
+	}
+	c.Settings = append(c.Settings, field)
 }

@@ -2,8 +2,6 @@ package defaults
 
 import (
 	"slices"
-
-	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 // Plan is what a profile comes to. Its JSON form is the output of kubewiz show --json.
@@ -26,6 +24,8 @@ type Plan struct {
 	SharedKubelet Component `json:"-"`
 	// Files are those that the control plane's flags name, each by its absolute path on the node.
 	Files []File `json:"-"`
+	// Unwritten are the optional sections of a profile that the target does not write.
+	Unwritten []string `json:"-"`
 }
 
 // Component is one program and all that it is started with.
@@ -43,34 +43,6 @@ type Component struct {
 	ConfigAPIVersion string `json:"-"`
 	// Mounts are the host paths that its pod needs besides the installer's own.
 	Mounts []Mount `json:"-"`
-}
-
-// Setting is one flag or config field, with the story of its value.
-type Setting struct {
-	// Flag has no leading dashes. It and Field are both given wherever both exist.
-	Flag  string `json:"flag,omitempty"`
-	Field string `json:"field,omitempty"`
-	Via   Via    `json:"via"`
-	// Value is the text that the flag would take. A structured field without a flag gives compact JSON.
-	Value  string `json:"value"`
-	Source Source `json:"source"`
-	Reason string `json:"reason"`
-	// Replaced is the earlier stage's value or, failing that, the program's default.
-	Replaced string `json:"replaced,omitempty"`
-	// Input is the profile field that decided it, if one did.
-	Input string `json:"input,omitempty"`
-
-	// Repeats holds each value of a flag that is passed several times.
-	Repeats []string `json:"-"`
-	// Implied is true if the installer arrives at this value unasked, so that no file need say it.
-	Implied bool `json:"-"`
-	// Plumbing marks the installer's own file paths, which previews fold away.
-	Plumbing bool `json:"-"`
-
-	// data is the user's value for a structured field, which Value only depicts.
-	data any
-	// shape is the type of its config field.
-	shape catalog.FieldType
 }
 
 // Via says what carries a setting to its program.
@@ -162,10 +134,7 @@ func (c *Component) Setting(name string) *Setting {
 	return nil
 }
 
-// Name is the setting's flag or, where it has none, its field.
-func (s *Setting) Name() string {
-	if s.Flag != "" {
-		return s.Flag
-	}
-	return s.Field
+// Writes is false for a field in a section that the target does not write.
+func (p *Plan) Writes(path string) bool {
+	return !slices.ContainsFunc(p.Unwritten, func(section string) bool { return Within(path, section) })
 }

@@ -19,6 +19,8 @@ type Addresses struct {
 	PodsInSubnets bool      `json:"podsInSubnets,omitempty"`
 	Overlaps      []Overlap `json:"overlaps,omitempty"`
 	Capacity      Capacity  `json:"capacity"`
+	// PodsUnwritten is true where the pod range is a default that reaches no file.
+	PodsUnwritten bool `json:"-"`
 }
 
 // RangeKind is what a range of addresses is for.

@@ -3,14 +3,8 @@ package defaults
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
-)
-
-const (
-	// codeDuplicatePool: Two pools have one name, or a pool has the control plane's.
-	codeDuplicatePool Code = "duplicate-pool"
-	// codeInvalidSize: A number of nodes is negative or too large, or a minimum exceeds its maximum.
-	codeInvalidSize Code = "invalid-size"
 )
 
 const (
@@ -28,10 +22,7 @@ type nodePool struct {
 	version Version
 }
 
-const fieldControlPlane = "controlPlane"
-
-func poolField(name string) string { return "pools[" + name + "]" }
-
+// derivePools checks the pools, and fills in their sizes and versions.
 func derivePools(f *facts) {
 	if len(f.Pools) == 0 {
 		f.Pools = []Pool{{Name: "workers"}}
@@ -39,16 +30,17 @@ func derivePools(f *facts) {
 	taken := make(map[string]bool, len(f.Pools))
 	for i := range f.Pools {
 		pool := &f.Pools[i]
-		field := poolField(pool.Name)
+		field := PoolPath(pool.Name)
 		checkPoolName(f, pool.Name, field+".name", taken)
 		choose(f, &pool.Role, NodeRole, field+".role")
 		choose(f, &pool.OS, Linux, field+".os")
 		derivePoolSize(f, pool, field)
 		pool.KubernetesVersion = readVersion(f, pool.KubernetesVersion, f.version, field+".kubernetesVersion").String()
 
-		if pool.Role == APIServerRole && f.Target != KopsTarget {
+		if pool.Role == APIServerRole && !f.provides(svcAPIServerNodes) {
+			others := f.otherTargets(func(other Traits) bool { return slices.Contains(other.Provides, svcAPIServerNodes) })
 			f.fail(codeCannotExpress, field+".role", string(f.Target)+" has no nodes that run only the API server",
-				"use the kops target, or raise controlPlane.count")
+				orTarget("", firstOr(others))+", or raise controlPlane.count")
 		}
 		if pool.Role == BastionRole && !pool.Kubelet.empty() {
 			f.warn(codeUnusedSetting, field+".kubelet", "a bastion runs no kubelet", "remove these settings")
@@ -106,6 +98,7 @@ func sizeWithin(f *facts, size *int, least int, field string) *int {
 	return nil
 }
 
+// deriveNodePools lists the pools that run a kubelet.
 func deriveNodePools(f *facts) {
 	f.nodePools = make([]nodePool, 0, len(f.Pools)+1)
 	if plane := &f.ControlPlane; !plane.Hosted {
@@ -123,6 +116,6 @@ func deriveNodePools(f *facts) {
 			continue
 		}
 		version, _ := ParseVersion(pool.KubernetesVersion) // derivePools wrote it.
-		f.nodePools = append(f.nodePools, nodePool{Pool: pool, field: poolField(pool.Name), version: version})
+		f.nodePools = append(f.nodePools, nodePool{Pool: pool, field: PoolPath(pool.Name), version: version})
 	}
 }

@@ -14,6 +14,7 @@ const (
 	reasonLeaderElect    = "only one copy acts at a time, however many nodes run it"
 	reasonManifests      = "the kubelet runs the pods that it finds in this folder"
 	reasonNoAnonymous    = "a caller without credentials is refused"
+	reasonOthersAllocate = "the controller manager or the plugin gives out pod addresses"
 	reasonOwnCredentials = "each controller acts under an account of its own, with no more rights than it needs"
 	reasonPodRanges      = "the ranges that pods get their addresses from"
 	reasonPrivileged     = "kube-proxy and network plugins run as privileged pods"

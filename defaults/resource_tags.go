@@ -9,9 +9,6 @@ import (
 	"strings"
 )
 
-// codeReservedTag: A tag's key is one by which Kubernetes or kOps tells whose a resource is.
-const codeReservedTag Code = "reserved-tag"
-
 const (
 	tagClusterPrefix = "kubernetes.io/cluster/"
 	tagRolePrefix    = "k8s.io/role/"
@@ -39,7 +36,7 @@ func checkTags(f *facts) {
 	check("cloud.tags", f.Cloud.Tags)
 	for i := range f.Pools {
 		if pool := &f.Pools[i]; len(pool.Tags) > 0 {
-			check(poolField(pool.Name)+".tags", pool.Tags)
+			check(PoolPath(pool.Name)+".tags", pool.Tags)
 		}
 	}
 }
@@ -85,7 +82,7 @@ func poolTags(f *facts, group machineGroup, name string) map[string]string {
 	tags := ownedTags(f, name)
 	maps.Copy(tags, group.Tags)
 	labels := make(map[string]string, len(group.Labels)+3)
-	if f.Target == KopsTarget && f.Cloud.Provider != Azure {
+	if f.provides(svcMachines) && f.Cloud.Provider != Azure {
 		for _, label := range group.roleLabels() {
 			labels[label] = ""
 		}

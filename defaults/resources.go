@@ -39,15 +39,15 @@ func resources(f *facts) []Resource {
 		list = append(list, Resource{networkResource, name, ownedTags(f, name)})
 	}
 	for _, subnet := range f.CIDRs.Subnets {
-		if f.Cloud.Provider.traits().carved {
+		if f.Cloud.Provider.Traits().HasSubnets {
 			list = append(list, subnetOf(f, subnet))
 		}
 	}
 
-	if f.Access.API == APIByLoadBalancer || f.Target != KopsTarget && f.Access.API == "" && !f.ControlPlane.Hosted && *f.ControlPlane.Count > 1 {
+	if f.Access.API == APIByLoadBalancer || !f.provides(svcAPIEndpoint) && f.Access.API == "" && !f.ControlPlane.Hosted && *f.ControlPlane.Count > 1 {
 		list = append(list, loadBalancer(f, "api"))
 	}
-	if f.Target == KopsTarget && f.Cloud.Provider == AWS && (f.Access.Bastion || f.hasBastionPool()) {
+	if f.provides(svcMachines) && f.Cloud.Provider == AWS && (f.Access.Bastion || f.hasBastionPool()) {
 		list = append(list, loadBalancer(f, "bastion"))
 	}
 	for _, group := range machineGroups(f) {
@@ -69,7 +69,7 @@ func machineGroups(f *facts) []machineGroup {
 	groups := make([]machineGroup, 0, len(f.Pools)+2)
 	switch plane := &f.ControlPlane; {
 	case plane.Hosted:
-	case f.Target == KopsTarget && len(plane.Groups) > 0:
+	case len(f.controlPlaneGroups()) > 0:
 		for _, group := range plane.Groups {
 			groups = append(groups, machineGroup{Pool{Name: group.Name}, true})
 		}
@@ -80,7 +80,7 @@ func machineGroups(f *facts) []machineGroup {
 		groups = append(groups, machineGroup{Pool: pool})
 	}
 	if f.addsBastion() {
-		groups = append(groups, machineGroup{Pool: Pool{Name: kopsBastions, Role: BastionRole}})
+		groups = append(groups, machineGroup{Pool: Pool{Name: bastionGroup, Role: BastionRole}})
 	}
 	return groups
 }
@@ -123,7 +123,7 @@ func loadBalancer(f *facts, prefix string) Resource {
 		label, _, _ := strings.Cut(f.Name, ".")
 		name = prefix + "-" + label
 		name = name[:min(len(name), longestLoadBalancerName)]
-	case f.Target != KopsTarget || provider == AWS:
+	case !f.provides(svcMachines) || provider == AWS:
 	case provider == Azure:
 		name = prefix + "-" + f.Name
 	case provider == GCE || provider == DigitalOcean:

@@ -8,26 +8,15 @@ import (
 	"strings"
 )
 
-const (
-	// codeBadSubnet: A subnet lacks a name or zone, or has a property that this cloud or target does not take.
-	codeBadSubnet Code = "bad-subnet"
-	// codeUnknownSubnet: No subnet has this name.
-	codeUnknownSubnet Code = "unknown-subnet"
-	// codeAmbiguousSubnet: Several subnets have this name.
-	codeAmbiguousSubnet Code = "ambiguous-subnet"
-	// codeMixedSubnets: A pool's subnets are not all of one type.
-	codeMixedSubnets Code = "mixed-subnets"
-)
-
 // checkSubnets checks what the user said of subnets, but for their IPv4 ranges.
 func checkSubnets(f *facts) {
-	if len(f.addressing.chosen.Subnets) == 0 {
+	if len(f.chosenCIDRs.Subnets) == 0 {
 		return
 	}
-	subnets, provider, kops := f.CIDRs.Subnets, f.Cloud.Provider, f.Target == KopsTarget
-	cloud := provider.traits()
-	if kops && f.ipAliases() && len(subnets) > 1 {
-		f.fail(codeBadSubnet, fieldSubnets, "with IP aliases, kOps takes exactly one subnet", "keep one, or choose another plugin")
+	subnets, provider := f.CIDRs.Subnets, f.Cloud.Provider
+	cloud := provider.Traits()
+	if len(subnets) > 1 {
+		f.reportRefusal(codeBadSubnet, fieldSubnets, askSeveralSubnets)
 	}
 	seen := map[string]bool{}
 	for _, subnet := range subnets {
@@ -42,11 +31,11 @@ func checkSubnets(f *facts) {
 
 		if subnet.Zone != "" {
 			checkZone(f, path+".zone", subnet.Zone)
-		} else if kops && !cloud.regional && subnet.ID == "" && provider != Metal {
-			f.fail(codeBadSubnet, path+".zone", "a subnet on "+cloud.title+" lies in one zone", "name one of "+strings.Join(f.Cloud.Zones, ", "))
+		} else if f.provides(svcSubnets) && !cloud.Regional && subnet.ID == "" && provider != Metal {
+			f.fail(codeBadSubnet, path+".zone", "a subnet on "+cloud.Title+" lies in one zone", "name one of "+strings.Join(f.Cloud.Zones, ", "))
 		}
-		if kops && (subnet.ID == "") != (subnets[0].ID == "") {
-			f.fail(codeBadSubnet, path+".id", "kOps shares all of its subnets or none", "give every subnet an id or none, or use the kubeadm target")
+		if (subnet.ID == "") != (subnets[0].ID == "") {
+			f.reportRefusal(codeBadSubnet, path+".id", askMixedSubnets)
 		}
 		if subnet.ID != "" && provider == AWS && f.Cloud.NetworkID == "" {
 			f.warn(codeBadSubnet, "cloud.networkID", "an existing subnet lies in an existing VPC, and none is named", "give the VPC's id")
@@ -56,8 +45,8 @@ func checkSubnets(f *facts) {
 		}
 		switch {
 		case subnet.IPv6CIDR == "":
-		case kops && provider != AWS:
-			f.fail(codeBadSubnet, path+".ipv6CIDR", "kOps takes a subnet's IPv6 range on AWS only", "remove it, or use the kubeadm target")
+		case f.refuses(askSubnetIPv6):
+			f.reportRefusal(codeBadSubnet, path+".ipv6CIDR", askSubnetIPv6)
 		case !soundIPv6Block(subnet.IPv6CIDR):
 			f.fail(codeBadCIDR, path+".ipv6CIDR", fmt.Sprintf("%.50q is not an IPv6 range without host bits", subnet.IPv6CIDR),
 				"write a range such as 2001:db8:0:1::/64, or /64#1 for the second /64 of the VPC's")
@@ -81,7 +70,7 @@ func placePools(f *facts) {
 	workers, controlPlane := f.subnetsOfType(PrivateSubnet, PublicSubnet, DualStackSubnet), f.controlPlaneSubnets()
 	for i := range f.Pools {
 		pool := &f.Pools[i]
-		path := poolField(pool.Name)
+		path := PoolPath(pool.Name)
 		pool.Zones, pool.Subnets = distinct(pool.Zones), distinct(pool.Subnets)
 		for _, zone := range pool.Zones {
 			checkZone(f, path+".zones", zone)
@@ -102,7 +91,7 @@ func placePools(f *facts) {
 				pool.Zones = append(pool.Zones, subnet.Zone)
 			}
 		}
-		if len(pool.Zones) == 0 && f.Cloud.Provider.traits().regional {
+		if len(pool.Zones) == 0 && f.Cloud.Provider.Traits().Regional {
 			pool.Zones = slices.Clone(f.Cloud.Zones)
 		}
 		slices.Sort(pool.Zones)

@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	// codeSubnetRange: A subnet lies outside the network, or the network has no room left for it.
-	codeSubnetRange Code = "subnet-range"
 
 	// maxBlocks is how finely kOps cuts a network, and again the block that holds the utility subnets.
 	maxBlocks = 8
@@ -28,7 +26,7 @@ func (p *addressPlan) planSubnets() {
 	for i := range subnets {
 		subnet := &subnets[i]
 		subnet.Type = cmp.Or(subnet.Type, SubnetType(p.f.Networking.Topology))
-		if !p.f.Cloud.Provider.traits().regional && subnet.ID == "" && len(p.f.Cloud.Zones) == 1 {
+		if !p.f.Cloud.Provider.Traits().Regional && subnet.ID == "" && len(p.f.Cloud.Zones) == 1 {
 			subnet.Zone = cmp.Or(subnet.Zone, p.f.Cloud.Zones[0])
 		}
 		if subnet.CIDR != "" && len(p.chosen.Subnets) > 0 {
@@ -38,11 +36,10 @@ func (p *addressPlan) planSubnets() {
 		}
 	}
 
-	kops := p.f.Target == KopsTarget
 	switch network, _ := firstOf(IPv4, p.network); {
-	case kops && p.f.Cloud.Provider == GCE:
+	case p.subnetsStandAlone():
 		p.allotOnGCE()
-	case network.IsValid() && (p.f.Cloud.Provider.traits().carved || !kops):
+	case network.IsValid() && (p.f.Cloud.Provider.Traits().HasSubnets || !p.f.provides(svcSubnets)):
 		p.carve(network)
 	}
 	for i := range subnets {
@@ -50,11 +47,16 @@ func (p *addressPlan) planSubnets() {
 	}
 }
 
+// subnetsStandAlone reports whether the installer makes subnets in a network that has no range, as on GCE.
+func (p *addressPlan) subnetsStandAlone() bool {
+	return p.f.provides(svcSubnets) && p.f.Cloud.Provider == GCE
+}
+
 // usualSubnets names them as kOps's generator does. Only those that are a whole further network range get one here.
 func (p *addressPlan) usualSubnets() []Subnet {
-	f, cloud := p.f, p.f.Cloud.Provider.traits()
+	f, cloud := p.f, p.f.Cloud.Provider.Traits()
 	networks := slices.DeleteFunc(slices.Clone(p.filled.Network), looksIPv6)
-	if f.Target != KopsTarget && (!cloud.carved || len(networks) == 0) {
+	if !f.provides(svcSubnets) && (!cloud.HasSubnets || len(networks) == 0) {
 		return nil
 	}
 	var subnets []Subnet
@@ -69,13 +71,13 @@ func (p *addressPlan) usualSubnets() []Subnet {
 		for _, zone := range slices.Sorted(slices.Values(zones)) {
 			subnets = append(subnets, Subnet{Name: zone, Zone: zone})
 		}
-		for i := 1; i < len(networks) && cloud.carved; i++ {
+		for i := 1; i < len(networks) && cloud.HasSubnets; i++ {
 			zone := zones[(i-1)%len(zones)]
 			subnets = append(subnets, Subnet{Name: zone + "-" + strconv.Itoa(i), Zone: zone, CIDR: networks[i]})
 		}
 	}
 
-	if f.Networking.Topology == PrivateTopology && cloud.carved {
+	if f.Networking.Topology == PrivateTopology && cloud.HasSubnets {
 		private := slices.Clip(subnets)
 		companions := func(prefix string, kind SubnetType) {
 			for _, subnet := range private {
@@ -167,7 +169,7 @@ func (p *addressPlan) allot(i int, block netip.Prefix) {
 }
 
 func (p *addressPlan) checkSubnetRange(i int) {
-	subnet, name, cloud := p.subnets[i], p.filled.Subnets[i].Name, p.f.Cloud.Provider.traits()
+	subnet, name, cloud := p.subnets[i], p.filled.Subnets[i].Name, p.f.Cloud.Provider.Traits()
 	networks := usable(p.network)
 	switch {
 	case !subnet.IsValid():
@@ -181,8 +183,8 @@ func (p *addressPlan) checkSubnetRange(i int) {
 		} else {
 			p.refuse(p.subnetSpot(i), codeSubnetRange, message, "set cidrs.network to a range that holds it")
 		}
-	case subnet.Addr().Is4() && subnet.Bits() > cloud.smallestSubnet:
-		p.refuse(p.subnetSpot(i), codeCIDRSize, fmt.Sprintf("subnet %q comes to %s, and the smallest on %s is a /%d", name, subnet, cloud.title, cloud.smallestSubnet), "")
+	case subnet.Addr().Is4() && subnet.Bits() > cloud.SmallestSubnet:
+		p.refuse(p.subnetSpot(i), codeCIDRSize, fmt.Sprintf("subnet %q comes to %s, and the smallest on %s is a /%d", name, subnet, cloud.Title, cloud.SmallestSubnet), "")
 	}
 }
 

@@ -49,66 +49,6 @@ func taintsText(items []any) (string, bool) {
 	return strings.Join(texts, ","), true
 }
 
-// Data returns the value as the component's config file holds it, in the types of a Tree.
-func (s *Setting) Data() any {
-	if s.data != nil {
-		return s.data
-	}
-	if s.Flag == flagTaints {
-		return mapItems(catalog.Items(s.Value), func(text string) any {
-			t := parseTaint(text)
-			data := Tree{"key": t.key, "effect": t.effect}
-			if t.value != "" {
-				data["value"] = t.value
-			}
-			return data
-		})
-	}
-	switch s.shape {
-	case catalog.Strings:
-		return mapItems(catalog.Items(s.Value), func(item string) any { return item })
-	case catalog.StringMap, catalog.BoolMap:
-		entries := Tree{}
-		for _, item := range catalog.Items(s.Value) {
-			key, value, _ := strings.Cut(item, pairSeparator(s.Flag))
-			entries[strings.TrimSpace(key)] = scalarData(s.shape, strings.TrimSpace(value))
-		}
-		return entries
-	}
-	return scalarData(s.shape, s.Value)
-}
-
-// scalarData leaves text that does not fit its type as it is: the check has reported it.
-func scalarData(shape catalog.FieldType, text string) any {
-	switch shape {
-	case catalog.Bool, catalog.BoolMap:
-		if value, err := strconv.ParseBool(text); err == nil {
-			return value
-		}
-	case catalog.Duration:
-		// logging.flushFrequency also takes nanoseconds, as a number.
-		if value, err := strconv.ParseInt(text, 10, 64); err == nil && value != 0 {
-			return json.Number(strconv.FormatInt(value, 10))
-		}
-	case catalog.Int:
-		if value, err := strconv.ParseInt(text, 0, 64); err == nil {
-			return json.Number(strconv.FormatInt(value, 10))
-		}
-	case catalog.Float:
-		if value, err := strconv.ParseFloat(text, 64); err == nil {
-			return json.Number(strconv.FormatFloat(value, 'f', -1, 64))
-		}
-	}
-	return text
-}
-
-func pairSeparator(flag string) string {
-	if flag == flagEvictionHard || flag == "eviction-soft" {
-		return "<"
-	}
-	return "="
-}
-
 // quantityAsNumber turns 500m into 0.5 and 2k into 2000, and leaves other text alone.
 func quantityAsNumber(text string) string {
 	for suffix, exponent := range map[string]string{"m": "e-3", "k": "e3"} {

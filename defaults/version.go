@@ -38,13 +38,14 @@ func (v Version) String() string {
 	return "1." + strconv.Itoa(v.Minor) + "." + strconv.Itoa(v.Patch) + v.Suffix
 }
 
-// Minors returns the oldest and newest minors that the target is known to take.
-func (t Target) Minors() (oldest, newest int) {
-	if t == Plain {
-		return 6, catalog.Newest()
-	}
-	return 24, catalog.Newest()
-}
+// FlagsOnly reports whether the version is older than the catalog, so that components get flags and no config file.
+func (v Version) FlagsOnly() bool { return v.Minor < catalog.Oldest }
 
-// imageTag spells a version as image tags do, which cannot hold a plus sign.
-func imageTag(version Version) string { return strings.ReplaceAll(version.String(), "+", "_") }
+// NeedsTokenIssuer reports whether the API server must be given an issuer and a key for pods' tokens.
+func (v Version) NeedsTokenIssuer() bool { return v.Minor >= 20 }
+
+// HasDockershim reports whether the kubelet can still run containers and wire pods by itself.
+func (v Version) HasDockershim() bool { return v.Minor < 24 }
+
+// HasInTreeClouds reports whether any cloud's code is still built in.
+func (v Version) HasInTreeClouds() bool { return v.Minor < 31 }

@@ -1,4 +1,4 @@
-// Package cloud knows each cloud's regions, zones and machine types. A provider is named as in a profile.
+// Package cloud holds the tables of clouds and network plugins, and each cloud's regions, zones and machine types. Names are as in a profile.
 // The lists age, so a name that they lack is doubtful, never wrong.
 package cloud
 

@@ -60,8 +60,8 @@ bench:
 # Rewrites the tables of AWS machine types and of kOps's fields.
 tables:
 	go generate ./defaults/cloud
-	go run ./internal/dev/realkops/fields > defaults/kops_fields.new
-	mv defaults/kops_fields.new defaults/kops_fields.tsv
+	go run ./internal/dev/realkops/fields > defaults/internal/kopsfacts/fields.new
+	mv defaults/internal/kopsfacts/fields.new defaults/internal/kopsfacts/fields.tsv
 
 # Needs GoReleaser. Builds the release archives into dist/.
 snapshot:

@@ -10,6 +10,10 @@ import (
 	"testing"
 
 	"github.com/kubewiz/kubewiz/defaults/cidr"
+	"github.com/kubewiz/kubewiz/defaults/internal/address"
+	"github.com/kubewiz/kubewiz/defaults/internal/phrase"
+	"github.com/kubewiz/kubewiz/defaults/internal/seq"
+	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
 func oneOf[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
@@ -29,22 +33,22 @@ func typedRange(random *rand.Rand, ipv6 bool) string {
 	return netip.MustParsePrefix(text).Masked().String()
 }
 
-func randomAddressProfile(random *rand.Rand) Profile {
-	p := Profile{Name: "case.example.com", KubernetesVersion: oneOf(random, "1.33.4", "1.34.3"), Target: oneOf(random, Kubeadm, KopsTarget, Plain)}
-	p.Cloud.Provider = oneOf(random, Metal, AWS, AWS, GCE, Azure, Hetzner)
-	p.Networking = Networking{
-		Plugin:   oneOf(random, Calico, Flannel, Kindnet, map[Provider]Plugin{AWS: oneOf(random, AWSVPC, CiliumENI), Azure: AzureCNI}[p.Cloud.Provider]),
-		IPFamily: oneOf(random, IPv4, IPv4, IPv4, DualStack, IPv6), Topology: oneOf(random, PublicTopology, PrivateTopology),
+func randomAddressProfile(random *rand.Rand) model.Profile {
+	p := model.Profile{Name: "case.example.com", KubernetesVersion: oneOf(random, "1.33.4", "1.34.3"), Target: oneOf(random, model.Kubeadm, model.KopsTarget, model.Plain)}
+	p.Cloud.Provider = oneOf(random, model.Metal, model.AWS, model.AWS, model.GCE, model.Azure, model.Hetzner)
+	p.Networking = model.Networking{
+		Plugin:   oneOf(random, model.Calico, model.Flannel, model.Kindnet, map[model.Provider]model.Plugin{model.AWS: oneOf(random, model.AWSVPC, model.CiliumENI), model.Azure: model.AzureCNI}[p.Cloud.Provider]),
+		IPFamily: oneOf(random, model.IPv4, model.IPv4, model.IPv4, model.DualStack, model.IPv6), Topology: oneOf(random, model.PublicTopology, model.PrivateTopology),
 	}
-	if p.Cloud.Provider == AWS {
+	if p.Cloud.Provider == model.AWS {
 		p.Cloud.Zones = []string{"us-east-1a", "us-east-1b", "us-east-1c"}[:1+random.IntN(3)]
 	}
-	p.Pools = []Pool{{Name: "a", Max: new(oneOf(random, 2, 5, 40, 300))}}
+	p.Pools = []model.Pool{{Name: "a", Max: new(oneOf(random, 2, 5, 40, 300))}}
 	sometimes := func() bool { return random.IntN(3) == 0 }
 	for _, list := range []*[]string{&p.CIDRs.Pods, &p.CIDRs.Services} {
 		if sometimes() {
-			*list = []string{typedRange(random, p.Networking.IPFamily == IPv6)}
-			if p.Networking.IPFamily == DualStack && !sometimes() {
+			*list = []string{typedRange(random, p.Networking.IPFamily == model.IPv6)}
+			if p.Networking.IPFamily == model.DualStack && !sometimes() {
 				*list = slices.Insert(*list, random.IntN(2), typedRange(random, true))
 			}
 		}
@@ -55,7 +59,7 @@ func randomAddressProfile(random *rand.Rand) Profile {
 		}
 	}
 	for i := 0; sometimes(); i++ {
-		p.CIDRs.Subnets = append(p.CIDRs.Subnets, Subnet{Name: strconv.Itoa(i), Zone: firstOr(p.Cloud.Zones), CIDR: when(!sometimes(), typedRange(random, false))})
+		p.CIDRs.Subnets = append(p.CIDRs.Subnets, model.Subnet{Name: strconv.Itoa(i), Zone: seq.First(p.Cloud.Zones), CIDR: phrase.When(!sometimes(), typedRange(random, false))})
 	}
 	if random.IntN(9) == 0 {
 		p.CIDRs.NodeMaskIPv4 = new(random.IntN(35))
@@ -70,29 +74,28 @@ func randomAddressProfile(random *rand.Rand) Profile {
 }
 
 // withSuggestion does what --set would do.
-func withSuggestion(t *testing.T, profile Profile, d Diagnostic) Profile {
+func withSuggestion(t *testing.T, profile model.Profile, d model.Diagnostic) model.Profile {
 	t.Helper()
 	if name, isSubnet := strings.CutPrefix(d.Field, "cidrs.subnets["); isSubnet {
 		changed := profile.Clone()
 		if len(changed.CIDRs.Subnets) == 0 {
-			changed.CIDRs.Subnets = []Subnet{{Name: strings.TrimSuffix(name, "].cidr")}}
+			changed.CIDRs.Subnets = []model.Subnet{{Name: strings.TrimSuffix(name, "].cidr")}}
 		}
-		changed.CIDRs.Subnets[slices.IndexFunc(changed.CIDRs.Subnets, func(s Subnet) bool { return s.Name+"].cidr" == name })].CIDR = d.Suggestion
+		changed.CIDRs.Subnets[slices.IndexFunc(changed.CIDRs.Subnets, func(s model.Subnet) bool { return s.Name+"].cidr" == name })].CIDR = d.Suggestion
 		return changed
 	}
 	changed, values := profile.Clone(), strings.Split(d.Suggestion, ",")
 	switch ranges := &changed.CIDRs; d.Field {
-	case fieldClusterDNS:
+	case model.FieldClusterDNS:
 		ranges.ClusterDNS = d.Suggestion
-	case fieldMaskIPv4, fieldMaskIPv6:
+	case model.FieldMaskIPv4, model.FieldMaskIPv6:
 		length, err := strconv.Atoi(d.Suggestion)
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, mask := ranges.mask(maskFamily(d.Field))
-		*mask = &length
+		*map[string]**int{model.FieldMaskIPv4: &ranges.NodeMaskIPv4, model.FieldMaskIPv6: &ranges.NodeMaskIPv6}[d.Field] = &length
 	default:
-		*map[string]*[]string{fieldNetwork: &ranges.Network, fieldPods: &ranges.Pods, fieldServices: &ranges.Services, fieldReserved: &ranges.Reserved}[d.Field] = values
+		*map[string]*[]string{model.FieldNetwork: &ranges.Network, model.FieldPods: &ranges.Pods, model.FieldServices: &ranges.Services, model.FieldReserved: &ranges.Reserved}[d.Field] = values
 	}
 	return changed
 }
@@ -107,18 +110,18 @@ func TestTakingASuggestionClearsItsFaultAndAddsNoError(t *testing.T) {
 			if !strings.HasPrefix(d.Field, "cidrs.") {
 				continue
 			}
-			if d.Severity == Error {
+			if d.Severity == model.Error {
 				errors++
 			}
 			if d.Suggestion == "" {
 				continue
 			}
-			if d.Severity == Error {
+			if d.Severity == model.Error {
 				suggested++
 			}
 			for _, after := range Resolve(withSuggestion(t, profile, d)).Diagnostics {
-				same := func(other Diagnostic) bool { return other.Code == after.Code && other.Field == after.Field }
-				if same(d) || after.Severity == Error && !slices.ContainsFunc(before.Diagnostics, same) {
+				same := func(other model.Diagnostic) bool { return other.Code == after.Code && other.Field == after.Field }
+				if same(d) || after.Severity == model.Error && !slices.ContainsFunc(before.Diagnostics, same) {
 					t.Fatalf("%s %s %+v %+v\n  taking %+v\n  leaves %+v", profile.Target, profile.Cloud.Provider, profile.Networking, profile.CIDRs, d, after)
 				}
 			}
@@ -137,7 +140,9 @@ func TestAPlanWithoutErrorsHasNoOverlapAndItsSubnetsFit(t *testing.T) {
 	for range 800 {
 		profile := randomAddressProfile(random)
 		plan := Resolve(profile)
-		if slices.ContainsFunc(plan.Diagnostics, func(d Diagnostic) bool { return d.Severity == Error && strings.HasPrefix(d.Field, "cidrs.") }) {
+		if slices.ContainsFunc(plan.Diagnostics, func(d model.Diagnostic) bool {
+			return d.Severity == model.Error && strings.HasPrefix(d.Field, "cidrs.")
+		}) {
 			continue
 		}
 		sound++
@@ -170,10 +175,10 @@ func TestHugeListsAreRefused(t *testing.T) {
 	for i := range 5000 {
 		text := fmt.Sprintf("10.%d.%d.1/20", i/256, i%256)
 		profile.CIDRs.Reserved, profile.CIDRs.Network = append(profile.CIDRs.Reserved, text), append(profile.CIDRs.Network, text)
-		profile.CIDRs.Subnets = append(profile.CIDRs.Subnets, Subnet{Name: text, CIDR: text, Zone: text})
+		profile.CIDRs.Subnets = append(profile.CIDRs.Subnets, model.Subnet{Name: text, CIDR: text, Zone: text})
 	}
 	diagnostics := Resolve(profile).Diagnostics
-	if refused := countFunc(diagnostics, func(d Diagnostic) bool { return d.Code == codeTooManyRanges }); refused != 3 || len(diagnostics) > 10*maxRanges {
+	if refused := seq.Count(diagnostics, func(d model.Diagnostic) bool { return d.Code == model.CodeTooManyRanges }); refused != 3 || len(diagnostics) > 10*address.MaxRanges {
 		t.Errorf("%d lists are refused, among %d diagnostics", refused, len(diagnostics))
 	}
 }

@@ -4,52 +4,54 @@ import (
 	"cmp"
 	"strings"
 	"testing"
+
+	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
 func TestEveryCloudResolvesFromDefaults(t *testing.T) {
-	for _, target := range Kubeadm.Choices() {
-		for _, provider := range Metal.Choices() {
-			for _, topology := range PublicTopology.Choices() {
+	for _, target := range model.Kubeadm.Choices() {
+		for _, provider := range model.Metal.Choices() {
+			for _, topology := range model.PublicTopology.Choices() {
 				expectFindings(t, []finding{{profile: "target: " + target + ", cloud: {provider: " + provider + "}, networking: {topology: " + topology + "}"}})
 			}
 		}
 	}
-	for plugin, traits := range networkPlugins {
-		expectFindings(t, []finding{{profile: "cloud: {provider: " + string(cmp.Or(traits.cloud, Azure)) + "}, networking: {plugin: " + string(plugin) + "}"}})
+	for _, plugin := range model.Calico.Choices() {
+		expectFindings(t, []finding{{profile: "cloud: {provider: " + cmp.Or(model.Plugin(plugin).Traits().Cloud, "azure") + "}, networking: {plugin: " + plugin + "}"}})
 	}
 }
 
 func TestChoicesThatDoNotFit(t *testing.T) {
 	const kops = "target: kops, cloud: {provider: aws}, "
 	expectFindings(t, []finding{
-		{profile: "cloud: {provider: gce}, networking: {plugin: aws-vpc}", code: codePluginMisfit, field: fieldPlugin, says: "AWS only"},
-		{profile: "target: kops, cloud: {provider: azure}, networking: {plugin: azure-cni}", code: codePluginMisfit, field: fieldPlugin},
-		{profile: kops + "networking: {plugin: external}", code: codePluginMisfit, field: fieldPlugin},
-		{profile: kops + "kubernetesVersion: 1.37.0, networking: {plugin: kopeio}", code: codePluginMisfit, field: fieldPlugin},
-		{profile: "cloud: {provider: gce, controller: none}, networking: {plugin: gce-alias}", code: codePluginMisfit, field: fieldPlugin},
-		{profile: kops + "networking: {plugin: kubenet, topology: private}", code: codeTopologyMisfit, field: "networking.topology"},
+		{profile: "cloud: {provider: gce}, networking: {plugin: aws-vpc}", code: model.CodePluginMisfit, field: model.FieldPlugin, says: "AWS only"},
+		{profile: "target: kops, cloud: {provider: azure}, networking: {plugin: azure-cni}", code: model.CodePluginMisfit, field: model.FieldPlugin},
+		{profile: kops + "networking: {plugin: external}", code: model.CodePluginMisfit, field: model.FieldPlugin},
+		{profile: kops + "kubernetesVersion: 1.37.0, networking: {plugin: kopeio}", code: model.CodePluginMisfit, field: model.FieldPlugin},
+		{profile: "cloud: {provider: gce, controller: none}, networking: {plugin: gce-alias}", code: model.CodePluginMisfit, field: model.FieldPlugin},
+		{profile: kops + "networking: {plugin: kubenet, topology: private}", code: model.CodeTopologyMisfit, field: "networking.topology"},
 
 		{profile: "networking: {plugin: kubenet, policy: calico}"},
-		{profile: "networking: {policy: calico}", code: codePolicyMisfit, field: "networking.policy"},
-		{profile: "networking: {plugin: kubenet, policy: azure}", code: codePolicyMisfit, field: "networking.policy"},
-		{profile: kops + "networking: {plugin: kubenet, policy: calico}", code: codePolicyMisfit, field: "networking.policy"},
+		{profile: "networking: {policy: calico}", code: model.CodePolicyMisfit, field: "networking.policy"},
+		{profile: "networking: {plugin: kubenet, policy: azure}", code: model.CodePolicyMisfit, field: "networking.policy"},
+		{profile: kops + "networking: {plugin: kubenet, policy: calico}", code: model.CodePolicyMisfit, field: "networking.policy"},
 
 		{profile: kops + "networking: {ipFamily: ipv6}"},
-		{profile: kops + "networking: {ipFamily: dual}", code: codeFamilyMisfit, field: fieldIPFamily},
-		{profile: kops + "networking: {ipFamily: ipv6, plugin: flannel}", code: codeFamilyMisfit, field: fieldIPFamily},
-		{profile: "target: kops, cloud: {provider: gce}, networking: {ipFamily: ipv6}", code: codeFamilyMisfit, field: fieldIPFamily},
-		{profile: "cloud: {provider: aws}, networking: {ipFamily: dual, plugin: aws-vpc}", code: codeFamilyMisfit, field: fieldIPFamily},
-		{profile: "cloud: {provider: digitalocean}, networking: {ipFamily: ipv6}", code: codeFamilyMisfit, field: fieldIPFamily},
-		{profile: "target: plain, kubernetesVersion: 1.20.3, networking: {ipFamily: dual}", code: codeFamilyMisfit, field: fieldIPFamily},
+		{profile: kops + "networking: {ipFamily: dual}", code: model.CodeFamilyMisfit, field: model.FieldIPFamily},
+		{profile: kops + "networking: {ipFamily: ipv6, plugin: flannel}", code: model.CodeFamilyMisfit, field: model.FieldIPFamily},
+		{profile: "target: kops, cloud: {provider: gce}, networking: {ipFamily: ipv6}", code: model.CodeFamilyMisfit, field: model.FieldIPFamily},
+		{profile: "cloud: {provider: aws}, networking: {ipFamily: dual, plugin: aws-vpc}", code: model.CodeFamilyMisfit, field: model.FieldIPFamily},
+		{profile: "cloud: {provider: digitalocean}, networking: {ipFamily: ipv6}", code: model.CodeFamilyMisfit, field: model.FieldIPFamily},
+		{profile: "target: plain, kubernetesVersion: 1.20.3, networking: {ipFamily: dual}", code: model.CodeFamilyMisfit, field: model.FieldIPFamily},
 		{profile: "target: plain, kubernetesVersion: 1.21.2, networking: {ipFamily: dual}"},
-		{profile: "cloud: {provider: azure}, networking: {ipFamily: dual}", severity: Warning, code: codeFamilyMisfit, field: fieldIPFamily},
+		{profile: "cloud: {provider: azure}, networking: {ipFamily: dual}", severity: model.Warning, code: model.CodeFamilyMisfit, field: model.FieldIPFamily},
 
-		{profile: "cloud: {controller: external}", code: codeControllerMisfit, field: fieldController, suggests: "none"},
-		{profile: "target: kops, cloud: {provider: aws, controller: none}", code: codeControllerMisfit, field: fieldController},
-		{profile: "cloud: {provider: hetzner, controller: in-tree}", code: codeControllerMisfit, field: fieldController, says: "never"},
+		{profile: "cloud: {controller: external}", code: model.CodeControllerMisfit, field: model.FieldController, suggests: "none"},
+		{profile: "target: kops, cloud: {provider: aws, controller: none}", code: model.CodeControllerMisfit, field: model.FieldController},
+		{profile: "cloud: {provider: hetzner, controller: in-tree}", code: model.CodeControllerMisfit, field: model.FieldController, says: "never"},
 		{profile: "kubernetesVersion: 1.26.0, cloud: {provider: aws, controller: in-tree}"},
-		{profile: "kubernetesVersion: 1.27.0, cloud: {provider: aws, controller: in-tree}", code: codeControllerMisfit, field: fieldController, says: "1.27"},
-		{profile: "kubernetesVersion: 1.30.0, cloud: {provider: gce, controller: in-tree}", code: codeControllerMisfit, field: fieldController, says: "DisableCloudProviders"},
+		{profile: "kubernetesVersion: 1.27.0, cloud: {provider: aws, controller: in-tree}", code: model.CodeControllerMisfit, field: model.FieldController, says: "1.27"},
+		{profile: "kubernetesVersion: 1.30.0, cloud: {provider: gce, controller: in-tree}", code: model.CodeControllerMisfit, field: model.FieldController, says: "DisableCloudProviders"},
 		{profile: "kubernetesVersion: 1.30.0, cloud: {provider: gce, controller: in-tree}, components: {kubelet: {featureGates: {DisableCloudProviders: false}}," +
 			" kube-controller-manager: {flags: {feature-gates: [DisableCloudProviders=false]}}}"},
 	})
@@ -72,11 +74,11 @@ func TestRegionAndZonesFollowEachOther(t *testing.T) {
 		}
 	}
 	expectFindings(t, []finding{
-		{profile: "cloud: {provider: aws, region: xx-new-9}", severity: Warning, code: codeUnknownLocation, field: "cloud.region"},
-		{profile: "cloud: {provider: aws, zones: [us-east-1z]}", severity: Warning, code: codeUnknownLocation, field: fieldZones},
-		{profile: "cloud: {provider: aws, region: eu-west-1, zones: [us-east-1a]}", code: codeZoneMisfit, field: fieldZones},
-		{profile: "target: kops, cloud: {provider: hetzner, zones: [fsn1, nbg1]}", code: codeZoneMisfit, field: fieldZones, suggests: "fsn1"},
-		{profile: "cloud: {provider: aws, zones: [us-east-1a]}, pools: [{name: a, zones: [us-east-1b]}]", code: codeZoneMisfit, field: "pools[a].zones"},
+		{profile: "cloud: {provider: aws, region: xx-new-9}", severity: model.Warning, code: model.CodeUnknownLocation, field: "cloud.region"},
+		{profile: "cloud: {provider: aws, zones: [us-east-1z]}", severity: model.Warning, code: model.CodeUnknownLocation, field: model.FieldZones},
+		{profile: "cloud: {provider: aws, region: eu-west-1, zones: [us-east-1a]}", code: model.CodeZoneMisfit, field: model.FieldZones},
+		{profile: "target: kops, cloud: {provider: hetzner, zones: [fsn1, nbg1]}", code: model.CodeZoneMisfit, field: model.FieldZones, suggests: "fsn1"},
+		{profile: "cloud: {provider: aws, zones: [us-east-1a]}, pools: [{name: a, zones: [us-east-1b]}]", code: model.CodeZoneMisfit, field: "pools[a].zones"},
 	})
 }
 
@@ -92,10 +94,10 @@ func TestCloudController(t *testing.T) {
 		"target: kops, cloud: {provider: hetzner}":                           {"cloud-provider=hcloud", "leader-elect=false", "allow-untagged-cloud=true"},
 		"target: kops, cloud: {provider: openstack}":                         {"node-status-update-frequency=1h0m0s", "allocate-node-cidrs"},
 	} {
-		expectValues(t, profile, CloudControllerManager, "", settings...)
+		expectValues(t, profile, model.CloudControllerManager, "", settings...)
 	}
-	expectFindings(t, []finding{{profile: "cloud: {provider: aws}", severity: Note, code: codeCloudControllerUnchecked, field: componentField(CloudControllerManager)}})
-	if plan := Resolve(cloudProfile(t, "")); plan.Component(CloudControllerManager, "") != nil {
+	expectFindings(t, []finding{{profile: "cloud: {provider: aws}", severity: model.Note, code: model.CodeCloudControllerUnchecked, field: model.ComponentPath(model.CloudControllerManager)}})
+	if plan := Resolve(cloudProfile(t, "")); plan.Component(model.CloudControllerManager, "") != nil {
 		t.Error("bare metal has a cloud controller")
 	}
 }

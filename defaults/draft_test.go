@@ -5,10 +5,12 @@ import (
 	"io"
 	"strconv"
 	"testing"
+
+	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
 func TestADraftJoinsItsPartsInOrder(t *testing.T) {
-	draft, want := Draft{Path: "long.yaml"}, ""
+	draft, want := model.Draft{Path: "long.yaml"}, ""
 	for i := range 50 {
 		if file, err := draft.File(); err != nil || file.Path != draft.Path || string(file.Content) != want {
 			t.Fatalf("%d parts came to %q, %v", i, file.Content, err)

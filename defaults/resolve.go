@@ -7,117 +7,127 @@ import (
 	"slices"
 
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/internal/address"
+	"github.com/kubewiz/kubewiz/defaults/internal/check"
+	"github.com/kubewiz/kubewiz/defaults/internal/cis"
+	"github.com/kubewiz/kubewiz/defaults/internal/engine"
+	"github.com/kubewiz/kubewiz/defaults/internal/installer/kops"
+	"github.com/kubewiz/kubewiz/defaults/internal/installer/kubeadm"
+	"github.com/kubewiz/kubewiz/defaults/internal/installer/plain"
+	"github.com/kubewiz/kubewiz/defaults/internal/resources"
+	"github.com/kubewiz/kubewiz/defaults/internal/rules"
+	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
 // installers holds every target. The first is the default.
-var installers = Installers{
-	{Target: Kubeadm, Installer: kubeadmTarget{}},
-	{Target: KopsTarget, Installer: kopsTarget{}},
-	{Target: Plain, Installer: plainTarget{}},
+var installers = engine.Installers{
+	{Target: model.Kubeadm, Installer: kubeadm.Installer{}},
+	{Target: model.KopsTarget, Installer: kops.Installer{}},
+	{Target: model.Plain, Installer: plain.Installer{}},
 }
 
 // Resolve works out the plan for any profile, even a half-answered one, and reports every fault
 // at once in Plan.Diagnostics. It never changes the profile, and is safe for concurrent use.
 func Resolve(profile Profile) Plan {
-	f := newFacts(&profile, installers)
+	f := engine.NewFacts(&profile, installers)
 	ranges := deriveFacts(f)
 	plan := Plan{
 		Name:              f.Name,
-		KubernetesVersion: f.version.String(),
+		KubernetesVersion: f.Version.String(),
 		Target:            f.Target,
-		Version:           f.version,
-		Unwritten:         f.unwrittenSections(),
+		Version:           f.Version,
+		Unwritten:         f.UnwrittenSections(),
 	}
 
-	checker := newChecker(f)
+	checker := check.New(f)
 	buildComponents(f, checker, &plan)
-	checker.checkCluster(plan.Components)
-	plan.Addresses = ranges.checkCapacity(plan.Components)
-	plan.Facts = Facts{
-		EtcdManager: *f.Etcd.Manager, EtcdTLS: *f.Etcd.TLS, BootstrapTokens: f.bootstrapTokens,
-		NodePortRange: nodePortRange(f, plan.Component(APIServer, "")),
+	checker.CheckCluster(plan.Components)
+	plan.Addresses = ranges.CheckCapacity(plan.Components)
+	plan.Facts = model.Facts{
+		EtcdManager: *f.Etcd.Manager, EtcdTLS: *f.Etcd.TLS, BootstrapTokens: f.BootstrapTokens,
+		NodePortRange: engine.NodePortRange(f, plan.Component(model.APIServer, "")),
 	}
-	plan.Resources = resources(f)
+	plan.Resources = resources.List(f)
 	plan.Effective = f.Profile
-	if f.Features.Hardening == CIS {
-		plan.Controls = judgeControls(&plan)
+	if f.Features.Hardening == model.CIS {
+		plan.Controls = cis.Controls(&plan)
 	}
-	plan.Diagnostics = f.bySeverity()
+	plan.Diagnostics = f.BySeverity()
 	return plan
 }
 
 // deriveFacts fills in the defaults. Beside each step stands what it needs of those before it.
-func deriveFacts(f *facts) *addressPlan {
-	deriveIdentity(f)
-	deriveChoices(f)
-	deriveVersion(f)             // the target
-	deriveTraits(f)              // the choices and the version; every later step asks the traits
-	deriveCloud(f)               // the version
-	derivePools(f)               // the version
-	deriveControlPlane(f)        // the name
-	ranges := deriveAddresses(f) // the topology, the zones and the pools
-	warnUnusedSections(f)
+func deriveFacts(f *engine.Facts) *address.Plan {
+	engine.DeriveIdentity(f)
+	engine.DeriveChoices(f)
+	engine.DeriveVersion(f)      // the target
+	engine.DeriveTraits(f)       // the choices and the version; every later step asks the traits
+	engine.DeriveCloud(f)        // the version
+	engine.DerivePools(f)        // the version
+	engine.DeriveControlPlane(f) // the name
+	ranges := address.Derive(f)  // the topology, the zones and the pools
+	engine.WarnUnusedSections(f)
 	f.Installer.Derive(f) // the addresses
-	deriveEtcd(f)
-	deriveBootstrapTokens(f)
-	deriveFeatures(f)       // the pools, and the installer's defaults
-	deriveNodePools(f)      // the pools, and the control plane's final size
-	advise(f)               // the addresses
-	f.Installer.Validate(f) // everything
+	engine.DeriveEtcd(f)
+	engine.DeriveBootstrapTokens(f)
+	rules.DeriveFeatures(f)   // the pools, and the installer's defaults
+	engine.DeriveNodePools(f) // the pools, and the control plane's final size
+	engine.Advise(f)          // the addresses
+	f.Installer.Validate(f)   // everything
 	return ranges
 }
 
-func buildComponents(f *facts, checker *checker, plan *Plan) {
-	add := func(name ComponentName, pool *nodePool) {
+func buildComponents(f *engine.Facts, checker *check.Checker, plan *Plan) {
+	add := func(name model.ComponentName, pool *engine.NodePool) {
 		c := build(f, checker, name, pool)
-		plan.Components, plan.Files = append(plan.Components, c.Component), append(plan.Files, c.files...)
+		plan.Components, plan.Files = append(plan.Components, c.Component), append(plan.Files, c.Files...)
 	}
-	names := f.componentNames()
-	plan.Components = make([]Component, 0, len(names)+len(f.nodePools))
+	names := f.ComponentNames()
+	plan.Components = make([]model.Component, 0, len(names)+len(f.NodePools))
 	for _, name := range names {
-		if name != Kubelet {
+		if name != model.Kubelet {
 			add(name, nil)
 			continue
 		}
-		plan.SharedKubelet = build(f, checker, Kubelet, &nodePool{Pool: &Pool{OS: Linux}, version: f.version}).Component
-		f.sharedKubelet = &plan.SharedKubelet
-		for i := range f.nodePools {
-			add(Kubelet, &f.nodePools[i])
+		plan.SharedKubelet = build(f, checker, model.Kubelet, &engine.NodePool{Pool: &model.Pool{OS: model.Linux}, Version: f.Version}).Component
+		f.SharedKubelet = &plan.SharedKubelet
+		for i := range f.NodePools {
+			add(model.Kubelet, &f.NodePools[i])
 		}
 	}
 }
 
 // stages build each component, in this order. What a stage sets has that stage's source.
 var stages = []struct {
-	source Source
-	apply  rule
+	source model.Source
+	apply  engine.Rule
 }{
-	{FromInstaller, install},
-	{FromRule, func(f *facts, c *component) { f.Installer.Rules(f, c) }},
-	{FromFeature, applyFeatures},
-	{FromUser, applyOverrides},
-	{Enforced, func(f *facts, c *component) { f.Installer.Enforce(f, c) }},
+	{model.FromInstaller, install},
+	{model.FromRule, func(f *engine.Facts, c *engine.Component) { f.Installer.Rules(f, c) }},
+	{model.FromFeature, rules.ApplyFeatures},
+	{model.FromUser, engine.ApplyOverrides},
+	{model.Enforced, func(f *engine.Facts, c *engine.Component) { f.Installer.Enforce(f, c) }},
 }
 
-func install(f *facts, c *component) {
+func install(f *engine.Facts, c *engine.Component) {
 	f.Installer.Install(f, c)
 	if !f.Traits.Unmanaged {
-		c.installed = slices.Clone(c.Settings)
+		c.Installed = slices.Clone(c.Settings)
 	}
 }
 
-func build(f *facts, checker *checker, name ComponentName, pool *nodePool) *component {
-	c := newComponent(f, name, pool)
+func build(f *engine.Facts, checker *check.Checker, name model.ComponentName, pool *engine.NodePool) *engine.Component {
+	c := engine.NewComponent(f, name, pool)
 	for _, stage := range stages {
-		c.source = stage.source
+		c.Source = stage.source
 		stage.apply(f, c)
 	}
-	placeSettings(c)
+	engine.PlaceSettings(c)
 	f.Installer.Place(f, c)
-	checker.checkComponent(c)
+	checker.CheckComponent(c)
 	f.Installer.Check(f, c)
 	c.Mounts = f.Installer.Mounts(f, c)
-	slices.SortFunc(c.Settings, func(a, b Setting) int { return cmp.Compare(a.Name(), b.Name()) })
+	slices.SortFunc(c.Settings, func(a, b model.Setting) int { return cmp.Compare(a.Name(), b.Name()) })
 	return c
 }
 
@@ -127,11 +137,11 @@ func Complete(p Profile) Profile {
 	p.Name, p.Networking.Plugin = cmp.Or(p.Name, traits.Name), cmp.Or(p.Networking.Plugin, traits.Plugin)
 	if p.KubernetesVersion == "" {
 		_, newest := p.Target.Minors()
-		p.KubernetesVersion = Version{Minor: newest, Patch: catalog.Patch(newest)}.String()
+		p.KubernetesVersion = model.Version{Minor: newest, Patch: catalog.Patch(newest)}.String()
 	}
 	return p
 }
 
 // CISControls judges each component of a plan by the CIS benchmark's controls on flags.
 // Flags are a small part of that benchmark, so the result never shows compliance.
-func CISControls(plan *Plan) []Control { return judgeControls(plan) }
+func CISControls(plan *Plan) []Control { return cis.Controls(plan) }

@@ -4,6 +4,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/kubewiz/kubewiz/defaults/internal/engine"
+	"github.com/kubewiz/kubewiz/defaults/internal/resources"
+	"github.com/kubewiz/kubewiz/defaults/internal/seq"
+	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
 func TestLoadBalancerNames(t *testing.T) {
@@ -17,8 +22,8 @@ func TestLoadBalancerNames(t *testing.T) {
 		"cloud: {provider: azure}":                                                      "",
 		"controlPlane: {count: 3}":                                                      "",
 	} {
-		list := slices.DeleteFunc(Resolve(cloudProfile(t, profile)).Resources, func(r Resource) bool { return r.Kind != loadBalancerResource })
-		if got := firstOr(list).Name; got != want {
+		list := slices.DeleteFunc(Resolve(cloudProfile(t, profile)).Resources, func(r model.Resource) bool { return r.Kind != resources.LoadBalancerResource })
+		if got := seq.First(list).Name; got != want {
 			t.Errorf("%s\n  got %q, want %q", profile, got, want)
 		}
 	}
@@ -48,15 +53,15 @@ func TestTags(t *testing.T) {
 		{"cloud: {provider: digitalocean}", "workers.c.io", "KubernetesCluster=c-io kops-instance-role=Node kops-instancegroup=workers"},
 	} {
 		list := Resolve(cloudProfile(t, "name: c.io, "+c.profile)).Resources
-		found := firstOr(slices.DeleteFunc(slices.Clone(list), func(r Resource) bool { return r.Name != c.resource }))
-		if got := strings.Join(joinPairs(found.Tags, "="), " "); got != c.tags {
-			t.Errorf("%s, among %v\n  got  %s\n  want %s", c.profile, mapItems(list, func(r Resource) string { return r.Name }), got, c.tags)
+		found := seq.First(slices.DeleteFunc(slices.Clone(list), func(r model.Resource) bool { return r.Name != c.resource }))
+		if got := strings.Join(engine.JoinPairs(found.Tags, "="), " "); got != c.tags {
+			t.Errorf("%s, among %v\n  got  %s\n  want %s", c.profile, seq.Map(list, func(r model.Resource) string { return r.Name }), got, c.tags)
 		}
 	}
 	expectFindings(t, []finding{
-		{profile: "cloud: {provider: aws, tags: {Name: x}}", code: codeReservedTag, field: "cloud.tags[Name]"},
-		{profile: "cloud: {provider: aws, tags: {kubernetes.io/cluster/x: owned}}", code: codeReservedTag, field: "cloud.tags[kubernetes.io/cluster/x]"},
-		{profile: "cloud: {provider: aws}, pools: [{name: a, tags: {k8s.io/role/node: '0'}}]", severity: Warning, code: codeReservedTag, field: "pools[a].tags[k8s.io/role/node]"},
-		{profile: "cloud: {tags: {a: b}}", severity: Warning, code: codeUnusedSetting, field: "cloud.tags"},
+		{profile: "cloud: {provider: aws, tags: {Name: x}}", code: model.CodeReservedTag, field: "cloud.tags[Name]"},
+		{profile: "cloud: {provider: aws, tags: {kubernetes.io/cluster/x: owned}}", code: model.CodeReservedTag, field: "cloud.tags[kubernetes.io/cluster/x]"},
+		{profile: "cloud: {provider: aws}, pools: [{name: a, tags: {k8s.io/role/node: '0'}}]", severity: model.Warning, code: model.CodeReservedTag, field: "pools[a].tags[k8s.io/role/node]"},
+		{profile: "cloud: {tags: {a: b}}", severity: model.Warning, code: model.CodeUnusedSetting, field: "cloud.tags"},
 	})
 }

@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/kubewiz/kubewiz/defaults/internal/seq"
+	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
-func subnetsText(subnets []Subnet) string {
-	return strings.Join(mapItems(subnets, func(s Subnet) string {
-		return strings.Join(distinct([]string{s.Name, strings.ReplaceAll(strings.ToLower(string(s.Type)), "-", ""), s.CIDR, s.IPv6CIDR}), " ")
+func subnetsText(subnets []model.Subnet) string {
+	return strings.Join(seq.Map(subnets, func(s model.Subnet) string {
+		return strings.Join(seq.Distinct([]string{s.Name, strings.ReplaceAll(strings.ToLower(string(s.Type)), "-", ""), s.CIDR, s.IPv6CIDR}), " ")
 	}), "; ")
 }
 
@@ -40,23 +43,23 @@ func TestSubnetFaults(t *testing.T) {
 	subnets := func(text string) string { return "cloud: {provider: aws}, cidrs: {subnets: [" + text + "]}" }
 	const fourZones = "target: kops, networking: {ipFamily: ipv6}, cloud: {provider: aws, zones: [us-east-1a, us-east-1b, us-east-1c, us-east-1d]}"
 	expectFindings(t, []finding{
-		{profile: subnets("{name: a, cidr: 10.1.0.0/24}"), code: codeSubnetRange, field: fieldNetwork, suggests: "10.1.0.0/16"},
-		{profile: subnets("{name: a, cidr: 172.20.0.0/24}, {name: b, cidr: 10.1.0.0/24}"), code: codeSubnetRange, field: "cidrs.subnets[b].cidr", suggests: "172.20.1.0/24"},
-		{profile: "target: kops, cloud: {provider: gce}, cidrs: {reserved: [10.0.0.0/16]}", code: codeCIDROverlap, field: "cidrs.subnets[us-central1].cidr", suggests: "10.128.0.0/20"},
-		{profile: subnets("{name: a, cidr: 172.20.0.0/20}, {name: b, cidr: 172.20.8.0/24}"), code: codeCIDROverlapRefused, field: "cidrs.subnets[b].cidr", suggests: "172.20.16.0/24"},
-		{profile: subnets("{name: a, cidr: 172.20.0.0/29}"), code: codeCIDRSize, field: "cidrs.subnets[a].cidr"},
-		{profile: subnets("{name: a, cidr: 172.20.0.0/16}, {name: b}"), code: codeSubnetRange, field: "cidrs.subnets[b].cidr"},
-		{profile: "cloud: {provider: aws}, networking: {topology: private}, cidrs: {network: [10.1.0.0/25]}", code: codeCIDRSize, field: fieldNetwork, suggests: "10.1.0.0/16"},
+		{profile: subnets("{name: a, cidr: 10.1.0.0/24}"), code: model.CodeSubnetRange, field: model.FieldNetwork, suggests: "10.1.0.0/16"},
+		{profile: subnets("{name: a, cidr: 172.20.0.0/24}, {name: b, cidr: 10.1.0.0/24}"), code: model.CodeSubnetRange, field: "cidrs.subnets[b].cidr", suggests: "172.20.1.0/24"},
+		{profile: "target: kops, cloud: {provider: gce}, cidrs: {reserved: [10.0.0.0/16]}", code: model.CodeCIDROverlap, field: "cidrs.subnets[us-central1].cidr", suggests: "10.128.0.0/20"},
+		{profile: subnets("{name: a, cidr: 172.20.0.0/20}, {name: b, cidr: 172.20.8.0/24}"), code: model.CodeCIDROverlapRefused, field: "cidrs.subnets[b].cidr", suggests: "172.20.16.0/24"},
+		{profile: subnets("{name: a, cidr: 172.20.0.0/29}"), code: model.CodeCIDRSize, field: "cidrs.subnets[a].cidr"},
+		{profile: subnets("{name: a, cidr: 172.20.0.0/16}, {name: b}"), code: model.CodeSubnetRange, field: "cidrs.subnets[b].cidr"},
+		{profile: "cloud: {provider: aws}, networking: {topology: private}, cidrs: {network: [10.1.0.0/25]}", code: model.CodeCIDRSize, field: model.FieldNetwork, suggests: "10.1.0.0/16"},
 		{profile: fourZones},
-		{profile: subnets("{zone: us-east-1a}"), code: codeBadSubnet, field: fieldSubnets},
-		{profile: subnets("{name: a, type: secret}"), code: codeInvalidChoice, field: "cidrs.subnets[a].type"},
-		{profile: subnets("{name: a, type: dual-stack}"), code: codeBadSubnet, field: "cidrs.subnets[a].type"},
-		{profile: subnets("{name: a, ipv6CIDR: '/64#zz'}"), code: codeBadCIDR, field: "cidrs.subnets[a].ipv6CIDR"},
-		{profile: "target: kops, " + subnets("{name: a, id: subnet-1}, {name: b}"), code: codeBadSubnet, field: "cidrs.subnets[b].id"},
+		{profile: subnets("{zone: us-east-1a}"), code: model.CodeBadSubnet, field: model.FieldSubnets},
+		{profile: subnets("{name: a, type: secret}"), code: model.CodeInvalidChoice, field: "cidrs.subnets[a].type"},
+		{profile: subnets("{name: a, type: dual-stack}"), code: model.CodeBadSubnet, field: "cidrs.subnets[a].type"},
+		{profile: subnets("{name: a, ipv6CIDR: '/64#zz'}"), code: model.CodeBadCIDR, field: "cidrs.subnets[a].ipv6CIDR"},
+		{profile: "target: kops, " + subnets("{name: a, id: subnet-1}, {name: b}"), code: model.CodeBadSubnet, field: "cidrs.subnets[b].id"},
 
-		{profile: subnets("{name: a}") + ", pools: [{name: p, subnets: [b]}]", code: codeUnknownSubnet, field: "pools[p].subnets"},
-		{profile: subnets("{name: a}, {name: a}") + ", pools: [{name: p, subnets: [a]}]", code: codeAmbiguousSubnet, field: "pools[p].subnets"},
-		{profile: subnets("{name: a, type: public}, {name: b, type: private}") + ", pools: [{name: p, subnets: [a, b]}]", code: codeMixedSubnets, field: "pools[p].subnets"},
+		{profile: subnets("{name: a}") + ", pools: [{name: p, subnets: [b]}]", code: model.CodeUnknownSubnet, field: "pools[p].subnets"},
+		{profile: subnets("{name: a}, {name: a}") + ", pools: [{name: p, subnets: [a]}]", code: model.CodeAmbiguousSubnet, field: "pools[p].subnets"},
+		{profile: subnets("{name: a, type: public}, {name: b, type: private}") + ", pools: [{name: p, subnets: [a, b]}]", code: model.CodeMixedSubnets, field: "pools[p].subnets"},
 	})
 }
 

@@ -1,6 +1,6 @@
 // Command fields prints the table of kOps's component fields, from the struct tags in kOps's source:
 //
-//	go run ./internal/dev/realkops/fields > defaults/kops_fields.tsv
+//	go run ./internal/dev/realkops/fields > defaults/internal/kopsfacts/fields.tsv
 package main
 
 import (

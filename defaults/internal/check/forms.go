@@ -1,0 +1,108 @@
+package check
+
+import (
+	"fmt"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/internal/engine"
+	"github.com/kubewiz/kubewiz/defaults/internal/phrase"
+	"github.com/kubewiz/kubewiz/defaults/internal/syntax"
+	"github.com/kubewiz/kubewiz/defaults/model"
+)
+
+// itemForm is what a text setting must look like: each item of it if it is a list, and else the whole.
+func itemForm(c *engine.Component, name string) (form valueForm, list bool) {
+	minor := c.Version.Minor
+	switch name {
+	case "cluster-dns", "node-ip":
+		return valueForm{"IP addresses", parses(netip.ParseAddr)}, true
+	case "cluster-cidr", "service-cluster-ip-range", "pod-cidr", "ipvs-exclude-cidrs":
+		return valueForm{"ranges like 10.0.0.0/16", parses(netip.ParsePrefix)}, true
+	case "nodeport-addresses":
+		words := strings.Fields(phrase.When(minor >= 31, "primary") + phrase.When(minor >= 37, " localhost all"))
+		return valueForm{"ranges like 10.0.0.0/16", func(item string) bool { return parses(netip.ParsePrefix)(item) || slices.Contains(words, item) }}, true
+	case "oidc-issuer-url":
+		return valueForm{"an https URL without user, query or fragment", syntax.IsIssuerURL}, false
+	case "service-account-jwks-uri":
+		return valueForm{"an https URL", syntax.IsHTTPS}, false
+	case "container-log-max-size":
+		return formOfType("quantity"), false
+	case "cors-allowed-origins":
+		return valueForm{`regular expressions pinned at both ends, like //example\.com$`, func(item string) bool { return isOriginPattern(item, minor) }}, true
+	case "vmodule":
+		return valueForm{"pairs like file=4", pairOf("=", formOfType("Level").fits)}, true
+	case "watch-cache-sizes":
+		return valueForm{"pairs like pods#0", pairOf("#", formOfType("Level").fits)}, true
+	case "etcd-servers-overrides":
+		return valueForm{"entries like /events#https://host:2379", isEtcdOverride}, true
+	case "runtime-config":
+		return valueForm{"entries like batch/v1=true", isAPISwitch}, true
+	case "reserved-cpus":
+		return valueForm{"CPU numbers and ranges, like 0,2-3", isCPURange}, true
+	case "podLogsDir":
+		return valueForm{"an absolute path", func(path string) bool { return strings.HasPrefix(path, "/") || c.NodePool.OS == model.Windows }}, false
+	case "userNamespaces.idsPerPod":
+		return valueForm{"a multiple of 65536", func(text string) bool {
+			ids, _ := numberOf(text)
+			return int64(ids)%(1<<16) == 0
+		}}, false
+	case flagEmulatedVersion, "min-compatibility-version":
+		return valueForm{fmt.Sprintf("a minor from 1.%d to 1.%d, without a patch", oldestEmulated(c), minor), func(text string) bool {
+			_, ok := earlierMinor(c, text)
+			return ok
+		}}, false
+	}
+	return valueForm{}, false
+}
+
+func checkItemForms(c *engine.Component, s *model.Setting) {
+	if s.Value == "" {
+		return
+	}
+	form, list := itemForm(c, s.Name())
+	if !list {
+		checkForm(c, s.Name(), s.Value, s.Input, form)
+		return
+	}
+	for _, item := range catalog.Items(s.Value) {
+		checkForm(c, s.Name(), item, s.Input, form)
+	}
+}
+
+func isEtcdOverride(text string) bool {
+	resource, _, _ := strings.Cut(text, "#")
+	return strings.Count(text, "#") == 1 && strings.Count(resource, "/") == 1
+}
+
+func isAPISwitch(text string) bool {
+	api, value, _ := strings.Cut(text, "=")
+	return (api == "v1" || strings.Contains(api, "/")) && orEmpty(parses(strconv.ParseBool))(strings.TrimSpace(value))
+}
+
+func pairOf(separator string, fits func(value string) bool) func(string) bool {
+	return func(item string) bool {
+		key, value, found := strings.Cut(item, separator)
+		return found && key != "" && fits(value)
+	}
+}
+
+func isCPURange(text string) bool {
+	from, to, isSpan := strings.Cut(text, "-")
+	if !isSpan {
+		to = from
+	}
+	first, firstErr := strconv.ParseUint(from, 10, 16)
+	last, lastErr := strconv.ParseUint(to, 10, 16)
+	return firstErr == nil && lastErr == nil && first <= last
+}
+
+func isOriginPattern(text string, minor int) bool {
+	_, err := regexp.Compile(text)
+	pinned := (strings.Contains(text, "^") || strings.Contains(text, "//")) && strings.ContainsAny(text, "$:")
+	return err == nil && (pinned || minor < 27)
+}

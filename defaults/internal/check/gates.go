@@ -1,0 +1,144 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/internal/engine"
+	"github.com/kubewiz/kubewiz/defaults/internal/flags"
+	"github.com/kubewiz/kubewiz/defaults/model"
+)
+
+const (
+	flagEmulatedVersion = "emulated-version"
+	// firstEmulated is the oldest minor that a later one can behave as.
+	firstEmulated = 31
+	// kubePrefix may start a gate's name in the programs that take an emulated version.
+	kubePrefix = "kube:"
+)
+
+// gateChoice is the value given to a gate. Its input is empty for a default.
+type gateChoice struct {
+	on    bool
+	input string
+}
+
+// gateSet is the state of a component's gates.
+type gateSet struct {
+	// spec is that of the emulated version, if there is one.
+	spec   *catalog.Component
+	chosen map[string]gateChoice
+}
+
+// off reports whether the version has the gate, and it is off.
+func (g gateSet) off(name string) bool { return g.spec.Gate(name) != nil && !g.state(name).on }
+
+// state says whether a gate is on, and which input made it so. An unknown gate is off.
+func (g gateSet) state(name string) gateChoice {
+	if choice, ok := g.chosen[name]; ok {
+		return choice
+	}
+	gate := g.spec.Gate(name)
+	if gate == nil {
+		return gateChoice{}
+	}
+	if all, ok := g.chosen["AllAlpha"]; ok && gate.Stage == "alpha" {
+		return all
+	}
+	if all, ok := g.chosen["AllBeta"]; ok && gate.Stage == "beta" {
+		return all
+	}
+	return gateChoice{on: gate.Default}
+}
+
+func checkGates(ck *Checker, c *engine.Component) gateSet {
+	gates := gateSet{spec: emulatedSpec(c), chosen: map[string]gateChoice{}}
+	var prefixed, bare string
+	checkItems(c, flags.Gates, func(item, input string) bool {
+		name, text, _ := strings.Cut(item, "=")
+		name = strings.TrimSpace(name)
+		if rest, ok := strings.CutPrefix(name, kubePrefix); ok && c.Spec.Flag(flagEmulatedVersion) != nil {
+			name, prefixed = rest, input
+		} else {
+			bare = name
+		}
+		on, err := strconv.ParseBool(strings.TrimSpace(text))
+		if err != nil {
+			c.Fail(model.CodeInvalidValue, input, fmt.Sprintf("the gate %s is %q, which is neither true nor false", name, text), "write "+name+"=true or "+name+"=false")
+			return false
+		}
+		drop := checkGate(ck, c, gates.spec, name, gateChoice{on, input})
+		if !drop {
+			gates.chosen[name] = gateChoice{on, input}
+		}
+		return drop
+	})
+	if prefixed != "" && bare != "" {
+		c.Fail(model.CodeInvalidValue, prefixed, fmt.Sprintf("%s refuses gates with %s beside %s, which has none", c.Name, kubePrefix, bare), "leave the prefix out")
+	}
+	if len(gates.chosen) > 0 {
+		checkGateNeeds(c, gates)
+	}
+	return gates
+}
+
+func checkGate(ck *Checker, c *engine.Component, behaviour *catalog.Component, name string, choice gateChoice) (drop bool) {
+	if name == "AllAlpha" || name == "AllBeta" {
+		return false
+	}
+	if c.Spec.Gate(name) == nil {
+		return reportAbsent(ck, c.Spec, gateNames, name, choice.input)
+	}
+	gate := behaviour.Gate(name)
+	switch {
+	case gate == nil:
+		return reportAbsent(ck, behaviour, gateNames, name, choice.input)
+	case gate.Locked && gate.Default != choice.on:
+		message := fmt.Sprintf("%s 1.%d locks the gate %s to %t", c.Name, behaviour.Minor, name, gate.Default)
+		if choice.input == "" {
+			c.Note(model.CodeDefaultDropped, model.FieldVersion, message+", so that default is left out", "")
+			return true
+		}
+		c.Fail(model.CodeLockedGate, choice.input, message, "remove it")
+	case choice.input == "":
+	case gate.Stage == "deprecated":
+		warnDeprecated(c, gateNames, name, "is deprecated", choice.input)
+	case gate.Stage == "ga" && gate.Locked:
+		warnDeprecated(c, gateNames, name, "is always on", choice.input)
+	}
+	return false
+}
+
+func checkGateNeeds(c *engine.Component, gates gateSet) {
+	for i := range c.Spec.Gates {
+		gate := &c.Spec.Gates[i]
+		for _, name := range gate.Needs {
+			own, needed := gates.state(gate.Name), gates.state(name)
+			if input := cmp.Or(own.input, needed.input); own.on && !needed.on && input != "" && gates.spec.Gate(name) != nil {
+				c.Fail(model.CodeGateNeedsGate, input, fmt.Sprintf("the gate %s of %s is on, and needs %s, which is off", gate.Name, c.Name, name),
+					fmt.Sprintf("set %s=true or %s=false", name, gate.Name))
+			}
+		}
+	}
+}
+
+// emulatedSpec describes the minor that the component is told to behave as, which is mostly its own.
+func emulatedSpec(c *engine.Component) *catalog.Component {
+	if minor, ok := earlierMinor(c, c.Effective(flagEmulatedVersion)); ok {
+		return catalog.For(string(c.Name), minor)
+	}
+	return c.Spec
+}
+
+// oldestEmulated is the oldest minor that the component can behave as.
+func oldestEmulated(c *engine.Component) int { return max(firstEmulated, c.Version.Minor-3) }
+
+// earlierMinor reads 1.33 or kube=1.33; false unless the component can behave as that minor.
+func earlierMinor(c *engine.Component, text string) (int, bool) {
+	digits, ok := strings.CutPrefix(strings.TrimPrefix(strings.TrimPrefix(text, "kube="), "v"), "1.")
+	minor, err := strconv.Atoi(digits)
+	return minor, ok && err == nil && oldestEmulated(c) <= minor && minor <= c.Version.Minor
+}

@@ -1,0 +1,163 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"net/netip"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/internal/phrase"
+	"github.com/kubewiz/kubewiz/defaults/internal/seq"
+	"github.com/kubewiz/kubewiz/defaults/internal/syntax"
+	"github.com/kubewiz/kubewiz/defaults/model"
+)
+
+// DeriveControlPlane checks the control plane's size and endpoint.
+func DeriveControlPlane(f *Facts) {
+	plane := &f.ControlPlane
+	plane.Count = cmp.Or(sizeWithin(f, plane.Count, 1, model.FieldCount), new(max(1, len(plane.Groups))))
+	if plane.Endpoint != "" && !isEndpoint(plane.Endpoint) {
+		f.Fail(model.CodeInvalidName, model.FieldEndpoint, fmt.Sprintf("%q is not a host or host:port", plane.Endpoint),
+			"write it in lower case and without https://, like api.example.com:6443 or [fd00::1]:6443")
+	}
+	if plane.Hosted && !plane.Kubelet.Empty() {
+		f.Warn(model.CodeUnusedSetting, "controlPlane.kubelet", "the kubelets of a hosted control plane are not yours to configure", "remove these settings")
+	}
+	if plane.Hosted || f.Provides(APIEndpoint) {
+		return
+	}
+	if len(plane.Groups) > 0 && !f.writes(SectionGroups) {
+		other := seq.First(f.targetsWriting(SectionGroups))
+		f.Warn(model.CodeUnusedSetting, SectionGroups, "only "+f.installers.For(other).Traits(&f.Profile).Title+" has instance groups", orTarget("remove them", other))
+	}
+	if *plane.Count > 1 && plane.Endpoint == "" {
+		f.Add(model.Diagnostic{
+			Severity: model.Error, Code: model.CodeNeedsEndpoint, Field: model.FieldEndpoint,
+			Message:    fmt.Sprintf("%d control-plane nodes need one endpoint that reaches them all", *plane.Count),
+			Fix:        "give the name of a load balancer or virtual address in front of them",
+			Suggestion: phrase.When(syntax.IsDNSName(f.Name), "api."+f.Name+":6443"),
+		})
+	}
+	if *plane.Count%2 == 0 && len(f.Etcd.Servers) == 0 {
+		f.Warn(model.CodeEvenControlPlane, model.FieldCount,
+			fmt.Sprintf("etcd on %d nodes survives no more failures than on %d", *plane.Count, *plane.Count-1), "use an odd number")
+	}
+}
+
+func isEndpoint(endpoint string) bool {
+	host, port, err := net.SplitHostPort(endpoint)
+	if err != nil {
+		host = endpoint
+	} else if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
+		return false
+	}
+	address, err := netip.ParseAddr(host)
+	return err == nil && address.Zone() == "" || syntax.IsDNSName(host)
+}
+
+// checkAdvertiseAddress follows the API server, which serves the kubernetes Service from that address.
+func checkAdvertiseAddress(f *Facts) {
+	text := f.ControlPlane.AdvertiseAddress
+	if text == "" || !f.writes(SectionAdvertiseAddress) {
+		return
+	}
+	const leaveOut = ", or leave it out to have it found on the node"
+	address, err := netip.ParseAddr(text)
+	switch {
+	case err != nil || address.Zone() != "" || !address.IsGlobalUnicast() && !address.IsUnspecified():
+		f.Fail(model.CodeAdvertiseAddress, model.FieldAdvertiseAddress, fmt.Sprintf("%q is not an address at which other nodes can reach this one", text),
+			"give the first node's own IP address"+leaveOut)
+	case address.Is6() != f.IPv6First():
+		f.Fail(model.CodeAdvertiseAddress, model.FieldAdvertiseAddress, text+" is not of the same family as the first Service range",
+			"give the node's address of the other family"+leaveOut)
+	case *f.ControlPlane.Count > 1 && f.Refuses(AskNodeAddress):
+		why, fix := f.Refusal(AskNodeAddress)
+		f.Fail(model.CodeCannotExpress, model.FieldAdvertiseAddress, why, fix+leaveOut)
+	}
+	for _, taken := range [][]netip.Prefix{f.Addresses.Services, f.Addresses.Pods} {
+		for _, prefix := range taken {
+			if prefix.Contains(address) && !prefix.Overlaps(seq.First(f.Addresses.Network)) {
+				f.Warn(model.CodeAdvertiseAddress, model.FieldAdvertiseAddress, fmt.Sprintf("the node's address %s lies in the cluster's own range %s", text, prefix),
+					"set cidrs.network to the nodes' range, and move this range clear of it")
+			}
+		}
+	}
+}
+
+// DeriveEtcd settles where etcd runs and how it is reached.
+func DeriveEtcd(f *Facts) {
+	etcd := &f.Etcd
+	etcd.TLS = cmp.Or(etcd.TLS, new(!strings.HasPrefix(seq.First(etcd.Servers), "http://")))
+	etcd.Manager = cmp.Or(etcd.Manager, new(f.Provides(EtcdManager)))
+
+	for _, server := range etcd.Servers {
+		parsed, err := url.Parse(server)
+		switch {
+		case err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https":
+			f.Fail(model.CodeInvalidName, model.FieldEtcdServers, fmt.Sprintf("%q is not the URL of an etcd server", server), "write it like https://10.0.0.5:2379")
+		case parsed.Scheme != f.EtcdScheme():
+			f.Fail(model.CodeEtcd, model.FieldEtcdServers, fmt.Sprintf("%s does not agree with etcd.tls, which is %t", server, *etcd.TLS),
+				"start every URL with "+f.EtcdScheme()+"://, or change etcd.tls")
+		}
+	}
+
+	switch local := len(etcd.Servers) == 0; {
+	case f.Provides(EtcdManager) && (!local || !*etcd.TLS || !*etcd.Manager):
+		f.ReportRefusal(model.CodeCannotExpress, "etcd", AskExternalEtcd, AskEtcdWithoutTLS)
+	case !local && f.Refuses(AskExternalEtcd):
+		f.ReportRefusal(model.CodeCannotExpress, model.FieldEtcdServers, AskExternalEtcd)
+	case local && *etcd.Manager && f.Refuses(AskEtcdManager):
+		f.ReportRefusal(model.CodeCannotExpress, model.FieldEtcdManager, AskEtcdManager)
+	case local && !*etcd.TLS && f.Refuses(AskEtcdWithoutTLS):
+		f.ReportRefusal(model.CodeCannotExpress, model.FieldEtcdTLS, AskEtcdWithoutTLS)
+	case !*etcd.TLS:
+		f.Warn(model.CodeEtcd, model.FieldEtcdTLS, "without TLS, whoever reaches etcd can read and change every Secret", "serve etcd over https")
+	}
+}
+
+// EtcdScheme is http or https.
+func (f *Facts) EtcdScheme() string {
+	return "http" + phrase.When(*f.Etcd.TLS, "s")
+}
+
+// DeriveBootstrapTokens follows the profile where the installer leaves the choice.
+func DeriveBootstrapTokens(f *Facts) {
+	usual := !f.Provides(NodeCredentials)
+	f.Features.BootstrapTokens = cmp.Or(f.Features.BootstrapTokens, &usual)
+	f.BootstrapTokens = *f.Features.BootstrapTokens
+	if f.BootstrapTokens != usual && f.Refuses(AskBootstrapTokenChoice) {
+		f.ReportRefusal(model.CodeCannotExpress, model.FieldBootstrapTokens, AskBootstrapTokenChoice)
+		f.BootstrapTokens = usual
+	}
+}
+
+// NodePortRange reads the API server's flag, which takes FIRST-LAST, FIRST+COUNT or one port.
+func NodePortRange(f *Facts, apiServer *model.Component) string {
+	const usual = "30000-32767"
+	if apiServer == nil {
+		return usual
+	}
+	setting := apiServer.Setting("service-node-port-range")
+	if setting == nil {
+		return usual
+	}
+	text := strings.TrimSpace(setting.Value)
+	from, to := text, text
+	cut := strings.IndexAny(text, "-+")
+	if cut >= 0 {
+		from, to = text[:cut], text[cut+1:]
+	}
+	first, firstErr := strconv.ParseUint(from, 10, 16)
+	last, lastErr := strconv.ParseUint(to, 10, 16)
+	if cut >= 0 && text[cut] == '+' {
+		last += first
+	}
+	if firstErr != nil || lastErr != nil || first > last || last > 65535 {
+		f.Fail(model.CodeNodePortRange, setting.Input, fmt.Sprintf("service-node-port-range %q is not a range of ports", setting.Value), "write it like "+usual)
+		return usual
+	}
+	return fmt.Sprintf("%d-%d", first, last)
+}

@@ -1,0 +1,149 @@
+// Package kubeadm says what kubeadm gives each component, and what it cannot.
+package kubeadm
+
+import (
+	"path"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/internal/address"
+	"github.com/kubewiz/kubewiz/defaults/internal/engine"
+	"github.com/kubewiz/kubewiz/defaults/internal/flags"
+	"github.com/kubewiz/kubewiz/defaults/internal/installer/baseline"
+	"github.com/kubewiz/kubewiz/defaults/internal/rules"
+	"github.com/kubewiz/kubewiz/defaults/model"
+)
+
+// Installer is kubeadm init and kubeadm join.
+type Installer struct{}
+
+// Traits are the same for every profile.
+func (Installer) Traits(*model.Profile) engine.Traits { return traits }
+
+var traits = engine.Traits{
+	Title: "kubeadm", Name: "my-cluster", Plugin: model.Calico,
+	Paths: engine.Paths{
+		Certs: "/etc/kubernetes/pki",
+		Kubeconfig: func(name model.ComponentName) string {
+			return "/etc/kubernetes/" + strings.TrimPrefix(string(name), "kube-") + ".conf"
+		},
+		Companion: baseline.EtcCompanion,
+	},
+	Ranges:   engine.Ranges{MinHostBits: 4, MaxServiceBits: 20, LimitsMaskGap: true, FixedDNS: true},
+	Provides: []engine.Service{engine.ProxyAddon},
+	Refuses: map[engine.Ask]engine.Refusal{
+		engine.AskBootstrapTokenChoice: {Why: "kubeadm always joins nodes with bootstrap tokens", Fix: "remove this field"},
+		engine.AskEtcdManager:          {Why: "kubeadm does not run etcd-manager", Fix: "list its URLs in etcd.servers"},
+		engine.AskEtcdWithoutTLS:       {Why: "kubeadm's own etcd always uses TLS", Fix: "list your own in etcd.servers"},
+		engine.AskOwnCommandLine:       {Why: "kubeadm builds each command line itself"},
+	},
+	Sections:        []string{engine.SectionAdvertiseAddress, engine.SectionEtcdServers, engine.SectionHosted, engine.SectionKubeadmPassthrough},
+	AnonymousProbes: true,
+}
+
+// Derive has nothing to add to the engine's defaults, which are kubeadm's.
+func (Installer) Derive(*engine.Facts) {}
+
+// Validate checks the passthrough.
+func (Installer) Validate(f *engine.Facts) { CheckPassthrough(f) }
+
+// Rules applies all of kubewiz's defaults.
+func (Installer) Rules(f *engine.Facts, c *engine.Component) { rules.Apply(f, c) }
+
+// Enforce overwrites nothing: an extra argument always wins.
+func (Installer) Enforce(f *engine.Facts, c *engine.Component) { rules.EnforceNodeLimits(f, c) }
+
+// Mounts adds those that kubeadm would not.
+func (Installer) Mounts(f *engine.Facts, c *engine.Component) []model.Mount {
+	return engine.Mounts(c, ownMounts(f, c))
+}
+
+// The minors at which kubeadm changed what it can be told.
+const (
+	firstKubeletPatches = 25
+	firstRepeatedArgs   = 31
+)
+
+// Install sets what kubeadm passes by itself, given the cluster's name, ranges and etcd.
+func (Installer) Install(f *engine.Facts, c *engine.Component) {
+	switch c.Name {
+	case model.APIServer:
+		baseline.APIServer(f, c)
+	case model.ControllerManager:
+		baseline.ControllerManager(f, c)
+	case model.Scheduler:
+		baseline.Client(f, c)
+		for i := range c.Settings {
+			c.Settings[i].Via = model.ViaFlag
+		}
+	case model.Kubelet:
+		installKubelet(f, c)
+	case model.Proxy:
+		installProxy(f, c)
+	}
+}
+
+func installKubelet(f *engine.Facts, c *engine.Component) {
+	baseline.Kubelet(f, c)
+	baseline.KubeletConfig(c)
+	c.SetPath("bootstrap-kubeconfig", "/etc/kubernetes/bootstrap-kubelet.conf", rules.ReasonBootstrap)
+	if dns := c.Setting("cluster-dns"); dns != nil && len(f.Addresses.Services) > 0 {
+		dns.Value = address.TenthAddress(f.Addresses.Services[0]).String()
+	}
+
+	socket := "unix:///var/run/containerd/containerd.sock"
+	if c.NodePool.OS == model.Windows {
+		socket = rules.WindowsRuntimePipe
+	}
+	c.SetPath("container-runtime-endpoint", socket, "kubeadm looks for the runtime's socket on the node; this is containerd's")
+	if f.Version.Minor < 34 {
+		c.Setting("container-runtime-endpoint").Via = model.ViaFlag
+	}
+	if f.Version.Minor < 27 {
+		c.Set("container-runtime", "remote", "the runtime is reached through its socket", model.FieldVersion)
+	}
+	if f.Version.Minor < 35 {
+		c.Set("pod-infra-container-image", f.Registry+"/pause:"+pauseTag(f.Version), "keeps the pause image from being collected as unused", model.FieldVersion)
+	}
+}
+
+func pauseTag(version model.Version) string {
+	switch {
+	case version.Minor >= 34:
+		return "3.10.1"
+	case version.Minor >= 31:
+		return "3.10"
+	case version.Minor >= 26:
+		return "3.9"
+	case version.Minor == 25:
+		return "3.8"
+	}
+	return "3.7"
+}
+
+func installProxy(f *engine.Facts, c *engine.Component) {
+	c.SetPath(flags.Config, "/var/lib/kube-proxy/config.conf", rules.ReasonConfigFile)
+	c.SetPath("kubeconfig", "/var/lib/kube-proxy/kubeconfig.conf", rules.ReasonKubeconfig)
+	c.Set("hostname-override", "$(NODE_NAME)", "each pod of the DaemonSet is told its node's name", "").Via = model.ViaFlag
+	baseline.Proxy(f, c, f.HasPodRanges())
+	if f.Version.Minor >= 37 {
+		c.Set("proxy-mode", "iptables", "kubeadm names the mode, as kube-proxy's own default is due to change", model.FieldVersion)
+	}
+}
+
+// ownMounts are those that kubeadm gives a static pod on every host. A pod cannot have two at one path.
+func ownMounts(f *engine.Facts, c *engine.Component) []model.Mount {
+	mounts := []model.Mount{{Path: f.Traits.Paths.Kubeconfig(c.Name)}}
+	if c.Name == model.Scheduler || c.Name == model.Kubelet {
+		return mounts
+	}
+	mounts = append(mounts, model.Mount{Path: f.Traits.Paths.Certs, Folder: true}, model.Mount{Path: "/etc/ssl/certs", Folder: true})
+	if c.Name == model.ControllerManager && f.Version.Minor < 36 {
+		return append(mounts, model.Mount{Path: path.Clean(c.Effective("flex-volume-plugin-dir")), Folder: true, Writable: true})
+	}
+	for _, flag := range []string{"etcd-cafile", "etcd-certfile", "etcd-keyfile"} {
+		if file := c.Effective(flag); file != "" && len(f.Etcd.Servers) > 0 {
+			mounts = append(mounts, model.Mount{Path: path.Dir(file), Folder: true})
+		}
+	}
+	return mounts
+}

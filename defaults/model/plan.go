@@ -1,0 +1,140 @@
+package model
+
+import "slices"
+
+// Plan is what a profile comes to. Its JSON form is the output of kubewiz show --json.
+type Plan struct {
+	Name              string       `json:"name"`
+	KubernetesVersion string       `json:"kubernetesVersion"`
+	Target            Target       `json:"target"`
+	Components        []Component  `json:"components"`
+	Facts             Facts        `json:"facts"`
+	Addresses         Addresses    `json:"addresses"`
+	Resources         []Resource   `json:"resources"`
+	Controls          []Control    `json:"controls,omitempty"`
+	Diagnostics       []Diagnostic `json:"diagnostics"`
+
+	// Effective is the profile with every default filled in. It shares no memory with the given one.
+	Effective Profile `json:"-"`
+	// Version is the control plane's, or the newest known where the profile's cannot be read.
+	Version Version `json:"-"`
+	// SharedKubelet is what a Linux kubelet gets before anything particular to its pool.
+	SharedKubelet Component `json:"-"`
+	// Files are those that the control plane's flags name, each by its absolute path on the node.
+	Files []File `json:"-"`
+	// Unwritten are the optional sections of a profile that the target does not write.
+	Unwritten []string `json:"-"`
+}
+
+// Component is one program and all that it is started with.
+type Component struct {
+	Name ComponentName `json:"name"`
+	// Pool is set for kubelets only.
+	Pool  string `json:"pool,omitempty"`
+	Image string `json:"image"`
+	// Settings are sorted by name.
+	Settings []Setting `json:"settings"`
+
+	// Version differs from the plan's for a pool that lags.
+	Version Version `json:"-"`
+	// ConfigAPIVersion is that of its config file, or empty if it gets flags only.
+	ConfigAPIVersion string `json:"-"`
+	// Mounts are the host paths that its pod needs besides the installer's own.
+	Mounts []Mount `json:"-"`
+}
+
+// Via says what carries a setting to its program.
+type Via string
+
+// The carriers of a setting.
+const (
+	ViaFlag Via = "flag"
+	ViaFile Via = "file"
+)
+
+// Source is the stage that gave a setting its value.
+type Source string
+
+// The sources, in the order in which they override each other.
+const (
+	FromInstaller Source = "installer"
+	FromRule      Source = "rule"
+	FromFeature   Source = "feature"
+	FromUser      Source = "user"
+	Enforced      Source = "enforced"
+)
+
+// Facts are properties of the cluster that several components follow.
+type Facts struct {
+	EtcdManager     bool   `json:"etcdManager"`
+	EtcdTLS         bool   `json:"etcdTLS"`
+	BootstrapTokens bool   `json:"bootstrapTokens"`
+	NodePortRange   string `json:"nodePortRange"`
+}
+
+// Mount is a host path that a pod sees at the same path.
+type Mount struct {
+	Name     string
+	Path     string
+	Folder   bool
+	Writable bool
+}
+
+// File is a file to write. Its path is separated by slashes.
+type File struct {
+	Path    string
+	Content []byte
+	// Makes is set on a template: the path of the file that the user makes from it.
+	Makes string
+}
+
+// Control is the state of one benchmark control.
+type Control struct {
+	ID        string        `json:"id"`
+	Component ComponentName `json:"component"`
+	Pool      string        `json:"pool,omitempty"`
+	Flag      string        `json:"flag"`
+	Status    ControlStatus `json:"status"`
+	// Detail says what the control asks for and what was found.
+	Detail string `json:"detail"`
+}
+
+// ControlStatus is what the effective values say of a control.
+type ControlStatus string
+
+// The states of a control. Manual means that flags cannot tell.
+const (
+	Met    ControlStatus = "met"
+	Unmet  ControlStatus = "unmet"
+	Manual ControlStatus = "manual"
+)
+
+// HasErrors reports whether anything must be mended before files are written.
+func (p *Plan) HasErrors() bool {
+	return slices.ContainsFunc(p.Diagnostics, func(d Diagnostic) bool { return d.Severity == Error })
+}
+
+// Component returns the named component, or nil if the plan has none. Only kubelets have a pool.
+func (p *Plan) Component(name ComponentName, pool string) *Component {
+	for i := range p.Components {
+		if c := &p.Components[i]; c.Name == name && c.Pool == pool {
+			return c
+		}
+	}
+	return nil
+}
+
+// Setting returns the setting with that flag or field, or nil.
+func (c *Component) Setting(name string) *Setting {
+	for i := range c.Settings {
+		if s := &c.Settings[i]; name != "" && (s.Flag == name || s.Field == name) {
+			return s
+		}
+	}
+	return nil
+}
+
+// Writes is false for a field in a section that the target does not write.
+func (p *Plan) Writes(path string) bool {
+	return !slices.ContainsFunc(p.Unwritten, func(section string) bool { return Within(path, section) })
+}

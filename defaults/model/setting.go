@@ -1,0 +1,136 @@
+package model
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/internal/flags"
+	"github.com/kubewiz/kubewiz/defaults/internal/seq"
+)
+
+// Merges reports whether the setting is a list whose items a profile adds to the defaults, unless it unsets those.
+func (s *Setting) Merges() bool { return flags.Merges(s.Flag) }
+
+// DefaultEviction is the kubelet's own eviction-hard, all of which it forgets when given one signal.
+func DefaultEviction(version Version, os OS) string {
+	if os == Windows {
+		return "imagefs.available<15%,memory.available<500Mi,nodefs.available<10%"
+	}
+	return catalog.For(string(Kubelet), max(version.Minor, catalog.Oldest)).Field("evictionHard").Default
+}
+
+// Data returns the value as the component's config file holds it, in the types of a Tree.
+func (s *Setting) Data() any {
+	if s.Structured != nil {
+		return s.Structured
+	}
+	if s.Flag == flags.Taints {
+		return seq.Map(catalog.Items(s.Value), func(text string) any {
+			t := flags.ParseTaint(text)
+			data := Tree{"key": t.Key, "effect": t.Effect}
+			if t.Value != "" {
+				data["value"] = t.Value
+			}
+			return data
+		})
+	}
+	switch s.Shape {
+	case catalog.Strings:
+		return seq.Map(catalog.Items(s.Value), func(item string) any { return item })
+	case catalog.StringMap, catalog.BoolMap:
+		entries := Tree{}
+		for _, item := range catalog.Items(s.Value) {
+			key, value, _ := strings.Cut(item, flags.PairSeparator(s.Flag))
+			entries[strings.TrimSpace(key)] = scalarData(s.Shape, strings.TrimSpace(value))
+		}
+		return entries
+	}
+	return scalarData(s.Shape, s.Value)
+}
+
+// scalarData leaves text that does not fit its type as it is: the check has reported it.
+func scalarData(shape catalog.FieldType, text string) any {
+	switch shape {
+	case catalog.Bool, catalog.BoolMap:
+		if value, err := strconv.ParseBool(text); err == nil {
+			return value
+		}
+	case catalog.Duration:
+		// logging.flushFrequency also takes nanoseconds, as a number.
+		if value, err := strconv.ParseInt(text, 10, 64); err == nil && value != 0 {
+			return json.Number(strconv.FormatInt(value, 10))
+		}
+	case catalog.Int:
+		if value, err := strconv.ParseInt(text, 0, 64); err == nil {
+			return json.Number(strconv.FormatInt(value, 10))
+		}
+	case catalog.Float:
+		if value, err := strconv.ParseFloat(text, 64); err == nil {
+			return json.Number(strconv.FormatFloat(value, 'f', -1, 64))
+		}
+	}
+	return text
+}
+
+// Setting is one flag or config field, with the story of its value.
+type Setting struct {
+	// Flag has no leading dashes. It and Field are both given wherever both exist.
+	Flag  string `json:"flag,omitempty"`
+	Field string `json:"field,omitempty"`
+	Via   Via    `json:"via"`
+	// Value is the text that the flag would take. A structured field without a flag gives compact JSON.
+	Value  string `json:"value"`
+	Source Source `json:"source"`
+	Reason string `json:"reason"`
+	// Replaced is the earlier stage's value or, failing that, the program's default.
+	Replaced string `json:"replaced,omitempty"`
+	// Input is the profile field that decided it, if one did.
+	Input string `json:"input,omitempty"`
+
+	// Repeats holds each value of a flag that is passed several times.
+	Repeats []string `json:"-"`
+	// Implied is true if the installer arrives at this value unasked, so that no file need say it.
+	Implied bool `json:"-"`
+	// Plumbing marks the installer's own file paths, which previews fold away.
+	Plumbing bool `json:"-"`
+
+	// Structured is the user's value for a structured field, which Value only shows.
+	Structured any `json:"-"`
+	// Shape is the type of its config field.
+	Shape catalog.FieldType `json:"-"`
+}
+
+// Name is the setting's flag or, where it has none, its field.
+func (s *Setting) Name() string {
+	if s.Flag != "" {
+		return s.Flag
+	}
+	return s.Field
+}
+
+// Effective returns the value that the program runs with for a flag or field: its setting's,
+// or else its own default, which for some flags depends on whether there is a config file.
+func (c *Component) Effective(name string) string {
+	if s := c.Setting(name); s != nil {
+		return s.Value
+	}
+	return c.ProgramDefault(catalog.For(string(c.Name), c.Version.Minor), name)
+}
+
+// ProgramDefault is the program's own value for a flag or field. The spec is that of its version.
+func (c *Component) ProgramDefault(spec *catalog.Component, name string) string {
+	if name == flags.EvictionHard {
+		return DefaultEviction(c.Version, Linux)
+	}
+	return spec.Default(name, c.ConfigAPIVersion != "")
+}
+
+// UserInput is the profile field in which the user gave that setting, or empty.
+func (c *Component) UserInput(name string) string {
+	if s := c.Setting(name); s != nil && s.Source == FromUser {
+		return s.Input
+	}
+	return ""
+}

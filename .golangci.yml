@@ -31,14 +31,36 @@ linters:
           deny:
             - {pkg: github.com/kubewiz/kubewiz, desc: this package imports none of ours}
         engine:
-          files: ["**/defaults/*.go", "!$test"]
+          files: ["**/defaults/**", "!$test"]
           list-mode: lax
           allow: [github.com/kubewiz/kubewiz/defaults/]
           deny:
-            - {pkg: github.com/kubewiz/kubewiz, desc: the engine imports only its own packages of facts}
+            - {pkg: github.com/kubewiz/kubewiz, desc: the engine imports only its own packages}
             - {pkg: github.com/charmbracelet, desc: the engine has no terminal}
             - {pkg: os, desc: the engine does no I/O}
             - {pkg: net/http, desc: the engine does no I/O}
+        helpers:
+          files: ["**/defaults/internal/{flags,kopsfacts,phrase,seq,syntax}/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/kubewiz/kubewiz/defaults/model, desc: the model imports these helpers}
+            - {pkg: github.com/kubewiz/kubewiz/defaults/internal/engine, desc: the model imports these helpers}
+        model:
+          files: ["**/defaults/model/*.go", "**/defaults/internal/engine/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/kubewiz/kubewiz/defaults/internal/flags
+            - github.com/kubewiz/kubewiz/defaults/internal/kopsfacts
+            - github.com/kubewiz/kubewiz/defaults/internal/phrase
+            - github.com/kubewiz/kubewiz/defaults/internal/seq
+            - github.com/kubewiz/kubewiz/defaults/internal/syntax
+          deny:
+            - {pkg: github.com/kubewiz/kubewiz/defaults/internal/, desc: the model and the engine import no rule and no check}
+        installer-table:
+          files: ["**/defaults/internal/**", "!**/defaults/internal/installer/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/kubewiz/kubewiz/defaults/internal/installer/, desc: only the table in defaults names an installer}
         pure:
           files: ["**/wizard/*.go", "**/preview/*.go", "!$test"]
           list-mode: lax

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
 // Edit is a change to the answers, which Try previews and Apply commits.
@@ -33,16 +34,13 @@ func Set(path, text string) Edit {
 // fieldAt follows a path. Brackets pick a list's entry by name or, after #, by position.
 func fieldAt(p *defaults.Profile, path string) (reflect.Value, bool) {
 	at := reflect.ValueOf(p).Elem()
-	for path != "" && at.IsValid() {
-		if rest, ok := strings.CutPrefix(path, "["); ok {
-			var name string
-			name, path, _ = strings.Cut(rest, "]")
-			at = entry(at, name)
+	steps, _ := model.ParsePath(path)
+	for _, step := range steps {
+		if step.Bracketed {
+			at = entry(at, step.Name)
 		} else {
-			end := strings.IndexAny(path+".", ".[")
-			at, path = member(at, path[:end]), path[end:]
+			at = member(at, step.Name)
 		}
-		path = strings.TrimPrefix(path, ".")
 	}
 	return at, at.IsValid()
 }
@@ -150,10 +148,4 @@ func parsePairs(text string) (map[string]string, error) {
 		}
 	}
 	return pairs, nil
-}
-
-// within reports whether a path names a field or a part of it.
-func within(path, field string) bool {
-	rest, ok := strings.CutPrefix(path, field)
-	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }

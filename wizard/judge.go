@@ -8,8 +8,7 @@ import (
 )
 
 // judge asks the engine about the options of one question, each only once while the other answers stand.
-// To be quick, it knows of no pool but the open one, and for the clouds and plugins, which are many,
-// it takes a cluster that runs no component.
+// It knows of no pool but the open one: pools are asked for later, and a later answer bars no option.
 type judge struct {
 	question Question
 	// others holds every answer but the question's, and earlier those that come before it.
@@ -65,10 +64,6 @@ func (j *judge) refusal(option string) string {
 
 func (j *judge) try(answers defaults.Profile, option string) string {
 	answers = answers.Clone()
-	if field := j.question.field; field == providerField || field == pluginField {
-		answers.ControlPlane.Hosted, answers.Networking.KubeProxy = true, new(false)
-		answers.Pools = []defaults.Pool{{Name: "none", Role: defaults.BastionRole}}
-	}
 	if err := Set(j.question.address, option)(&answers); err != nil {
 		return err.Error()
 	}

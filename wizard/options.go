@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
 // Option is one value that a question offers.
@@ -73,10 +74,11 @@ func sortedPlace(q Question, values []string, value string) int {
 
 func choices(address string) []string {
 	blank := defaults.Profile{Pools: make([]defaults.Pool, 1)}
-	if _, field, inPool := strings.Cut(address, "]."); inPool {
-		address = "pools[#0]." + field
+	steps, _ := model.ParsePath(address)
+	if steps[0].Name == poolsField {
+		steps[1].Name = "#0"
 	}
-	field, _ := fieldAt(&blank, address)
+	field, _ := fieldAt(&blank, steps.String())
 	return field.Interface().(interface{ Choices() []string }).Choices()
 }
 

@@ -3,13 +3,13 @@ package wizard
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
 // Override names something of a component that the user can set: a flag, config field, gate,
@@ -29,23 +29,11 @@ const (
 	disableFlag     = "disable-admission-plugins"
 )
 
-var overridePath = regexp.MustCompile(`^(?:components\.([a-z-]+)|pools\[(.*?)\]\.kubelet|(controlPlane)\.kubelet)\.(flags|featureGates|config)\[(.+)\]$`)
-
 // OverrideAt reads a path such as components.kubelet.flags[max-pods]. It is false for any other kind of path.
 func OverrideAt(path string) (Override, bool) {
-	match := overridePath.FindStringSubmatch(path)
-	if match == nil {
-		return Override{}, false
-	}
-	kinds := map[string]catalog.Kind{"flags": catalog.FlagKind, "featureGates": catalog.GateKind, "config": catalog.FieldKind}
-	o := Override{Component: defaults.Kubelet, Pool: match[2], Kind: kinds[match[4]], Name: match[5]}
-	switch {
-	case match[1] != "":
-		o.Component = defaults.ComponentName(match[1])
-	case match[3] != "":
-		o.Pool = defaults.ControlPlanePool
-	}
-	return o, true
+	setting, ok := model.ParseSettingPath(path)
+	kinds := map[model.SettingPart]catalog.Kind{model.InFlags: catalog.FlagKind, model.InGates: catalog.GateKind, model.InConfig: catalog.FieldKind}
+	return Override{Component: setting.Component, Pool: setting.Pool, Kind: kinds[setting.Part], Name: setting.Name}, ok
 }
 
 // OverrideOf names a setting of a component or, if item is a gate, controller or plugin in it, that item.

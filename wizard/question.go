@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
 // Kind is how a question is answered.
@@ -46,13 +47,13 @@ type spec struct {
 	field, title, help, absent string
 	advanced                   bool
 	// when says whether the question matters, given the effective profile. Nil means always.
-	when func(*defaults.Profile) bool
+	when func(*defaults.Plan) bool
 	// offers lists the options of a Search or Several. A Choice takes its type's own.
 	offers func(*defaults.Plan) []string
 }
 
 // Concerns reports whether a diagnostic belongs beside the question.
-func (q Question) Concerns(d defaults.Diagnostic) bool { return within(d.Field, q.Path) }
+func (q Question) Concerns(d defaults.Diagnostic) bool { return model.Within(d.Field, q.Path) }
 
 func (w *Wizard) specs() []spec {
 	if w.pool != noPool {
@@ -85,7 +86,7 @@ func (w *Wizard) Folded() []Question {
 func (w *Wizard) ask() (shown, folded []Question) {
 	for _, s := range w.specs() {
 		q := w.question(s)
-		matters := s.when == nil || s.when(&w.plan.Effective)
+		matters := w.plan.Writes(q.Path) && (s.when == nil || s.when(w.plan))
 		switch {
 		case matters && (!s.advanced || w.unfolded), q.Chosen, s.field == w.field, firstError(w.plan, q) != "":
 			shown = append(shown, q)
@@ -109,7 +110,7 @@ func (w *Wizard) Current() (Question, bool) {
 func (w *Wizard) question(s spec) Question {
 	q := Question{Kind: s.kind, Path: s.field, address: s.field, Title: s.title, Help: s.help, Absent: cmp.Or(s.absent, "none"), spec: s}
 	if w.pool != noPool {
-		q.Path = "pools[" + w.pools()[w.pool].Name + "]." + s.field
+		q.Path = model.PoolPath(w.pools()[w.pool].Name) + "." + s.field
 		q.address = "pools[#" + strconv.Itoa(w.pool) + "]." + s.field
 	}
 	if s.kind == PoolList {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
 // Step is a group of questions.
@@ -42,13 +43,13 @@ func (w *Wizard) Troubled(step Step) bool {
 
 func stepOf(path string) Step {
 	for _, q := range clusterQuestions {
-		if within(path, q.field) {
+		if model.Within(path, q.field) {
 			return q.step
 		}
 	}
 	section, _, _ := strings.Cut(path, ".")
 	for _, q := range clusterQuestions {
-		if within(q.field, section) {
+		if model.Within(q.field, section) {
 			return q.step
 		}
 	}
@@ -102,15 +103,15 @@ func (w *Wizard) Unfold() {
 // Jump goes to the question that sets a path. It is false, and stays, if none does.
 func (w *Wizard) Jump(path string) bool {
 	to, specs := place{pool: noPool}, clusterQuestions
-	if rest, ok := strings.CutPrefix(path, "pools["); ok {
-		name, field, _ := strings.Cut(rest, "]")
+	if steps, _ := model.ParsePath(path); len(steps) > 1 && steps[0].Name == poolsField {
+		name := steps[1].Name
 		to.pool = slices.IndexFunc(w.pools(), func(p defaults.Pool) bool { return p.Name == name })
 		if to.pool == noPool {
 			return false
 		}
-		path, specs = strings.TrimPrefix(field, "."), poolQuestions
+		path, specs = steps[2:].String(), poolQuestions
 	}
-	i := slices.IndexFunc(specs, func(q spec) bool { return path == "" || within(path, q.field) || within(q.field, path) })
+	i := slices.IndexFunc(specs, func(q spec) bool { return path == "" || model.Within(path, q.field) || model.Within(q.field, path) })
 	if i < 0 || path == "" && to.pool == noPool {
 		return false
 	}

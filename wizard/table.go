@@ -2,11 +2,11 @@ package wizard
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/cloud"
+	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
 const (
@@ -19,33 +19,33 @@ const (
 var clusterQuestions = []spec{
 	{step: Cluster, field: "name", title: "Name", help: "The cluster's name, in DNS style. Your answers are saved under it, to be opened or replayed later."},
 	{step: Cluster, field: "target", kind: Choice, title: "Installer", help: "What the files are written for. Plain suits images, Ansible and work by hand."},
-	{step: Cluster, field: "kops.stateStore", when: onKops, title: "State store", absent: "set it later", help: "Where kOps keeps the cluster's state, such as s3://bucket."},
+	{step: Cluster, field: "kops.stateStore", title: "State store", absent: "set it later", help: "Where kOps keeps the cluster's state, such as s3://bucket."},
 	{step: Cluster, field: "registry", advanced: true, title: "Image registry", absent: "the project's", help: "Where the components' images come from, if you mirror them."},
 
 	{step: cloudStep, field: providerField, kind: Choice, title: "Cloud", help: "Where the machines run."},
 	{step: cloudStep, field: "cloud.region", kind: Search, offers: regions, when: inCloud, title: "Region", help: "Pick one, or type any other: lists age, so that is only a warning."},
 	{step: cloudStep, field: "cloud.zones", kind: Several, offers: zones, when: inCloud, title: "Zones", help: "All the zones that the cluster spans. With three, and three control-plane nodes, it survives the loss of one."},
-	{step: cloudStep, field: "cloud.project", when: kopsOn(defaults.GCE), title: "Project", help: "The Google Cloud project that holds the cluster."},
-	{step: cloudStep, field: "cloud.azure.subscriptionID", when: kopsOn(defaults.Azure), title: "Subscription ID", help: "The subscription that pays for the cluster. No credential is asked for."},
-	{step: cloudStep, field: "cloud.azure.tenantID", when: kopsOn(defaults.Azure), title: "Tenant ID", help: "The subscription's directory."},
-	{step: cloudStep, field: "cloud.azure.storageAccountID", when: kopsOn(defaults.Azure), title: "Storage account", help: "The resource id of the storage account that holds kOps's state."},
-	{step: cloudStep, field: "cloud.externalNetwork", when: kopsOn(defaults.OpenStack), title: "External network", help: "The network that public subnets route to."},
-	{step: cloudStep, field: "kops.image", when: kopsOn(defaults.OpenStack), title: "Machine image", help: "The image that the machines boot from."},
+	{step: cloudStep, field: "cloud.project", when: onCloud(defaults.GCE), title: "Project", help: "The Google Cloud project that holds the cluster."},
+	{step: cloudStep, field: "cloud.azure.subscriptionID", when: onCloud(defaults.Azure), title: "Subscription ID", help: "The subscription that pays for the cluster. No credential is asked for."},
+	{step: cloudStep, field: "cloud.azure.tenantID", when: onCloud(defaults.Azure), title: "Tenant ID", help: "The subscription's directory."},
+	{step: cloudStep, field: "cloud.azure.storageAccountID", when: onCloud(defaults.Azure), title: "Storage account", help: "The resource id of the storage account that holds kOps's state."},
+	{step: cloudStep, field: "cloud.externalNetwork", when: onCloud(defaults.OpenStack), title: "External network", help: "The network that public subnets route to."},
+	{step: cloudStep, field: "kops.image", when: onCloud(defaults.OpenStack), title: "Machine image", help: "The image that the machines boot from."},
 	{step: cloudStep, field: "cloud.controller", kind: Choice, advanced: true, when: inCloud, title: "Controller", help: "What gives nodes their addresses, routes and load balancers."},
 	{step: cloudStep, field: "cloud.networkID", advanced: true, when: inCloud, title: "Existing network", absent: "a new one", help: "The id of a VPC or network to share."},
 	{step: cloudStep, field: "cloud.tags", advanced: true, when: inCloud, title: "Tags", help: "For every resource that the cluster owns: Team=ml,CostCenter=0042"},
-	{step: cloudStep, field: "cloud.azure.adminUser", advanced: true, when: kopsOn(defaults.Azure), title: "Admin user", help: "The login that SSH keys are installed for."},
+	{step: cloudStep, field: "cloud.azure.adminUser", advanced: true, when: onCloud(defaults.Azure), title: "Admin user", help: "The login that SSH keys are installed for."},
 
 	{step: networkingStep, field: pluginField, kind: Choice, title: "Network plugin", help: "How pods reach each other."},
 	{step: networkingStep, field: "networking.policy", kind: Choice, when: lacksPolicy, title: "Network policy", help: "This plugin enforces no NetworkPolicy by itself."},
 	{step: networkingStep, field: "networking.ipFamily", kind: Choice, title: "IP family", help: "The address families of pods and Services."},
 	{step: networkingStep, field: "networking.topology", kind: Choice, when: inCloud, title: "Topology", help: "Whether nodes have public addresses."},
-	{step: networkingStep, field: "access.dns", kind: Choice, when: kopsInCloud, title: "DNS", help: "The kind of DNS zone that holds the API's name."},
+	{step: networkingStep, field: "access.dns", kind: Choice, when: inCloud, title: "DNS", help: "The kind of DNS zone that holds the API's name."},
 	{step: networkingStep, field: "access.dnsZone", when: hasDNS, title: "DNS zone", absent: "found by name", help: "That zone's name or id."},
 	{step: networkingStep, field: "access.api", kind: Choice, when: hasDNS, title: "API through", help: "How the API is published."},
 	{step: networkingStep, field: "access.loadBalancer", kind: Choice, when: hasLoadBalancer, title: "Load balancer", help: "Who can reach the API's load balancer."},
-	{step: networkingStep, field: "access.apiFrom", when: kopsInCloud, title: "API open to", help: "The ranges that may reach the API, such as your office: 203.0.113.0/24"},
-	{step: networkingStep, field: "access.sshFrom", when: kopsInCloud, title: "SSH open to", absent: "nobody", help: "The ranges that may reach SSH, such as your office: 203.0.113.0/24"},
+	{step: networkingStep, field: "access.apiFrom", when: inCloud, title: "API open to", help: "The ranges that may reach the API, such as your office: 203.0.113.0/24"},
+	{step: networkingStep, field: "access.sshFrom", when: inCloud, title: "SSH open to", absent: "nobody", help: "The ranges that may reach SSH, such as your office: 203.0.113.0/24"},
 	{step: networkingStep, field: "access.bastion", kind: Toggle, when: isPrivate, title: "Bastion host", help: "A jump host, by which to reach private nodes over SSH."},
 	{step: networkingStep, field: "networking.kubeProxy", kind: Toggle, advanced: true, title: "Run kube-proxy", help: "Turn it off where the plugin does its work."},
 	{step: networkingStep, field: "networking.clusterDomain", advanced: true, title: "Cluster domain", help: "The DNS suffix of Services."},
@@ -61,11 +61,11 @@ var clusterQuestions = []spec{
 	{step: versionStep, field: versionField, kind: Search, offers: releases, title: "Kubernetes", help: "Pick a version, or type any patch release. Comparing one with yours shows what it adds, drops and breaks."},
 
 	{step: poolsStep, field: "controlPlane.count", when: runsControlPlane, title: "Control-plane nodes", help: "One is enough to start. Three survive the loss of one."},
-	{step: poolsStep, field: "controlPlane.endpoint", when: offKops, title: "API endpoint", help: "The stable host, or host:port, of a load balancer in front of the control plane. Several nodes need it, now or later."},
-	{step: poolsStep, field: "controlPlane.machineType", kind: Search, offers: machineTypes, when: kopsInCloud, title: "Control-plane machine", absent: "left open", help: "The machine type of the control plane. Pick one, or type any other."},
-	{step: poolsStep, field: "controlPlane.advertiseAddress", advanced: true, when: offKops, title: "First node's IP", absent: "found on it", help: "The address that the first API server announces."},
-	{step: poolsStep, field: "controlPlane.hosted", kind: Toggle, advanced: true, when: offKops, title: "Hosted control plane", help: "Someone else runs the control plane, so only nodes are configured."},
-	{step: poolsStep, field: "etcd.servers", advanced: true, when: offKops, title: "Your own etcd", help: "The URLs of an etcd cluster that you run yourself, parted by commas."},
+	{step: poolsStep, field: "controlPlane.endpoint", when: lacksAccess, title: "API endpoint", help: "The stable host, or host:port, of a load balancer in front of the control plane. Several nodes need it, now or later."},
+	{step: poolsStep, field: "controlPlane.machineType", kind: Search, offers: machineTypes, when: makesMachines, title: "Control-plane machine", absent: "left open", help: "The machine type of the control plane. Pick one, or type any other."},
+	{step: poolsStep, field: "controlPlane.advertiseAddress", advanced: true, title: "First node's IP", absent: "found on it", help: "The address that the first API server announces."},
+	{step: poolsStep, field: "controlPlane.hosted", kind: Toggle, advanced: true, title: "Hosted control plane", help: "Someone else runs the control plane, so only nodes are configured."},
+	{step: poolsStep, field: "etcd.servers", advanced: true, title: "Your own etcd", help: "The URLs of an etcd cluster that you run yourself, parted by commas."},
 	{step: poolsStep, field: poolsField, kind: PoolList, title: "Node pools", help: "A pool is a group of like nodes, with its own labels, taints and kubelet settings."},
 
 	{step: featuresStep, field: "features.audit", kind: Toggle, title: "Audit log", help: "Log API requests, with a policy that keeps secrets out of the log."},
@@ -100,18 +100,7 @@ var poolQuestions = []spec{
 
 // notes describe the options of a field.
 var notes = map[string]map[string]string{
-	"target": {"kubeadm": "init and join files", "kops": "a cluster manifest", "plain": "static pods, flags"},
-	providerField: {
-		"metal": "your own machines", "aws": "Amazon Web Services", "gce": "Google Cloud", "azure": "Microsoft Azure",
-		"openstack": "any provider", "hetzner": "Hetzner Cloud", "digitalocean": "Droplets",
-	},
-	"cloud.controller": {"external": "the cloud's own controller", "in-tree": "built into older versions", "none": "treat it as bare machines"},
-	pluginField: {
-		"calico": "BGP, with policy", "cilium": "eBPF, with policy", "cilium-eni": "eBPF, VPC IPs", "flannel": "a simple overlay",
-		"kindnet": "small and simple", "kube-router": "BGP and IPVS", "kubenet": "cloud routes", "kopeio": "an older overlay",
-		"aws-vpc": "on VPC IPs", "gce-alias": "on alias IPs", "azure-cni": "on VNet IPs",
-		"cni": "bring your own", "external": "set up by others",
-	},
+	"cloud.controller":    {"external": "the cloud's own controller", "in-tree": "built into older versions", "none": "treat it as bare machines"},
 	"networking.ipFamily": {"ipv4": "IPv4 only", "ipv6": "IPv6 only", "dual": "IPv4 and IPv6"},
 	"networking.topology": {"public": "on the internet", "private": "behind NAT"},
 	"access.dns":          {"none": "by address alone", "public": "your public zone", "private": "an internal zone"},
@@ -120,32 +109,34 @@ var notes = map[string]map[string]string{
 	"role":                {"node": "runs workloads", "bastion": "a jump host", "apiserver": "more API servers"},
 }
 
-func onKops(p *defaults.Profile) bool           { return p.Target == defaults.KopsTarget }
-func offKops(p *defaults.Profile) bool          { return !onKops(p) }
-func inCloud(p *defaults.Profile) bool          { return p.Cloud.Provider != defaults.Metal }
-func kopsInCloud(p *defaults.Profile) bool      { return onKops(p) && inCloud(p) }
-func hasDNS(p *defaults.Profile) bool           { return kopsInCloud(p) && p.Access.DNS != defaults.NoDNS }
-func hasOIDC(p *defaults.Profile) bool          { return p.Features.OIDC.IssuerURL != "" }
-func runsControlPlane(p *defaults.Profile) bool { return !p.ControlPlane.Hosted }
-
-func kopsOn(provider defaults.Provider) func(*defaults.Profile) bool {
-	return func(p *defaults.Profile) bool { return onKops(p) && p.Cloud.Provider == provider }
+func inCloud(p *defaults.Plan) bool          { return p.Effective.Cloud.Provider != defaults.Metal }
+func hasDNS(p *defaults.Plan) bool           { return inCloud(p) && p.Effective.Access.DNS != defaults.NoDNS }
+func hasOIDC(p *defaults.Plan) bool          { return p.Effective.Features.OIDC.IssuerURL != "" }
+func runsControlPlane(p *defaults.Plan) bool { return !p.Effective.ControlPlane.Hosted }
+func lacksPolicy(p *defaults.Plan) bool {
+	return p.Effective.Networking.Plugin.Traits().TakesPolicyEngine
 }
 
-func lacksFamily(family defaults.IPFamily) func(*defaults.Profile) bool {
-	return func(p *defaults.Profile) bool { return p.Networking.IPFamily != family }
+// lacksAccess is true where the user, and not the installer, publishes the API.
+func lacksAccess(p *defaults.Plan) bool { return !p.Writes("access") }
+
+// makesMachines is true where the installer creates the control plane's machines.
+func makesMachines(p *defaults.Plan) bool { return inCloud(p) && p.Writes("controlPlane.groups") }
+
+func onCloud(provider defaults.Provider) func(*defaults.Plan) bool {
+	return func(p *defaults.Plan) bool { return p.Effective.Cloud.Provider == provider }
 }
 
-func lacksPolicy(p *defaults.Profile) bool {
-	return p.Networking.Plugin == defaults.Kubenet || p.Networking.Plugin == defaults.AzureCNI
+func lacksFamily(family defaults.IPFamily) func(*defaults.Plan) bool {
+	return func(p *defaults.Plan) bool { return p.Effective.Networking.IPFamily != family }
 }
 
-func hasLoadBalancer(p *defaults.Profile) bool {
-	return kopsInCloud(p) && p.Access.API == defaults.APIByLoadBalancer
+func hasLoadBalancer(p *defaults.Plan) bool {
+	return inCloud(p) && p.Effective.Access.API == defaults.APIByLoadBalancer
 }
 
-func isPrivate(p *defaults.Profile) bool {
-	return kopsInCloud(p) && p.Networking.Topology == defaults.PrivateTopology
+func isPrivate(p *defaults.Plan) bool {
+	return inCloud(p) && p.Effective.Networking.Topology == defaults.PrivateTopology
 }
 
 func release(minor int) string {
@@ -179,7 +170,14 @@ func machineTypes(plan *defaults.Plan) []string {
 }
 
 func note(plan *defaults.Plan, field, option string) string {
-	if strings.HasSuffix(field, "machineType") {
+	switch field {
+	case model.FieldTarget:
+		return model.Target(option).Summary()
+	case providerField:
+		return cloud.ProviderNamed(option).Summary
+	case pluginField:
+		return cloud.PluginNamed(option).Summary
+	case "machineType", "controlPlane.machineType":
 		for _, machine := range cloud.MachineTypes(string(plan.Effective.Cloud.Provider)) {
 			if machine.Name == option {
 				return machine.Summary

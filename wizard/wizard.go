@@ -3,12 +3,10 @@
 package wizard
 
 import (
-	"cmp"
 	"reflect"
 	"slices"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/defaults/catalog"
 )
 
 // Wizard holds the answers, their history and the question in hand.
@@ -67,7 +65,7 @@ func (w *Wizard) Edited() bool { return !reflect.DeepEqual(w.answers, w.opened) 
 // Profile is what to save: the answers, with the patch version and the ranges that were shown,
 // so that no later replay renumbers the cluster. It comes to the same settings as Plan, and to no new kind of problem.
 func (w *Wizard) Profile() defaults.Profile {
-	p := completed(w.Answers())
+	p := defaults.Complete(w.Answers())
 	if _, err := defaults.ParseVersion(p.KubernetesVersion); err == nil {
 		p.KubernetesVersion = w.plan.Version.String()
 	}
@@ -79,30 +77,15 @@ func (w *Wizard) Profile() defaults.Profile {
 	}
 	pin(&p.CIDRs.Network, shown.Network)
 	// An unchosen pod range that the controller manager does not get reaches no file, and pinned it could clash.
-	unset := slices.ContainsFunc(p.Components.ControllerManager.Unset, func(name string) bool { return catalog.FlagName(name) == "cluster-cidr" })
-	if !unset || w.plan.Target == defaults.KopsTarget {
+	if !w.plan.Addresses.PodsUnwritten {
 		pin(&p.CIDRs.Pods, shown.Pods)
 	}
 	pin(&p.CIDRs.Services, shown.Services)
 	return p
 }
 
-// completed fills in what a profile requires and the engine has no default for.
-func completed(p defaults.Profile) defaults.Profile {
-	p.Networking.Plugin = cmp.Or(p.Networking.Plugin, defaults.Calico)
-	if p.Target == defaults.KopsTarget {
-		p.Name = cmp.Or(p.Name, "my-cluster.example.com")
-	}
-	p.Name = cmp.Or(p.Name, "my-cluster")
-	if p.KubernetesVersion == "" {
-		_, newest := p.Target.Minors()
-		p.KubernetesVersion = release(newest)
-	}
-	return p
-}
-
 func resolve(answers defaults.Profile) *defaults.Plan {
-	plan := defaults.Resolve(completed(answers))
+	plan := defaults.Resolve(defaults.Complete(answers))
 	return &plan
 }
 

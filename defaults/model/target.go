@@ -20,14 +20,15 @@ const (
 type targetRow struct {
 	target Target
 	// oldest is the first Kubernetes minor that it takes.
-	oldest int
+	oldest  int
+	summary string
 }
 
 // targets are in the order in which they are offered.
 var targets = []targetRow{
-	{Kubeadm, 24},
-	{KopsTarget, 24},
-	{Plain, 6},
+	{Kubeadm, 24, "init and join files"},
+	{KopsTarget, 24, "a cluster manifest"},
+	{Plain, 6, "static pods, flags"},
 }
 
 // Choices lists the allowed values.
@@ -35,8 +36,13 @@ func (Target) Choices() []string {
 	return seq.Map(targets, func(row targetRow) string { return string(row.target) })
 }
 
-// Minors returns the oldest and newest minors that the target is known to take. An empty or unknown target has the first one's.
-func (t Target) Minors() (oldest, newest int) {
-	i := slices.IndexFunc(targets, func(row targetRow) bool { return row.target == t })
-	return targets[max(i, 0)].oldest, catalog.Newest()
+// Minors returns the oldest and newest minors that the target is known to take.
+func (t Target) Minors() (oldest, newest int) { return t.row().oldest, catalog.Newest() }
+
+// Summary says in a few words what is written for the target.
+func (t Target) Summary() string { return t.row().summary }
+
+// row is the default target's for one that is empty or unknown.
+func (t Target) row() targetRow {
+	return targets[max(0, slices.IndexFunc(targets, func(row targetRow) bool { return row.target == t }))]
 }

@@ -183,7 +183,7 @@ func codeReference(t *testing.T) string {
 func addCodes(t *testing.T, meanings map[string]string, group *ast.GenDecl) {
 	for _, spec := range group.Specs {
 		constant := spec.(*ast.ValueSpec)
-		if constant.Type == nil || strings.TrimPrefix(types.ExprString(constant.Type), "defaults.") != "Code" {
+		if constant.Type == nil || !slices.Contains([]string{"Code", "model.Code", "defaults.Code"}, types.ExprString(constant.Type)) {
 			continue
 		}
 		name, comment := constant.Names[0].Name, constant.Doc

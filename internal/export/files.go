@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -134,5 +135,7 @@ func (f *Files) AddCompanions() {
 	}
 }
 
-// MadeFrom returns the path of the file that the user makes from a template. It is false for any other of a plan's files.
-func MadeFrom(file defaults.File) (string, bool) { return strings.CutSuffix(file.Path, ".template") }
+// MadeFrom returns the path of the file that the user makes from a template; false if the file is none.
+func MadeFrom(file defaults.File) (string, bool) {
+	return cmp.Or(file.Makes, file.Path), file.Makes != ""
+}

@@ -108,3 +108,10 @@ func (c *Component) AddFile(f *Facts, name, content string) string {
 	c.Files = append(c.Files, model.File{Path: file, Content: []byte(content)})
 	return file
 }
+
+// AddTemplate is AddFile for a file that the user completes on the node. The template lies beside it.
+func (c *Component) AddTemplate(f *Facts, name, content string) string {
+	file := f.Traits.Paths.Companion(name)
+	c.Files = append(c.Files, model.File{Path: file + ".template", Content: []byte(content), Makes: file})
+	return file
+}

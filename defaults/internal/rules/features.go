@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults/cloud"
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
@@ -125,7 +124,7 @@ func encryptionAtRest(f *engine.Facts, c *engine.Component) {
 	if c.Name != model.APIServer || !f.Features.Encryption || f.BringsOwnFile(flags.Encryption) {
 		return
 	}
-	file := strings.TrimSuffix(c.AddFile(f, "encryption/config.yaml.template", encryptionTemplate), ".template")
+	file := c.AddTemplate(f, "encryption/config.yaml", encryptionTemplate)
 	c.Set(flags.Encryption, cmp.Or(f.Traits.Paths.Encryption, file), "holds the key that encrypts Secrets in etcd, which you make yourself", model.FieldEncryption)
 	c.Note(model.CodeLeftToYou, model.FieldEncryption, "kubewiz writes no key, and the API server does not start without one", "run the command that is printed after writing")
 }

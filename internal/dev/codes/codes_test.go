@@ -18,9 +18,6 @@ import (
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
 )
 
-// untested lists the codes that still lack a test.
-var untested = []string{"no-service-proxy", "node-port-range", "zero-is-unset"}
-
 // spelledOut finds a code in text where it cannot be a flag or a plain word: as kubewiz prints it,
 // as JSON holds it, or after a severity or a line number, as the tests' tables give it.
 var spelledOut = regexp.MustCompile(`\[([a-z-]+)\\?\]|"code": "([a-z-]+)"|^(?:error|warning|note|\d+) ([a-z-]+)(?: |$)`)
@@ -129,16 +126,8 @@ func TestSomeTestExpectsEachCode(t *testing.T) {
 	if len(s.constants) == 0 {
 		t.Fatal("no constant of the type Code was found")
 	}
-	missing := s.missing()
-	for _, code := range missing {
-		if !slices.Contains(untested, code) {
-			t.Errorf("no test expects %s: write one that names %s, or [%[1]s] in what is printed", code, s.constants[code])
-		}
-	}
-	for _, code := range untested {
-		if !slices.Contains(missing, code) {
-			t.Errorf("%s has a test now, or is gone: take it out of untested", code)
-		}
+	for _, code := range s.missing() {
+		t.Errorf("no test expects %s: write one that names %s, or [%[1]s] in what is printed", code, s.constants[code])
 	}
 }
 

@@ -1,4 +1,4 @@
-package defaults_test
+package check_test
 
 import (
 	"fmt"
@@ -8,6 +8,8 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/dev/scenario"
 )
 
 // A verdict is what the check says of one component's overrides in one version.
@@ -32,20 +34,20 @@ const (
 // runVerdicts expects, among the diagnostics about the component, exactly those wanted: each "SEVERITY CODE FIELD", the field without its start.
 func runVerdicts(t *testing.T, verdicts []verdict) {
 	t.Helper()
+	var cases []scenario.Case
 	for _, v := range verdicts {
-		yaml := fmt.Sprintf("target: plain\nkubernetesVersion: 1.%d.1\ncomponents: {%s: {%s}}", v.minor, v.component, v.overrides)
-		var found []string
-		var text string
-		for _, d := range defaults.Resolve(profileOf(t, yaml)).Diagnostics {
-			if field, own := strings.CutPrefix(d.Field, "components."+string(v.component)); own || d.Severity == defaults.Error {
-				found = append(found, strings.TrimSpace(fmt.Sprint(d.Severity, " ", d.Code, " ", strings.TrimPrefix(field, "."))))
-				text += d.Message + "; " + d.Fix
+		c := scenario.Case{
+			Profile: fmt.Sprintf("target: plain, kubernetesVersion: 1.%d.1, components: {%s: {%s}}", v.minor, v.component, v.overrides),
+			Only:    model.ComponentPath(v.component), Says: v.mentions,
+		}
+		for want := range strings.SplitSeq(v.want, ", ") {
+			if words := strings.SplitN(want+" ", " ", 3); want != clean {
+				c.Findings = append(c.Findings, words[0]+" "+words[1]+" "+strings.TrimRight(c.Only+"."+words[2], ". "))
 			}
 		}
-		if got := strings.Join(found, ", "); got != v.want || !strings.Contains(text, v.mentions) {
-			t.Errorf("%s 1.%d {%s}:\n got %s (%s)\nwant %s (%s)", v.component, v.minor, v.overrides, got, text, v.want, v.mentions)
-		}
+		cases = append(cases, c)
 	}
+	scenario.Run(t, cases)
 }
 
 func TestNamesAreHeldAgainstTheVersion(t *testing.T) {
@@ -178,53 +180,53 @@ func TestSettingsAgainstEachOther(t *testing.T) {
 
 func TestChecksAcrossTheCluster(t *testing.T) {
 	pool := func(fields string) string { return "pools: [{name: a, " + fields + "}]" }
-	runScenarios(t, []scenario{
-		{name: "newer kubelet", yaml: pool("kubernetesVersion: 1.35.1"), findings: []string{"error version-skew pools[a].kubernetesVersion"}},
-		{name: "three minors behind", yaml: pool("kubernetesVersion: 1.31.1")},
-		{name: "four minors behind", yaml: pool("kubernetesVersion: 1.30.1"), findings: []string{"error version-skew pools[a].kubernetesVersion"}},
-		{name: "old kubelets lag less", yaml: "kubernetesVersion: 1.27.1\n" + pool("kubernetesVersion: 1.24.1"), findings: []string{"error version-skew pools[a].kubernetesVersion"}},
-		{name: "past the catalog", yaml: "kubernetesVersion: 1.99.0", findings: []string{"warning not-checked kubernetesVersion"}},
-		{name: "no programs", yaml: "kubernetesVersion: 1.27.1", findings: []string{"warning not-checked kubernetesVersion"}},
+	scenario.Run(t, []scenario.Case{
+		{Name: "newer kubelet", Profile: pool("kubernetesVersion: 1.35.1"), Findings: []string{"error version-skew pools[a].kubernetesVersion"}},
+		{Name: "three minors behind", Profile: pool("kubernetesVersion: 1.31.1")},
+		{Name: "four minors behind", Profile: pool("kubernetesVersion: 1.30.1"), Findings: []string{"error version-skew pools[a].kubernetesVersion"}},
+		{Name: "old kubelets lag less", Profile: "kubernetesVersion: 1.27.1\n" + pool("kubernetesVersion: 1.24.1"), Findings: []string{"error version-skew pools[a].kubernetesVersion"}},
+		{Name: "past the catalog", Profile: "kubernetesVersion: 1.99.0", Findings: []string{"warning not-checked kubernetesVersion"}},
+		{Name: "no programs", Profile: "kubernetesVersion: 1.27.1", Findings: []string{"warning not-checked kubernetesVersion"}},
 		{
-			name: "before the catalog", yaml: "target: plain\nkubernetesVersion: 1.12.1\ncomponents: {kubelet: {flags: {anything: goes}}}",
-			findings: []string{"warning not-checked kubernetesVersion"},
+			Name: "before the catalog", Profile: "target: plain\nkubernetesVersion: 1.12.1\ncomponents: {kubelet: {flags: {anything: goes}}}",
+			Findings: []string{"warning not-checked kubernetesVersion"},
 		},
 		{
-			name: "a pool is judged by its own version", yaml: "kubernetesVersion: 1.31.1\n" + pool("kubernetesVersion: 1.30.1, kubelet: {flags: {keep-terminated-pod-volumes: 'false'}}"),
-			findings: []string{"warning deprecated pools[a].kubelet.flags[keep-terminated-pod-volumes]"},
+			Name: "a pool is judged by its own version", Profile: "kubernetesVersion: 1.31.1\n" + pool("kubernetesVersion: 1.30.1, kubelet: {flags: {keep-terminated-pod-volumes: 'false'}}"),
+			Findings: []string{"warning deprecated pools[a].kubelet.flags[keep-terminated-pod-volumes]"},
 		},
 		{
-			name: "each pool mends the shared values",
-			yaml: "components: {kubelet: {flags: {image-gc-high-threshold: '70'}}}\ncontrolPlane: {kubelet: {flags: {image-gc-low-threshold: '60'}}}\n" +
+			Name: "each pool mends the shared values",
+			Profile: "components: {kubelet: {flags: {image-gc-high-threshold: '70'}}}\ncontrolPlane: {kubelet: {flags: {image-gc-low-threshold: '60'}}}\n" +
 				pool("kubelet: {flags: {image-gc-low-threshold: '50'}}"),
 		},
 		{
-			name: "a default that the version lacks", yaml: "target: plain\ncloud: {provider: azure}",
-			values: values{"kubelet@workers allow-privileged": absent}, findings: []string{"note default-dropped kubernetesVersion"},
+			Name: "a default that the version lacks", Profile: "target: plain\ncloud: {provider: azure}",
+			Values: scenario.Values{"kubelet@workers allow-privileged": scenario.Absent}, Findings: []string{"note default-dropped kubernetesVersion"},
 		},
 		{
-			name: "a Windows flag", yaml: pool("os: windows, kubelet: {flags: {windows-service: 'true'}}"),
-			values: values{"kubelet@a windows-service": "true"}, findings: []string{"warning not-checked pools[a].kubelet.flags[windows-service]"},
+			Name: "a Windows flag", Profile: pool("os: windows, kubelet: {flags: {windows-service: 'true'}}"),
+			Values: scenario.Values{"kubelet@a windows-service": "true"}, Findings: []string{"warning not-checked pools[a].kubelet.flags[windows-service]"},
 		},
 		{
-			name: "kubeadm's probes", yaml: "components: {kube-apiserver: {flags: {anonymous-auth: 'false'}}}",
-			findings: []string{"error breaks-probes components.kube-apiserver.flags[anonymous-auth]"},
+			Name: "kubeadm's probes", Profile: "components: {kube-apiserver: {flags: {anonymous-auth: 'false'}}}",
+			Findings: []string{"error breaks-probes components.kube-apiserver.flags[anonymous-auth]"},
 		},
 		{
-			name: "good labels and taints",
-			yaml: pool("labels: {a.io/b: '', node.kubernetes.io/x: Y_1, topology.kubernetes.io/zone: z, notk8s.io/a: b}, taints: ['a:NoExecute', 'a.io/b=c:NoSchedule', 'd=:PreferNoSchedule']"),
+			Name:    "good labels and taints",
+			Profile: pool("labels: {a.io/b: '', node.kubernetes.io/x: Y_1, topology.kubernetes.io/zone: z, notk8s.io/a: b}, taints: ['a:NoExecute', 'a.io/b=c:NoSchedule', 'd=:PreferNoSchedule']"),
 		},
 		{
-			name: "bad labels", yaml: pool("labels: {a: 'b,c=d', A.io/b: c, kubernetes.io/role: x}, kubelet: {flags: {node-labels: bare}}"),
-			findings: []string{
+			Name: "bad labels", Profile: pool("labels: {a: 'b,c=d', A.io/b: c, kubernetes.io/role: x}, kubelet: {flags: {node-labels: bare}}"),
+			Findings: []string{
 				"error invalid-label pools[a].labels[a]", "error invalid-label pools[a].labels[A.io/b]",
 				"error restricted-label pools[a].labels[kubernetes.io/role]", "error invalid-label pools[a].kubelet.flags[node-labels]",
 			},
 		},
-		{name: "kOps puts labels on from outside", yaml: "target: kops\nname: a.example.com\ncloud: {provider: aws}\n" + pool("labels: {node-role.kubernetes.io/a: ''}")},
-		{name: "a comma in a taint", yaml: pool("taints: ['a,b:NoSchedule', 'c:NoSchedule']"), findings: []string{"error invalid-taint pools[a].taints"}},
-		{name: "no effect", yaml: pool("taints: [a=b]"), findings: []string{"error invalid-taint pools[a].taints"}},
-		{name: "bad taint value", yaml: pool("taints: ['a=b c:NoSchedule']"), findings: []string{"error invalid-taint pools[a].taints"}},
+		{Name: "kOps puts labels on from outside", Profile: "target: kops\nname: a.example.com\ncloud: {provider: aws}\n" + pool("labels: {node-role.kubernetes.io/a: ''}")},
+		{Name: "a comma in a taint", Profile: pool("taints: ['a,b:NoSchedule', 'c:NoSchedule']"), Findings: []string{"error invalid-taint pools[a].taints"}},
+		{Name: "no effect", Profile: pool("taints: [a=b]"), Findings: []string{"error invalid-taint pools[a].taints"}},
+		{Name: "bad taint value", Profile: pool("taints: ['a=b c:NoSchedule']"), Findings: []string{"error invalid-taint pools[a].taints"}},
 	})
 }
 
@@ -233,7 +235,7 @@ func TestDefaultsPassTheCheck(t *testing.T) {
 		for _, rest := range []string{"", "features: {hardening: cis}", "cloud: {provider: azure}\npools: [{name: w, os: windows}]"} {
 			// One harmless flag has each kubelet's defaults judged too.
 			yaml := fmt.Sprintf("target: plain\nkubernetesVersion: 1.%d.1\ncomponents: {kubelet: {flags: {v: '1'}}}\n%s", minor, rest)
-			if plan := defaults.Resolve(profileOf(t, yaml)); plan.HasErrors() {
+			if plan := defaults.Resolve(scenario.Profile(t, yaml)); plan.HasErrors() {
 				t.Errorf("1.%d %q: %v", minor, rest, plan.Diagnostics[0])
 			}
 		}
@@ -241,16 +243,16 @@ func TestDefaultsPassTheCheck(t *testing.T) {
 }
 
 func TestRequiredClaimsAreRepeated(t *testing.T) {
-	plan := defaults.Resolve(profileOf(t, "features: {oidc: {issuerURL: 'https://a.example', clientID: k}}\n"+
+	plan := defaults.Resolve(scenario.Profile(t, "features: {oidc: {issuerURL: 'https://a.example', clientID: k}}\n"+
 		"components: {kube-apiserver: {flags: {oidc-required-claim: ['a=b,c', d=e]}}}"))
-	if got := settingOf(t, &plan, "api oidc-required-claim").Repeats; plan.HasErrors() || !slices.Equal(got, []string{"a=b,c", "d=e"}) {
+	if got := scenario.Setting(t, &plan, "api oidc-required-claim").Repeats; plan.HasErrors() || !slices.Equal(got, []string{"a=b,c", "d=e"}) {
 		t.Errorf("passed as %q, with %v", got, plan.Diagnostics)
 	}
 }
 
 func TestASharedFaultIsReportedOnce(t *testing.T) {
 	yaml := "components: {kubelet: {flags: {max-pod: '1', cgroup-driver: x}}}\npools: [{name: a}, {name: b, kubelet: {flags: {v: '1'}}}]"
-	diagnostics := defaults.Resolve(profileOf(t, yaml)).Diagnostics
+	diagnostics := defaults.Resolve(scenario.Profile(t, yaml)).Diagnostics
 	if errors := slices.DeleteFunc(diagnostics, func(d defaults.Diagnostic) bool { return d.Severity != defaults.Error }); len(errors) != 2 {
 		t.Errorf("got %v, want one error for each flag", errors)
 	}

@@ -1,16 +1,14 @@
-package defaults
+package model
 
 import (
 	"errors"
 	"io"
 	"strconv"
 	"testing"
-
-	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
 func TestADraftJoinsItsPartsInOrder(t *testing.T) {
-	draft, want := model.Draft{Path: "long.yaml"}, ""
+	draft, want := Draft{Path: "long.yaml"}, ""
 	for i := range 50 {
 		if file, err := draft.File(); err != nil || file.Path != draft.Path || string(file.Content) != want {
 			t.Fatalf("%d parts came to %q, %v", i, file.Content, err)

@@ -1,4 +1,4 @@
-package defaults
+package address_test
 
 import (
 	"fmt"
@@ -9,11 +9,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/cidr"
 	"github.com/kubewiz/kubewiz/defaults/internal/address"
 	"github.com/kubewiz/kubewiz/defaults/internal/phrase"
 	"github.com/kubewiz/kubewiz/defaults/internal/seq"
 	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/dev/scenario"
 )
 
 func oneOf[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
@@ -105,7 +107,7 @@ func TestTakingASuggestionClearsItsFaultAndAddsNoError(t *testing.T) {
 	errors, suggested := 0, 0
 	for range 500 {
 		profile := randomAddressProfile(random)
-		before := Resolve(profile)
+		before := defaults.Resolve(profile)
 		for _, d := range before.Diagnostics {
 			if !strings.HasPrefix(d.Field, "cidrs.") {
 				continue
@@ -119,7 +121,7 @@ func TestTakingASuggestionClearsItsFaultAndAddsNoError(t *testing.T) {
 			if d.Severity == model.Error {
 				suggested++
 			}
-			for _, after := range Resolve(withSuggestion(t, profile, d)).Diagnostics {
+			for _, after := range defaults.Resolve(withSuggestion(t, profile, d)).Diagnostics {
 				same := func(other model.Diagnostic) bool { return other.Code == after.Code && other.Field == after.Field }
 				if same(d) || after.Severity == model.Error && !slices.ContainsFunc(before.Diagnostics, same) {
 					t.Fatalf("%s %s %+v %+v\n  taking %+v\n  leaves %+v", profile.Target, profile.Cloud.Provider, profile.Networking, profile.CIDRs, d, after)
@@ -139,7 +141,7 @@ func TestAPlanWithoutErrorsHasNoOverlapAndItsSubnetsFit(t *testing.T) {
 	sound := 0
 	for range 800 {
 		profile := randomAddressProfile(random)
-		plan := Resolve(profile)
+		plan := defaults.Resolve(profile)
 		if slices.ContainsFunc(plan.Diagnostics, func(d model.Diagnostic) bool {
 			return d.Severity == model.Error && strings.HasPrefix(d.Field, "cidrs.")
 		}) {
@@ -171,13 +173,13 @@ func TestAPlanWithoutErrorsHasNoOverlapAndItsSubnetsFit(t *testing.T) {
 }
 
 func TestHugeListsAreRefused(t *testing.T) {
-	profile := cloudProfile(t, "cloud: {provider: aws}")
+	profile := scenario.Profile(t, "cloud: {provider: aws}")
 	for i := range 5000 {
 		text := fmt.Sprintf("10.%d.%d.1/20", i/256, i%256)
 		profile.CIDRs.Reserved, profile.CIDRs.Network = append(profile.CIDRs.Reserved, text), append(profile.CIDRs.Network, text)
 		profile.CIDRs.Subnets = append(profile.CIDRs.Subnets, model.Subnet{Name: text, CIDR: text, Zone: text})
 	}
-	diagnostics := Resolve(profile).Diagnostics
+	diagnostics := defaults.Resolve(profile).Diagnostics
 	if refused := seq.Count(diagnostics, func(d model.Diagnostic) bool { return d.Code == model.CodeTooManyRanges }); refused != 3 || len(diagnostics) > 10*address.MaxRanges {
 		t.Errorf("%d lists are refused, among %d diagnostics", refused, len(diagnostics))
 	}

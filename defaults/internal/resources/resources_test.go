@@ -1,14 +1,16 @@
-package defaults
+package resources_test
 
 import (
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
 	"github.com/kubewiz/kubewiz/defaults/internal/resources"
 	"github.com/kubewiz/kubewiz/defaults/internal/seq"
 	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/dev/scenario"
 )
 
 func TestLoadBalancerNames(t *testing.T) {
@@ -22,7 +24,7 @@ func TestLoadBalancerNames(t *testing.T) {
 		"cloud: {provider: azure}":                                                      "",
 		"controlPlane: {count: 3}":                                                      "",
 	} {
-		list := slices.DeleteFunc(Resolve(cloudProfile(t, profile)).Resources, func(r model.Resource) bool { return r.Kind != resources.LoadBalancerResource })
+		list := slices.DeleteFunc(defaults.Resolve(scenario.Profile(t, profile)).Resources, func(r model.Resource) bool { return r.Kind != resources.LoadBalancerResource })
 		if got := seq.First(list).Name; got != want {
 			t.Errorf("%s\n  got %q, want %q", profile, got, want)
 		}
@@ -52,16 +54,16 @@ func TestTags(t *testing.T) {
 			"hcloud/node-group=gpu kops.k8s.io/cluster=c.io kops.k8s.io/instance-group=gpu kops.k8s.io/instance-role=Node node-label.kops.k8s.io.a=b"},
 		{"cloud: {provider: digitalocean}", "workers.c.io", "KubernetesCluster=c-io kops-instance-role=Node kops-instancegroup=workers"},
 	} {
-		list := Resolve(cloudProfile(t, "name: c.io, "+c.profile)).Resources
+		list := defaults.Resolve(scenario.Profile(t, "name: c.io, "+c.profile)).Resources
 		found := seq.First(slices.DeleteFunc(slices.Clone(list), func(r model.Resource) bool { return r.Name != c.resource }))
 		if got := strings.Join(engine.JoinPairs(found.Tags, "="), " "); got != c.tags {
 			t.Errorf("%s, among %v\n  got  %s\n  want %s", c.profile, seq.Map(list, func(r model.Resource) string { return r.Name }), got, c.tags)
 		}
 	}
-	expectFindings(t, []finding{
-		{profile: "cloud: {provider: aws, tags: {Name: x}}", code: model.CodeReservedTag, field: "cloud.tags[Name]"},
-		{profile: "cloud: {provider: aws, tags: {kubernetes.io/cluster/x: owned}}", code: model.CodeReservedTag, field: "cloud.tags[kubernetes.io/cluster/x]"},
-		{profile: "cloud: {provider: aws}, pools: [{name: a, tags: {k8s.io/role/node: '0'}}]", severity: model.Warning, code: model.CodeReservedTag, field: "pools[a].tags[k8s.io/role/node]"},
-		{profile: "cloud: {tags: {a: b}}", severity: model.Warning, code: model.CodeUnusedSetting, field: "cloud.tags"},
+	scenario.Run(t, []scenario.Case{
+		{Profile: "cloud: {provider: aws, tags: {Name: x}}", Findings: []string{"error reserved-tag cloud.tags[Name]"}},
+		{Profile: "cloud: {provider: aws, tags: {kubernetes.io/cluster/x: owned}}", Findings: []string{"error reserved-tag cloud.tags[kubernetes.io/cluster/x]"}},
+		{Profile: "cloud: {provider: aws}, pools: [{name: a, tags: {k8s.io/role/node: '0'}}]", Findings: []string{"warning reserved-tag pools[a].tags[k8s.io/role/node]"}},
+		{Profile: "cloud: {tags: {a: b}}", Findings: []string{"warning unused-setting cloud.tags"}},
 	})
 }

@@ -1,12 +1,14 @@
-package defaults
+package address_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/internal/seq"
 	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/dev/scenario"
 )
 
 func subnetsText(subnets []model.Subnet) string {
@@ -33,7 +35,7 @@ func TestSubnetsAreCarved(t *testing.T) {
 		"target: kops, cloud: {provider: gce}, networking: {plugin: gce-alias}": "us-central1 public 10.0.32.0/19",
 		"target: kops, cloud: {provider: hetzner}":                              "fsn1 public",
 	} {
-		if plan := Resolve(cloudProfile(t, profile)); subnetsText(plan.Addresses.Subnets) != want || plan.HasErrors() {
+		if plan := defaults.Resolve(scenario.Profile(t, profile)); subnetsText(plan.Addresses.Subnets) != want || plan.HasErrors() {
 			t.Errorf("%s\n  got  %s\n  want %s\n  %v", profile, subnetsText(plan.Addresses.Subnets), want, plan.Diagnostics)
 		}
 	}
@@ -42,24 +44,24 @@ func TestSubnetsAreCarved(t *testing.T) {
 func TestSubnetFaults(t *testing.T) {
 	subnets := func(text string) string { return "cloud: {provider: aws}, cidrs: {subnets: [" + text + "]}" }
 	const fourZones = "target: kops, networking: {ipFamily: ipv6}, cloud: {provider: aws, zones: [us-east-1a, us-east-1b, us-east-1c, us-east-1d]}"
-	expectFindings(t, []finding{
-		{profile: subnets("{name: a, cidr: 10.1.0.0/24}"), code: model.CodeSubnetRange, field: model.FieldNetwork, suggests: "10.1.0.0/16"},
-		{profile: subnets("{name: a, cidr: 172.20.0.0/24}, {name: b, cidr: 10.1.0.0/24}"), code: model.CodeSubnetRange, field: "cidrs.subnets[b].cidr", suggests: "172.20.1.0/24"},
-		{profile: "target: kops, cloud: {provider: gce}, cidrs: {reserved: [10.0.0.0/16]}", code: model.CodeCIDROverlap, field: "cidrs.subnets[us-central1].cidr", suggests: "10.128.0.0/20"},
-		{profile: subnets("{name: a, cidr: 172.20.0.0/20}, {name: b, cidr: 172.20.8.0/24}"), code: model.CodeCIDROverlapRefused, field: "cidrs.subnets[b].cidr", suggests: "172.20.16.0/24"},
-		{profile: subnets("{name: a, cidr: 172.20.0.0/29}"), code: model.CodeCIDRSize, field: "cidrs.subnets[a].cidr"},
-		{profile: subnets("{name: a, cidr: 172.20.0.0/16}, {name: b}"), code: model.CodeSubnetRange, field: "cidrs.subnets[b].cidr"},
-		{profile: "cloud: {provider: aws}, networking: {topology: private}, cidrs: {network: [10.1.0.0/25]}", code: model.CodeCIDRSize, field: model.FieldNetwork, suggests: "10.1.0.0/16"},
-		{profile: fourZones},
-		{profile: subnets("{zone: us-east-1a}"), code: model.CodeBadSubnet, field: model.FieldSubnets},
-		{profile: subnets("{name: a, type: secret}"), code: model.CodeInvalidChoice, field: "cidrs.subnets[a].type"},
-		{profile: subnets("{name: a, type: dual-stack}"), code: model.CodeBadSubnet, field: "cidrs.subnets[a].type"},
-		{profile: subnets("{name: a, ipv6CIDR: '/64#zz'}"), code: model.CodeBadCIDR, field: "cidrs.subnets[a].ipv6CIDR"},
-		{profile: "target: kops, " + subnets("{name: a, id: subnet-1}, {name: b}"), code: model.CodeBadSubnet, field: "cidrs.subnets[b].id"},
+	scenario.Run(t, []scenario.Case{
+		{Profile: subnets("{name: a, cidr: 10.1.0.0/24}"), Findings: []string{"error subnet-range cidrs.network"}, Suggests: "10.1.0.0/16"},
+		{Profile: subnets("{name: a, cidr: 172.20.0.0/24}, {name: b, cidr: 10.1.0.0/24}"), Findings: []string{"error subnet-range cidrs.subnets[b].cidr"}, Suggests: "172.20.1.0/24"},
+		{Profile: "target: kops, cloud: {provider: gce}, cidrs: {reserved: [10.0.0.0/16]}", Findings: []string{"error cidr-overlap cidrs.subnets[us-central1].cidr"}, Suggests: "10.128.0.0/20"},
+		{Profile: subnets("{name: a, cidr: 172.20.0.0/20}, {name: b, cidr: 172.20.8.0/24}"), Findings: []string{"error cidr-overlap-refused cidrs.subnets[b].cidr"}, Suggests: "172.20.16.0/24"},
+		{Profile: subnets("{name: a, cidr: 172.20.0.0/29}"), Findings: []string{"error cidr-size cidrs.subnets[a].cidr"}},
+		{Profile: subnets("{name: a, cidr: 172.20.0.0/16}, {name: b}"), Findings: []string{"error subnet-range cidrs.subnets[b].cidr"}},
+		{Profile: "cloud: {provider: aws}, networking: {topology: private}, cidrs: {network: [10.1.0.0/25]}", Findings: []string{"error cidr-size cidrs.network"}, Suggests: "10.1.0.0/16"},
+		{Profile: fourZones},
+		{Profile: subnets("{zone: us-east-1a}"), Findings: []string{"error bad-subnet cidrs.subnets"}},
+		{Profile: subnets("{name: a, type: secret}"), Findings: []string{"error invalid-choice cidrs.subnets[a].type"}},
+		{Profile: subnets("{name: a, type: dual-stack}"), Findings: []string{"error bad-subnet cidrs.subnets[a].type"}},
+		{Profile: subnets("{name: a, ipv6CIDR: '/64#zz'}"), Findings: []string{"error bad-cidr cidrs.subnets[a].ipv6CIDR"}},
+		{Profile: "target: kops, " + subnets("{name: a, id: subnet-1}, {name: b}"), Findings: []string{"error bad-subnet cidrs.subnets[b].id"}},
 
-		{profile: subnets("{name: a}") + ", pools: [{name: p, subnets: [b]}]", code: model.CodeUnknownSubnet, field: "pools[p].subnets"},
-		{profile: subnets("{name: a}, {name: a}") + ", pools: [{name: p, subnets: [a]}]", code: model.CodeAmbiguousSubnet, field: "pools[p].subnets"},
-		{profile: subnets("{name: a, type: public}, {name: b, type: private}") + ", pools: [{name: p, subnets: [a, b]}]", code: model.CodeMixedSubnets, field: "pools[p].subnets"},
+		{Profile: subnets("{name: a}") + ", pools: [{name: p, subnets: [b]}]", Findings: []string{"error unknown-subnet pools[p].subnets"}},
+		{Profile: subnets("{name: a}, {name: a}") + ", pools: [{name: p, subnets: [a]}]", Findings: []string{"error ambiguous-subnet pools[p].subnets", "error ambiguous-subnet cidrs.subnets[a].name"}},
+		{Profile: subnets("{name: a, type: public}, {name: b, type: private}") + ", pools: [{name: p, subnets: [a, b]}]", Findings: []string{"error mixed-subnets pools[p].subnets"}},
 	})
 }
 
@@ -72,7 +74,7 @@ func TestPoolsArePlaced(t *testing.T) {
 		"target: kops, cloud: {provider: gce, zones: [us-west1-b, us-west1-a]}":                                 "[us-west1] [us-west1-a us-west1-b]",
 		"target: kops, cloud: {provider: aws}, networking: {ipFamily: ipv6}, pools: [{name: p, role: bastion}]": "[dualstack-us-east-1a] [us-east-1a]",
 	} {
-		if pool := Resolve(cloudProfile(t, profile)).Effective.Pools[0]; fmt.Sprint(pool.Subnets, pool.Zones) != want {
+		if pool := defaults.Resolve(scenario.Profile(t, profile)).Effective.Pools[0]; fmt.Sprint(pool.Subnets, pool.Zones) != want {
 			t.Errorf("%s\n  got %v %v, want %s", profile, pool.Subnets, pool.Zones, want)
 		}
 	}

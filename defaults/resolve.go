@@ -78,8 +78,9 @@ func deriveFacts(f *engine.Facts) *address.Plan {
 }
 
 func buildComponents(f *engine.Facts, checker *check.Checker, plan *Plan) {
+	b := builder{f: f, checker: checker}
 	add := func(name model.ComponentName, pool *engine.NodePool) {
-		c := build(f, checker, name, pool)
+		c := b.build(name, pool)
 		plan.Components, plan.Files = append(plan.Components, c.Component), append(plan.Files, c.Files...)
 	}
 	names := f.ComponentNames()
@@ -89,7 +90,7 @@ func buildComponents(f *engine.Facts, checker *check.Checker, plan *Plan) {
 			add(name, nil)
 			continue
 		}
-		plan.SharedKubelet = build(f, checker, model.Kubelet, &engine.NodePool{Pool: &model.Pool{OS: model.Linux}, Version: f.Version}).Component
+		plan.SharedKubelet = b.build(model.Kubelet, &engine.NodePool{Pool: &model.Pool{OS: model.Linux}, Version: f.Version}).Component
 		f.SharedKubelet = &plan.SharedKubelet
 		for i := range f.NodePools {
 			add(model.Kubelet, &f.NodePools[i])
@@ -112,23 +113,40 @@ var stages = []struct {
 func install(f *engine.Facts, c *engine.Component) {
 	f.Installer.Install(f, c)
 	if !f.Traits.Unmanaged {
-		c.Installed = slices.Clone(c.Settings)
+		c.Installed = append(c.Installed, c.Settings...)
 	}
 }
 
-func build(f *engine.Facts, checker *check.Checker, name model.ComponentName, pool *engine.NodePool) *engine.Component {
-	c := engine.NewComponent(f, name, pool)
+type builder struct {
+	f       *engine.Facts
+	checker *check.Checker
+	// Each component is built in the same two buffers, which BenchmarkKeystroke needs with 100 pools.
+	settings, installed []model.Setting
+}
+
+func (b *builder) build(name model.ComponentName, pool *engine.NodePool) *engine.Component {
+	f, c := b.f, engine.NewComponent(b.f, name, pool)
+	c.Settings, c.Installed = b.settings[:0], b.installed[:0]
 	for _, stage := range stages {
 		c.Source = stage.source
 		stage.apply(f, c)
 	}
 	engine.PlaceSettings(c)
 	f.Installer.Place(f, c)
-	checker.CheckComponent(c)
+	b.checker.CheckComponent(c)
 	f.Installer.Check(f, c)
 	c.Mounts = f.Installer.Mounts(f, c)
-	slices.SortFunc(c.Settings, func(a, b model.Setting) int { return cmp.Compare(a.Name(), b.Name()) })
+	slices.SortFunc(c.Settings, func(x, y model.Setting) int { return cmp.Compare(x.Name(), y.Name()) })
+	b.settings, b.installed, c.Settings = c.Settings, c.Installed, append([]model.Setting{}, c.Settings...)
 	return c
+}
+
+// CheckChoices is the first step of Resolve alone, and many times faster. It finds whatever is wrong with
+// the cloud and the network plugin, on every node, but nothing about settings or ranges.
+func CheckChoices(profile Profile) []Diagnostic {
+	f := engine.NewFacts(&profile, installers)
+	deriveFacts(f)
+	return f.BySeverity()
 }
 
 // Complete fills in what a profile requires and Resolve has no default for, as the target suggests for a new cluster.

@@ -67,6 +67,10 @@ func (j *judge) try(answers defaults.Profile, option string) string {
 	if err := Set(j.question.address, option)(&answers); err != nil {
 		return err.Error()
 	}
+	// Clouds and plugins are too many to resolve each within a keystroke.
+	if field := j.question.field; field == providerField || field == pluginField {
+		return firstError(&defaults.Plan{Diagnostics: defaults.CheckChoices(defaults.Complete(answers))}, j.question)
+	}
 	return firstError(resolve(answers), j.question)
 }
 

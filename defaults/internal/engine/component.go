@@ -27,12 +27,9 @@ type Component struct {
 	itemInputs map[listItem]string
 }
 
-// usualSettings is about how many a kubelet has.
-const usualSettings = 32
-
 // NewComponent starts one with no settings. Only a kubelet has a pool.
 func NewComponent(f *Facts, name model.ComponentName, pool *NodePool) *Component {
-	c := &Component{Component: model.Component{Name: name, Version: f.Version, Settings: make([]model.Setting, 0, usualSettings)}, Report: f.Report, NodePool: pool}
+	c := &Component{Component: model.Component{Name: name, Version: f.Version}, Report: f.Report, NodePool: pool}
 	if pool != nil {
 		c.Pool, c.Version = pool.Name, pool.Version
 	} else if name != model.CloudControllerManager {

@@ -53,13 +53,13 @@ func importCluster(set importer.Set, version string) ([]byte, []defaults.Diagnos
 	reading := set.Clusters[0].Read(version)
 	text, err := profile.Encode(reading.Smallest())
 	type fault struct {
-		code    defaults.Code
-		message string
+		code  defaults.Code
+		field string
 	}
 	indexes := map[fault][]int{}
 	diagnostics := slices.Concat(set.Diagnostics, reading.Diagnostics)
 	for i, d := range diagnostics {
-		indexes[fault{d.Code, d.Message}] = append(indexes[fault{d.Code, d.Message}], i)
+		indexes[fault{d.Code, d.Field}] = append(indexes[fault{d.Code, d.Field}], i)
 	}
 	refuse := func(d defaults.Diagnostic) defaults.Diagnostic {
 		d.Severity, d.Code, d.Message = defaults.Warning, codeReplayRefuses, "replay will refuse the profile: "+d.Message
@@ -69,7 +69,7 @@ func importCluster(set importer.Set, version string) ([]byte, []defaults.Diagnos
 		if d.Severity != defaults.Error {
 			continue
 		}
-		places := indexes[fault{d.Code, d.Message}]
+		places := indexes[fault{d.Code, d.Field}]
 		if places == nil {
 			diagnostics = append(diagnostics, refuse(d))
 		}

@@ -28,7 +28,7 @@ func (r *Reading) locate() {
 			places = []*document.Node{r.origin}
 		}
 		for _, at := range places {
-			here := d
+			here := r.reword(d)
 			here.File, here.Line = at.Path(), at.Line()
 			if d.Severity == defaults.Error && (r.VersionAssumed || r.ofOtherMinor[at]) && slices.Contains(ofOneVersion, d.Code) {
 				here.Severity = defaults.Warning

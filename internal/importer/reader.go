@@ -32,6 +32,8 @@ type Reader struct {
 
 	// Read puts a cluster into the reading's profile, its target included.
 	Read func(*Reading, *Cluster)
+	// Words put the engine's advice in the terms of these files.
+	Words Words
 	// Trim takes more out of the smallest profile. A change made through try is undone if it alters a setting.
 	Trim func(p *defaults.Profile, try func(change func(*defaults.Profile)))
 

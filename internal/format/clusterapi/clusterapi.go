@@ -2,12 +2,13 @@
 package clusterapi
 
 import (
+	"github.com/kubewiz/kubewiz/internal/format/kubeadm"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
 // Reader takes a control plane for a cluster, with the objects around it.
-var Reader = &importer.Reader{Claim: claim, Read: read}
+var Reader = &importer.Reader{Claim: claim, Read: read, Words: kubeadm.Words}
 
 var (
 	clusterKind              = importer.Kind{Name: "Cluster"}

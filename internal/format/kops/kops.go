@@ -14,7 +14,24 @@ import (
 var Writer = &export.Writer{Write: write, Steps: steps}
 
 // Reader reads a Cluster with its instance groups, and the other objects of its file.
-var Reader = &importer.Reader{Claim: claim, Groups: []importer.APIGroup{apiGroup}, Review: review, Admits: admits, Read: read, Trim: trim}
+var Reader = &importer.Reader{Claim: claim, Groups: []importer.APIGroup{apiGroup}, Review: review, Admits: admits, Read: read, Trim: trim, Words: words}
+
+var words = importer.Words{
+	"access.bastion":        "an instance group with the role Bastion",
+	"access.dns":            "spec.topology.dns.type",
+	"cidrs.network":         "spec.networkCIDR",
+	"cidrs.nodeMaskIPv4":    "spec.kubeControllerManager.nodeCIDRMaskSize",
+	"cidrs.pods":            "spec.podCIDR",
+	"cidrs.services":        "spec.serviceClusterIPRange",
+	"cidrs.subnets":         "spec.subnets",
+	"cloud.networkID":       "spec.networkID",
+	"cloud.zones":           "the zones of spec.subnets",
+	"controlPlane.count":    "the number of control-plane groups",
+	"controlPlane.endpoint": "spec.masterPublicName",
+	"controlPlane.groups":   "the control-plane groups",
+	"networking.topology":   "the type of the nodes' subnets",
+	"passthrough.kops":      "the Cluster's spec",
+}
 
 var (
 	clusterKind = importer.Kind{Name: "Cluster", Role: importer.Head}

@@ -18,7 +18,20 @@ import (
 var Writer = &export.Writer{Write: write, Steps: steps}
 
 // Reader reads kubeadm's documents, with the node files beside them.
-var Reader = &importer.Reader{Claim: claim, Groups: []importer.APIGroup{group}, Review: review, Admits: admits, Read: read}
+var Reader = &importer.Reader{Claim: claim, Groups: []importer.APIGroup{group}, Review: review, Admits: admits, Read: read, Words: Words}
+
+// Words are those of kubeadm's documents, wherever they stand.
+var Words = importer.Words{
+	"cidrs.pods":                    "networking.podSubnet",
+	"cidrs.services":                "networking.serviceSubnet",
+	"cidrs.nodeMaskIPv4":            "node-cidr-mask-size-ipv4 in controllerManager.extraArgs",
+	"cidrs.nodeMaskIPv6":            "node-cidr-mask-size-ipv6 in controllerManager.extraArgs",
+	"cidrs.clusterDNS":              "the kubelet's clusterDNS",
+	"controlPlane.endpoint":         "controlPlaneEndpoint",
+	"controlPlane.advertiseAddress": "localAPIEndpoint.advertiseAddress",
+	"etcd.servers":                  "etcd.external.endpoints",
+	"networking.clusterDomain":      "networking.dnsDomain",
+}
 
 const (
 	apiGroup = "kubeadm.k8s.io"

@@ -28,6 +28,17 @@ var Groups = []importer.APIGroup{
 	{Name: "kubescheduler.config.k8s.io", Kinds: []importer.Kind{schedulerConfig}},
 }
 
+// Words name the flags that stand for a profile's fields, for files that have nothing else.
+var Words = importer.Words{
+	"cidrs.pods":               "the controller manager's cluster-cidr",
+	"cidrs.services":           "the API server's service-cluster-ip-range",
+	"cidrs.nodeMaskIPv4":       "the controller manager's node-cidr-mask-size-ipv4",
+	"cidrs.nodeMaskIPv6":       "the controller manager's node-cidr-mask-size-ipv6",
+	"cidrs.clusterDNS":         "the kubelet's clusterDNS",
+	"etcd.servers":             "the API server's etcd-servers",
+	"networking.clusterDomain": "the kubelet's clusterDomain",
+}
+
 // configKinds names the component that reads each kind of config file.
 var configKinds = map[importer.Kind]defaults.ComponentName{kubeletConfig: defaults.Kubelet, proxyConfig: defaults.Proxy, schedulerConfig: defaults.Scheduler}
 

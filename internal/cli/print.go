@@ -10,6 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/report"
 )
@@ -44,8 +45,11 @@ func printFindings(w io.Writer, diagnostics []defaults.Diagnostic, profiles []im
 	}
 	diagnostics = slices.Clone(diagnostics)
 	for i, d := range diagnostics {
-		name, isItem := strings.CutSuffix(d.Field[strings.LastIndex(d.Field, "[")+1:], "]")
-		if isItem && d.Line > 0 && !isProfile[d.File] && strings.Contains(d.Message, name) {
+		path, _ := model.ParsePath(d.Field)
+		if len(path) == 0 || d.Line == 0 || isProfile[d.File] {
+			continue
+		}
+		if last := path[len(path)-1]; last.Bracketed && strings.Contains(d.Message, last.Name) {
 			diagnostics[i].Field = ""
 		}
 	}

@@ -71,7 +71,7 @@ func escapeRaw(data []byte) []byte {
 // Put sets the field at a dotted path.
 func Put(body tree, path string, value any) { nested.Set(body, value, strings.Split(path, ".")...) }
 
-// PutNonEmpty is put for a value that is left out when it is empty.
+// PutNonEmpty is Put for a value that is left out when it is empty.
 func PutNonEmpty[T string | []any | []string](body tree, path string, value T) {
 	if len(value) > 0 {
 		Put(body, path, value)

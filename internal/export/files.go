@@ -1,7 +1,6 @@
 package export
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -128,14 +127,9 @@ func (f *Files) AddConfig(pool string, c *defaults.Component) {
 func (f *Files) AddCompanions() {
 	for _, companion := range f.Plan.Files {
 		purpose, reason := Companion, "a flag of the control plane names it"
-		if made, ok := MadeFrom(companion); ok {
-			purpose, reason = Template, made+" is made from it, with a key that only the nodes hold"
+		if companion.Makes != "" {
+			purpose, reason = Template, companion.Makes+" is made from it, with a key that only the nodes hold"
 		}
 		f.Add(f.OnNode(defaults.ControlPlanePool, companion.Path, purpose, reason), companion.Content)
 	}
-}
-
-// MadeFrom returns the path of the file that the user makes from a template; false if the file is none.
-func MadeFrom(file defaults.File) (string, bool) {
-	return cmp.Or(file.Makes, file.Path), file.Makes != ""
 }

@@ -47,9 +47,9 @@ func (s *Steps) AddEndpoint() {
 // AddEncryptionKey has the key for Secrets made on a node, if the plan needs one.
 func (s *Steps) AddEncryptionKey() {
 	for _, file := range s.Plan.Files {
-		if config, ok := MadeFrom(file); ok {
+		if file.Makes != "" {
 			s.Add("On the first control-plane node, make the key that encrypts Secrets. Back that file up, and copy it to any other:",
-				`sudo sh -c 'umask 077; set -C; sed "s|@KEY@|$(head -c 32 /dev/urandom | base64)|" `+file.Path+" > "+config+"'")
+				`sudo sh -c 'umask 077; set -C; sed "s|@KEY@|$(head -c 32 /dev/urandom | base64)|" `+file.Path+" > "+file.Makes+"'")
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 	"github.com/kubewiz/kubewiz/internal/yaml/nested"
 )
@@ -110,17 +111,17 @@ func (r *Reading) SetArguments(s Scope, arguments []Argument) {
 		switch {
 		case flag != nil && hasConfig && ignoredBesideConfig(s.Component, flag):
 			if a.Name != "kubeconfig" {
-				r.Report(defaults.Warning, codeIgnoredFlag, a.Node, fmt.Sprintf("%s ignores --%s, because it is given --config", s.Component, a.Name),
+				r.ReportAbout(a.Name, defaults.Warning, codeIgnoredFlag, a.Node, fmt.Sprintf("%s ignores --%s, because it is given --config", s.Component, a.Name),
 					"set "+flag.Field+" in the config file instead")
 			}
 			continue
 		case flag != nil && !accumulating().MatchString(flag.Type) && slices.ContainsFunc(arguments[i+1:], func(b Argument) bool { return b.Name == a.Name }):
-			r.Report(defaults.Warning, codeRepeatedFlag, a.Node, fmt.Sprintf("--%s is given again further on, and only the last counts", a.Name), "remove one of them")
+			r.ReportAbout(a.Name, defaults.Warning, codeRepeatedFlag, a.Node, fmt.Sprintf("--%s is given again further on, and only the last counts", a.Name), "remove one of them")
 			continue
 		case earlier[a.Name] != nil && !slices.Contains(earlier[a.Name], a.Value):
 			if !slices.Contains(perNode, a.Name) {
-				first := r.places[s.Path()+".flags["+a.Name+"]"][0]
-				r.Report(defaults.Warning, CodeNodesDiffer, a.Node, fmt.Sprintf("--%s is %q here and %q at %s, which is the value that is judged and imported",
+				first := r.places[s.SettingPath(model.InFlags, a.Name)][0]
+				r.ReportAbout(a.Name, defaults.Warning, CodeNodesDiffer, a.Node, fmt.Sprintf("--%s is %q here and %q at %s, which is the value that is judged and imported",
 					a.Name, Redact(a.Value), Redact(strings.Join(earlier[a.Name], ",")), Where(first)), "make them agree, or check this file by itself")
 			}
 			continue

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 	"github.com/kubewiz/kubewiz/internal/yaml/nested"
 )
@@ -20,7 +21,7 @@ func (r *Reading) SetConfig(s Scope, root *document.Node) {
 	root.Get("kind").Skip()
 	if version := root.Get("apiVersion"); version != nil {
 		r.Versioned = append(r.Versioned, Versioned{Program: s.Component, Root: root})
-		r.Mark(s.Path()+".config[apiVersion]", version)
+		r.Mark(s.SettingPath(model.InConfig, "apiVersion"), version)
 		if text := version.Text(); known == nil || len(known.ConfigAPIVersions) == 0 || text != known.ConfigAPIVersions[0] {
 			r.PutField(s, []string{"apiVersion"}, text)
 		}
@@ -85,7 +86,7 @@ func (r *Reading) SetField(s Scope, known *catalog.Component, keys []string, at,
 			r.Unchecked(inner, inner.Peek())
 			r.templates[at] = true
 		}
-		r.Mark(s.Path()+".config["+path+strings.TrimPrefix(inner.Name(), at.Name())+"]", inner)
+		r.Mark(s.SettingPath(model.InConfig, path+strings.TrimPrefix(inner.Name(), at.Name())), inner)
 		return inner.IsMap()
 	})
 	r.PutField(s, keys, value)

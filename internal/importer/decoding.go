@@ -18,7 +18,7 @@ func (r *Reading) CheckDecodes(at *document.Node, shape catalog.FieldType) {
 		return
 	}
 	fail := func(wanted, fix string) {
-		r.Report(defaults.Error, CodeUndecodable, at, fmt.Sprintf("%s must be %s, or the file cannot be decoded", at.Name(), wanted), fix)
+		r.ReportAbout(at.Key(), defaults.Error, CodeUndecodable, at, fmt.Sprintf("%s must be %s, or the file cannot be decoded", at.Name(), wanted), fix)
 	}
 	switch shape {
 	case catalog.Int, catalog.Float, catalog.Bool:

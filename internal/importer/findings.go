@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
 const (
@@ -21,7 +22,7 @@ func (r *Reading) StatedArguments(component defaults.ComponentName) []Argument {
 	flags := r.Overrides(s).Flags
 	var arguments []Argument
 	for _, name := range slices.Sorted(maps.Keys(flags)) {
-		for _, at := range r.places[s.Path()+".flags["+name+"]"] {
+		for _, at := range r.places[s.SettingPath(model.InFlags, name)] {
 			arguments = append(arguments, Argument{Name: name, Value: strings.Join(flags[name], ","), Node: at})
 		}
 	}

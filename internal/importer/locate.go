@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -18,7 +19,7 @@ func (r *Reading) locate() {
 		switch {
 		case lowered && severity == "", slices.ContainsFunc(places, r.isTemplate) && !slices.Contains(ofNames, d.Code):
 			continue
-		case d.Severity != defaults.Error && (places == nil || strings.HasSuffix(d.Field, ".unset")):
+		case d.Severity != defaults.Error && (places == nil || isUnsetList(d.Field)):
 			continue
 		case d.Severity != defaults.Error:
 		case lowered, r.isLenient(d):
@@ -40,34 +41,45 @@ func (r *Reading) locate() {
 
 // ofOneVersion lists the errors that another version might not give.
 var ofOneVersion = []defaults.Code{
-	"removed-flag", "removed-field", "removed-gate", "removed-controller", "removed-plugin", "too-new", "locked-gate", "gate-needs-gate",
-	"config-api-version", "cloud-controller-misfit", "version-skew",
+	model.CodeRemovedFlag, model.CodeRemovedField, model.CodeRemovedGate, model.CodeRemovedController, model.CodeRemovedPlugin, model.CodeTooNew, model.CodeLockedGate, model.CodeGateNeedsGate,
+	model.CodeConfigAPIVersion, model.CodeControllerMisfit, model.CodeVersionSkew,
 }
 
 // ofNames lists the diagnostics that hold whatever a template makes of the value.
-var ofNames = []defaults.Code{"removed-flag", "removed-field", "unknown-flag", "unknown-field", "too-new", "deprecated"}
+var ofNames = []defaults.Code{model.CodeRemovedFlag, model.CodeRemovedField, model.CodeUnknownFlag, model.CodeUnknownField, model.CodeTooNew, model.CodeDeprecated}
+
+// isUnsetList reports whether a field is a list of unset names, which the reading makes and the files do not state.
+func isUnsetList(field string) bool {
+	path, _ := model.ParsePath(field)
+	return len(path) > 1 && path[len(path)-1] == model.Step{Name: "unset"}
+}
 
 func (r *Reading) isTemplate(at *document.Node) bool { return r.templates[at] }
 
 // isLenient reports whether the programs let a fault pass. The kubelet and kube-proxy
 // only log a field that they do not have, or a DNS address that cannot be read.
 func (r *Reading) isLenient(d defaults.Diagnostic) bool {
-	if slices.Contains(r.tolerated, d.Field) || d.Code == "invalid-value" && strings.HasSuffix(d.Field, "kubelet.flags[cluster-dns]") {
+	setting, _ := model.ParseSettingPath(d.Field)
+	isDNSFlag := setting.Component == defaults.Kubelet && setting.Part == model.InFlags && setting.Name == "cluster-dns"
+	if slices.Contains(r.tolerated, d.Field) || d.Code == model.CodeInvalidValue && isDNSFlag {
 		return true
 	}
-	return slices.Contains([]defaults.Code{"unknown-field", "removed-field", "too-new"}, d.Code) &&
-		strings.Contains(d.Field, ".config[") && !strings.Contains(d.Field, string(defaults.Scheduler)) && !strings.Contains(d.Field, GatesField)
+	return slices.Contains([]defaults.Code{model.CodeUnknownField, model.CodeRemovedField, model.CodeTooNew}, d.Code) &&
+		setting.Part == model.InConfig && setting.Component != defaults.Scheduler && !model.Within(setting.Name, GatesField)
 }
 
 // placesOf returns the marks of a field, or of the nearest one around it that has any.
 func (r *Reading) placesOf(field string) []*document.Node {
-	for field != "" && r.places[field] == nil {
-		cut := strings.LastIndexAny(field, ".[")
-		if cut >= 0 && field[cut] == '.' && strings.HasSuffix(field, "]") {
-			field = field[:cut] + "]"
+	path, _ := model.ParsePath(field)
+	for len(path) > 0 && r.places[field] == nil {
+		// A name in brackets may be a path itself, as that of a config field is.
+		last := &path[len(path)-1]
+		if dot := strings.LastIndexByte(last.Name, '.'); dot >= 0 {
+			last.Name = last.Name[:dot]
 		} else {
-			field = field[:max(cut, 0)]
+			path = path[:len(path)-1]
 		}
+		field = path.String()
 	}
 	return r.places[field]
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -26,16 +27,16 @@ func (r *Reading) LiftRanges() map[string]defaults.ComponentName {
 	}
 	p := &r.Profile
 	manager := Scope{Component: defaults.ControllerManager}
-	lift("cidrs.pods", &p.CIDRs.Pods, "cluster-cidr", defaults.ControllerManager)
+	lift(model.FieldPods, &p.CIDRs.Pods, "cluster-cidr", defaults.ControllerManager)
 	if r.described[manager] == nil {
-		lift("cidrs.pods", &p.CIDRs.Pods, "cluster-cidr", defaults.Proxy)
+		lift(model.FieldPods, &p.CIDRs.Pods, "cluster-cidr", defaults.Proxy)
 	} else if p.CIDRs.Pods == nil {
 		r.Unset(manager, "cluster-cidr")
 	}
 	if p.CIDRs.Pods == nil {
-		r.Ignore("cidr-overlap") // It would be with a range that the files do not have.
+		r.Ignore(model.CodeCIDROverlap) // It would be with a range that the files do not have.
 	}
-	lift("cidrs.services", &p.CIDRs.Services, "service-cluster-ip-range", defaults.APIServer)
+	lift(model.FieldServices, &p.CIDRs.Services, "service-cluster-ip-range", defaults.APIServer)
 	return lifted
 }
 
@@ -52,13 +53,13 @@ func (r *Reading) InferNetwork() {
 	flags := p.Components.ControllerManager.Flags
 	if _, v6 := families(p.CIDRs.Pods); v6 && flags[nodeMaskFlag] == nil && flags[nodeMaskFlag+"-ipv6"] == nil && r.described[manager] != nil {
 		p.CIDRs.NodeMaskIPv6 = new(upstreamNodeMaskIPv6)
-		for _, at := range r.places["cidrs.pods"] {
-			r.Mark("cidrs.nodeMaskIPv6", at)
+		for _, at := range r.places[model.FieldPods] {
+			r.Mark(model.FieldMaskIPv6, at)
 		}
 	}
 	if p.Networking.Plugin == "" {
 		p.Networking.Plugin = defaults.OwnCNI
-		r.MakeUp("networking.plugin", "the files do not name the network plugin, so the profile says cni: bring your own", "")
+		r.MakeUp(model.FieldPlugin, "the files do not name the network plugin, so the profile says cni: bring your own", "")
 	}
 }
 
@@ -73,12 +74,12 @@ func families(ranges []string) (v4, v6 bool) {
 // It marks the profile field with the value's line.
 func (r *Reading) Lift(field string, component defaults.ComponentName, flag string) string {
 	for _, s := range r.scopes(component) {
-		text, path := strings.Join(r.Overrides(s).Flags[flag], ","), ".flags["+flag+"]"
+		text, path := strings.Join(r.Overrides(s).Flags[flag], ","), s.SettingPath(model.InFlags, flag)
 		if known := r.Catalog(component).Flag(flag); text == "" && known != nil && known.Field != "" {
-			text, path = strings.Join(textsOf(r.Overrides(s).Config[known.Field]), ","), ".config["+known.Field+"]"
+			text, path = strings.Join(textsOf(r.Overrides(s).Config[known.Field]), ","), s.SettingPath(model.InConfig, known.Field)
 		}
 		if text != "" && !HasPlaceholder(text) {
-			for _, at := range r.places[s.Path()+path] {
+			for _, at := range r.places[path] {
 				r.Mark(field, at)
 			}
 			return text

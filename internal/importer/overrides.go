@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -25,14 +26,11 @@ type Scope struct {
 }
 
 // Path is the field of the profile that holds the scope's overrides.
-func (s Scope) Path() string {
-	switch s.Pool {
-	case "":
-		return "components." + string(s.Component)
-	case defaults.ControlPlanePool:
-		return "controlPlane.kubelet"
-	}
-	return "pools[" + s.Pool + "].kubelet"
+func (s Scope) Path() string { return model.SettingPath{Component: s.Component, Pool: s.Pool}.Owner() }
+
+// SettingPath is the field of the profile that holds one of the scope's flags, gates or config fields.
+func (s Scope) SettingPath(part model.SettingPart, name string) string {
+	return model.SettingPath{Component: s.Component, Pool: s.Pool, Part: part, Name: name}.String()
 }
 
 // Stated is a flag or config field in the user's files.
@@ -110,7 +108,7 @@ func (r *Reading) SetFlag(s Scope, name string, value defaults.FlagValue, at *do
 // PutFlag is setFlag for a value that an upgrade cannot edit.
 func (r *Reading) PutFlag(s Scope, name string, value defaults.FlagValue, at *document.Node) {
 	o := r.Overrides(s)
-	r.Mark(s.Path()+".flags["+name+"]", at)
+	r.Mark(s.SettingPath(model.InFlags, name), at)
 	if name == gatesFlag {
 		if gates, ok := parseGates(strings.Join(value, ",")); ok {
 			for gate, on := range gates {
@@ -149,7 +147,7 @@ func (r *Reading) PutGate(s Scope, name string, on bool, at *document.Node) {
 	if at.IsMap() && at.Get(name) != nil {
 		at = at.Get(name)
 	}
-	r.Mark(s.Path()+".featureGates["+name+"]", at)
+	r.Mark(s.SettingPath(model.InGates, name), at)
 }
 
 // Components are those that Kubernetes itself ships.

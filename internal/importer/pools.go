@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -35,7 +36,7 @@ func (r *Reading) NewPool(wanted string, at *document.Node) string {
 		name = base + "-" + strconv.Itoa(i)
 	}
 	r.Pool(name)
-	r.Mark("pools["+name+"]", at)
+	r.Mark(model.PoolPath(name), at)
 	return name
 }
 

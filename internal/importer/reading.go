@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -78,7 +79,7 @@ type Versioned struct {
 
 // allowedByInstallers are faults that the engine keeps out of a new cluster, but that a running one may have.
 var allowedByInstallers = []defaults.Code{
-	"cidr-overlap", "address-conflict", "too-many-nodes", "too-many-pods", "subnet-full", "zone-misfit", "topology-misfit",
+	model.CodeCIDROverlap, model.CodeAddressConflict, model.CodeTooManyNodes, model.CodeTooManyPods, model.CodeSubnetFull, model.CodeZoneMisfit, model.CodeTopologyMisfit,
 }
 
 // Read understands the cluster as of a Kubernetes version, or of the one that its files state if that is empty.
@@ -93,7 +94,7 @@ func (c *Cluster) Read(version string) *Reading {
 		templates: map[*document.Node]bool{}, ofOtherMinor: map[*document.Node]bool{},
 	}
 	r.Tolerate(allowedByInstallers...)
-	r.Ignore("unpinned-version", "default-dropped")
+	r.Ignore(model.CodeUnpinnedVersion, model.CodeDefaultDropped)
 	if r.reader != nil {
 		r.reader.Read(r, c)
 		r.judge()
@@ -110,7 +111,7 @@ func (c *Cluster) Read(version string) *Reading {
 func (r *Reading) judge() {
 	r.AssumeVersion(catalog.Newest())
 	if r.Minor() < catalog.Oldest {
-		r.Tolerate("no-config-file") // They had config files, which kubewiz cannot judge.
+		r.Tolerate(model.CodeNoConfigFile) // They had config files, which kubewiz cannot judge.
 	}
 	r.limitSettings()
 	r.stripSettings()
@@ -183,6 +184,12 @@ func (r *Reading) Report(severity defaults.Severity, code defaults.Code, at *doc
 	r.Diagnostics = append(r.Diagnostics, r.diagnostic(severity, code, at, message, fix))
 }
 
+// ReportAbout is Report for a finding that ends when an upgrade removes or converts its subject: a flag, field, gate or API version.
+func (r *Reading) ReportAbout(subject string, severity defaults.Severity, code defaults.Code, at *document.Node, message, fix string) {
+	r.Report(severity, code, at, message, fix)
+	r.Diagnostics[len(r.Diagnostics)-1].Subject = subject
+}
+
 func (r *Reading) diagnostic(severity defaults.Severity, code defaults.Code, at *document.Node, message, fix string) defaults.Diagnostic {
 	if at == nil {
 		at = r.origin
@@ -208,7 +215,7 @@ func (r *Reading) Ignore(codes ...defaults.Code) {
 func (r *Reading) TolerateField(field string) { r.tolerated = append(r.tolerated, field) }
 
 // IgnoreNodeCounts is Ignore for files that do not say how many nodes there are.
-func (r *Reading) IgnoreNodeCounts() { r.Ignore("too-many-nodes", "no-spare-node") }
+func (r *Reading) IgnoreNodeCounts() { r.Ignore(model.CodeTooManyNodes, model.CodeNoSpareNode) }
 
 // OfOtherVersion says that a setting is for another minor than the one that is judged.
 // What only the version makes wrong there is then a warning.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -71,11 +72,11 @@ func (r *Reading) stripSettings() {
 		o := r.Overrides(s)
 		for name, values := range o.Flags {
 			for i, value := range values {
-				values[i] = r.stripText(s.Path()+".flags["+name+"]", name, value)
+				values[i] = r.stripText(s.SettingPath(model.InFlags, name), name, value)
 			}
 		}
 		for key := range o.Config {
-			r.stripMember(s.Path()+".config["+key+"]", o.Config, key)
+			r.stripMember(s.SettingPath(model.InConfig, key), o.Config, key)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/yaml/nested"
 )
 
@@ -75,7 +76,7 @@ func (r *Reading) states(s Scope, setting *defaults.Setting) bool {
 
 // inherits reports whether a pool has a setting only because the cluster's own files state it.
 func (r *Reading) inherits(s Scope, setting *defaults.Setting) bool {
-	return setting.Source == defaults.FromUser && strings.HasPrefix(setting.Input, Scope{Component: s.Component}.Path())
+	return setting.Source == defaults.FromUser && model.Within(setting.Input, Scope{Component: s.Component}.Path())
 }
 
 func (r *Reading) replaceLists(s Scope) {

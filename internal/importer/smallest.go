@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/yaml/nested"
 )
 
@@ -104,23 +105,23 @@ func (m minimiser) removals(s Scope) []removal {
 	o := m.Overrides(s)
 	var removals []removal
 	add := func(path string, drop removal) {
-		if !slices.ContainsFunc(m.want.Diagnostics, func(d defaults.Diagnostic) bool { return d.Severity == defaults.Error && d.Field == s.Path()+path }) {
+		if !slices.ContainsFunc(m.want.Diagnostics, func(d defaults.Diagnostic) bool { return d.Severity == defaults.Error && d.Field == path }) {
 			removals = append(removals, drop)
 		}
 	}
 	for _, name := range o.Unset {
-		add("", func(o *defaults.Overrides) {
+		add(s.Path(), func(o *defaults.Overrides) {
 			o.Unset = slices.DeleteFunc(o.Unset, func(other string) bool { return other == name })
 		})
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.Flags)) {
-		add(".flags["+name+"]", func(o *defaults.Overrides) { delete(o.Flags, name) })
+		add(s.SettingPath(model.InFlags, name), func(o *defaults.Overrides) { delete(o.Flags, name) })
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.FeatureGates)) {
-		add(".featureGates["+name+"]", func(o *defaults.Overrides) { delete(o.FeatureGates, name) })
+		add(s.SettingPath(model.InGates, name), func(o *defaults.Overrides) { delete(o.FeatureGates, name) })
 	}
 	for _, keys := range m.fields(s.Component, o.Config, nil) {
-		add(".config["+strings.Join(keys, ".")+"]", func(o *defaults.Overrides) { nested.Remove(o.Config, keys...) })
+		add(s.SettingPath(model.InConfig, strings.Join(keys, ".")), func(o *defaults.Overrides) { nested.Remove(o.Config, keys...) })
 	}
 	return removals
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -16,7 +17,7 @@ func (r *Reading) SetVersion(at *document.Node) {
 		return
 	}
 	r.Versions = append(r.Versions, at)
-	if stated := r.Text("kubernetesVersion", at); r.AskedVersion == "" {
+	if stated := r.Text(model.FieldVersion, at); r.AskedVersion == "" {
 		if strings.HasPrefix(stated, "https://") {
 			stated = path.Base(stated) // Some installers take the address of a release too.
 			r.LeaveOut(at, "only the version at the end of the address is kept")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
 const (
@@ -59,7 +60,7 @@ func (d *Document) Override(environ, sets []string) (notes []defaults.Diagnostic
 			notes = append(notes, defaults.Diagnostic{Severity: defaults.Note, Code: codeSetAdds, File: setSource, Field: added,
 				Message: "the profile does not list this one, so it is added"})
 		}
-		d.temporary = slices.DeleteFunc(d.temporary, func(fromVariable string) bool { return within(fromVariable, originKey(path)) })
+		d.temporary = slices.DeleteFunc(d.temporary, func(fromVariable string) bool { return model.Within(fromVariable, originKey(path)) })
 	}
 	return notes, nil
 }
@@ -90,22 +91,16 @@ func (d *Document) apply(source, path, value string) (added string, err error) {
 		d.origins[originKey(s.added)] = origin{file: source}
 	}
 	key := originKey(s.path)
-	maps.DeleteFunc(d.origins, func(below string, _ origin) bool { return within(below, key) })
+	maps.DeleteFunc(d.origins, func(below string, _ origin) bool { return model.Within(below, key) })
 	d.origins[key] = origin{file: source}
 	d.Diagnostics = slices.DeleteFunc(d.Diagnostics, func(fault defaults.Diagnostic) bool {
-		return fault.Code == codeWrongType && within(originKey(fault.Field), key)
+		return fault.Code == codeWrongType && model.Within(originKey(fault.Field), key)
 	})
 
 	section, _, _ := strings.Cut(strings.ToLower(key), ".")
 	d.layers.Set(section, sections(&p)[section].Interface())
 	d.Profile, err = unmarshal(d.layers)
 	return s.added, err
-}
-
-// within reports whether a dotted path is another, or lies below it.
-func within(path, ancestor string) bool {
-	rest, ok := strings.CutPrefix(path, ancestor)
-	return ok && (rest == "" || rest[0] == '.')
 }
 
 // CutAssignment splits PATH=VALUE at the first = that is not in brackets.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
@@ -35,18 +36,16 @@ type setter struct {
 }
 
 var (
-	wholePath = regexp.MustCompile(`^[^.\[\]]+(\.[^.\[\]]+|\[[^\]]+\])*$`)
 	// bracketedIPv6 matches [::1] and [fd00::1]:443, which are addresses and not lists.
 	bracketedIPv6 = regexp.MustCompile(`^\[[[:xdigit:]]*:[[:xdigit:]]*:[[:xdigit:]:.]*\]`)
-	pathStep      = regexp.MustCompile(`\[[^\]]+\]|[^.\[\]]+`)
 )
 
 func (s *setter) set(p *defaults.Profile, path string) error {
 	if !utf8.ValidString(path) || !utf8.ValidString(s.text) {
 		return errors.New("this is not UTF-8 text")
 	}
-	steps := pathStep.FindAllString(path, -1)
-	if !wholePath.MatchString(path) || strings.Count(originKey(path), ".") > yamlfile.MaxDepth/2 {
+	steps, isWhole := model.ParsePath(path)
+	if !isWhole || strings.Count(originKey(path), ".") > yamlfile.MaxDepth/2 {
 		return fmt.Errorf("%q is not a path such as cloud.provider or pools[gpu].labels[example.com/x]", path)
 	}
 	changed := *p
@@ -57,16 +56,22 @@ func (s *setter) set(p *defaults.Profile, path string) error {
 	return nil
 }
 
-func unbracket(step string) string { return strings.TrimSuffix(strings.TrimPrefix(step, "["), "]") }
+func namesOf(steps model.Path) []string {
+	var names []string
+	for _, step := range steps {
+		names = append(names, step.Name)
+	}
+	return names
+}
 
 func (s *setter) removes() bool { return s.text == "null" }
 
-func (s *setter) descend(value reflect.Value, steps []string) error {
+func (s *setter) descend(value reflect.Value, steps model.Path) error {
 	switch t := value.Type(); {
 	case len(steps) == 0:
 		return s.assign(value)
 	case t.Kind() == reflect.Struct:
-		key := unbracket(steps[0])
+		key := steps[0].Name
 		i := slices.Index(keysOf(t), key)
 		if i < 0 {
 			return fmt.Errorf("unknown key %q; %s", key, keyAdvice(key, t))
@@ -85,12 +90,12 @@ func (s *setter) descend(value reflect.Value, steps []string) error {
 }
 
 // item picks a pool, subnet or group by its name or else its index, and adds it if there is none.
-func (s *setter) item(list reflect.Value, steps []string) error {
-	name := unbracket(steps[0])
-	if name == steps[0] {
-		return fmt.Errorf("pick one by its name in brackets, as in %s[NAME].%s", s.path, steps[len(steps)-1])
+func (s *setter) item(list reflect.Value, steps model.Path) error {
+	name := steps[0].Name
+	if !steps[0].Bracketed {
+		return fmt.Errorf("pick one by its name in brackets, as in %s[NAME].%s", s.path, steps[len(steps)-1:])
 	}
-	s.path += steps[0]
+	s.path += steps[:1].String()
 	items := reflect.AppendSlice(reflect.Zero(list.Type()), list)
 	i := 0
 	for i < items.Len() && items.Index(i).FieldByName("Name").String() != name {
@@ -117,12 +122,9 @@ func (s *setter) item(list reflect.Value, steps []string) error {
 	return err
 }
 
-func (s *setter) entry(entries reflect.Value, steps []string) error {
-	for i := range steps {
-		steps[i] = unbracket(steps[i])
-	}
+func (s *setter) entry(entries reflect.Value, steps model.Path) error {
 	t := entries.Type()
-	key := entryName(t, strings.Join(steps, "."))
+	key := entryName(t, strings.Join(namesOf(steps), "."))
 	changed, spelling := reflect.MakeMap(t), reflect.ValueOf(key)
 	for other, value := range entries.Seq2() {
 		if other.String() == key || t.Elem() == flagValueType && catalog.FlagName(other.String()) == catalog.FlagName(key) {
@@ -147,11 +149,8 @@ func (s *setter) entry(entries reflect.Value, steps []string) error {
 }
 
 // tree sets a value in free-form YAML. The first brackets hold a dotted path; later ones hold one key each.
-func (s *setter) tree(value reflect.Value, steps []string) error {
-	keys := strings.Split(unbracket(steps[0]), ".")
-	for _, step := range steps[1:] {
-		keys = append(keys, unbracket(step))
-	}
+func (s *setter) tree(value reflect.Value, steps model.Path) error {
+	keys := append(strings.Split(steps[0].Name, "."), namesOf(steps[1:])...)
 	component := catalog.For(ComponentOf(s.path), catalog.Newest())
 	for i := 1; i < len(keys); i++ {
 		if field := component.Field(strings.Join(keys[:i], ".")); field != nil && field.Type == catalog.StringMap {
@@ -169,8 +168,9 @@ func (s *setter) tree(value reflect.Value, steps []string) error {
 
 // ComponentOf names the component whose settings a path leads into, or gives "".
 func ComponentOf(path string) string {
+	steps, _ := model.ParsePath(path)
 	for _, name := range defaults.Kubelet.Choices() {
-		if strings.Contains(path+".", "."+name+".") {
+		if slices.Index(steps, model.Step{Name: name}) > 0 {
 			return name
 		}
 	}

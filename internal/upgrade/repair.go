@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
@@ -78,17 +79,24 @@ func (r *Route) Repair(repairers []*Repairer) []Finding {
 	return e.done
 }
 
-// Record notes a repair. Its subject is the word by which the breaks on that line name it.
+// Record notes a repair. The breaks on that line that are about its subject, if it has one, are told of it.
 func (e *Edits) Record(severity defaults.Severity, at *document.Node, subject, message, fix string) {
 	d := defaults.Diagnostic{Severity: severity, Code: codeRepaired, File: at.Path(), Line: at.Line(), Message: message, Fix: fix}
 	e.done = append(e.done, Finding{Diagnostic: d})
-	const mended = "upgrade --write repairs this"
+	if subject == "" {
+		return
+	}
 	for i := range e.route.Breaks {
-		b := &e.route.Breaks[i]
-		if subject != "" && b.File == d.File && b.Line == d.Line && strings.Contains(b.Field+b.Message, subject) && !strings.Contains(b.Fix, "--write") {
-			b.Fix = strings.TrimPrefix(b.Fix+" ("+mended+")", " ")
+		if b := &e.route.Breaks[i]; !b.repaired && b.File == d.File && b.Line == d.Line && isAbout(b.Diagnostic, subject) {
+			b.Fix, b.repaired = strings.TrimPrefix(b.Fix+" (upgrade --write repairs this)", " "), true
 		}
 	}
+}
+
+// isAbout reports whether a diagnostic has a name for its subject, or lies in the setting of that name.
+func isAbout(d defaults.Diagnostic, name string) bool {
+	setting, _ := model.ParseSettingPath(d.Field)
+	return d.Subject == name || model.Within(setting.Name, name)
 }
 
 // removedIn is the minor that dropped a name which the component no longer has, or 0.

@@ -35,6 +35,9 @@ type Subject interface {
 type Finding struct {
 	defaults.Diagnostic
 	Minor string `json:"minor,omitempty"`
+
+	// repaired is set on a break once its fix says that a repair ends it.
+	repaired bool
 }
 
 // Route is the way from a subject's version to another.

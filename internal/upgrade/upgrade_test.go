@@ -97,6 +97,27 @@ func TestDefaultsThatChangeAreListedUnlessSet(t *testing.T) {
 }
 
 // referenceCluster is the cluster beside the checkout that breaks in a new way on each minor from 1.30 to 1.34.
+func TestOnlyTheBreakThatIsRepairedSaysSo(t *testing.T) {
+	const text = `apiVersion: kubeadm.k8s.io/v1beta3
+kind: ClusterConfiguration
+kubernetesVersion: v1.29.0
+apiServer:
+  extraArgs:
+    enable-admission-plugins: NodeRestriction,PodSecurityPolicy,NotPodSecurityPolicy
+    disable-admission-plugins: PodSecurityPolicy,NotPodSecurityPolicy
+`
+	route, _, _ := upgraded(t, []importer.Input{{Path: "kubeadm.yaml", Data: []byte(text)}}, "1.30.0")
+	var got []string
+	for _, b := range route.Breaks {
+		if strings.Contains(b.Fix, "--write repairs") {
+			got = append(got, fmt.Sprint(b.Line, " ", b.Subject))
+		}
+	}
+	if want := []string{"7 PodSecurityPolicy"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func referenceCluster(t *testing.T) []importer.Input {
 	t.Helper()
 	inputs, err := format.Collect(testkit.Reference(t, "kubeadm"), nil)

@@ -102,7 +102,7 @@ func checkGate(ck *Checker, c *engine.Component, behaviour *catalog.Component, n
 			c.Note(model.CodeDefaultDropped, model.FieldVersion, message+", so that default is left out", "")
 			return true
 		}
-		c.Fail(model.CodeLockedGate, choice.input, message, "remove it")
+		c.Add(model.Diagnostic{Severity: model.Error, Code: model.CodeLockedGate, Field: choice.input, Subject: name, Message: message, Fix: "remove it"})
 	case choice.input == "":
 	case gate.Stage == "deprecated":
 		warnDeprecated(c, gateNames, name, "is deprecated", choice.input)

@@ -79,8 +79,11 @@ func checkWindowsFlag(c *engine.Component, s model.Setting) {
 }
 
 func warnUnsure(c *engine.Component, k nameKind, name, input string) {
-	c.Warn(model.CodeNotChecked, input, fmt.Sprintf("the %s %s is not checked: %s 1.%d may lack it", k.noun, name, c.Name, c.Spec.Minor),
-		"look for it in "+string(c.Name)+" --help")
+	c.Add(model.Diagnostic{
+		Severity: model.Warning, Code: model.CodeNotChecked, Field: input, Subject: name,
+		Message: fmt.Sprintf("the %s %s is not checked: %s 1.%d may lack it", k.noun, name, c.Name, c.Spec.Minor),
+		Fix:     "look for it in " + string(c.Name) + " --help",
+	})
 }
 
 func warnDeprecated(c *engine.Component, k nameKind, name, state, input string) {
@@ -88,7 +91,10 @@ func warnDeprecated(c *engine.Component, k nameKind, name, state, input string) 
 	if span, _ := catalog.History(c.Spec.Name, k.kind, name); span.Removed != 0 {
 		message += fmt.Sprintf(", and is gone in 1.%d", span.Removed)
 	}
-	c.Warn(model.CodeDeprecated, input, message, cmp.Or(removalAdvice(c.Spec, k, name), "remove it before a later version does"))
+	c.Add(model.Diagnostic{
+		Severity: model.Warning, Code: model.CodeDeprecated, Field: input, Subject: name, Message: message,
+		Fix: cmp.Or(removalAdvice(c.Spec, k, name), "remove it before a later version does"),
+	})
 }
 
 // removalAdvice gives the catalog's advice in the form of a fix.
@@ -130,7 +136,7 @@ const maxSpellingSearches = 50
 func (a absentName) explain(searchSpelling bool) model.Diagnostic {
 	program, minor := a.spec.Name, a.spec.Minor
 	span, everKnown := catalog.History(program, a.kind, a.name)
-	d := model.Diagnostic{Severity: model.Error, Code: a.unknown, Message: fmt.Sprintf("%s 1.%d has no %s %q", program, minor, a.noun, a.name)}
+	d := model.Diagnostic{Severity: model.Error, Code: a.unknown, Subject: a.name, Message: fmt.Sprintf("%s 1.%d has no %s %q", program, minor, a.noun, a.name)}
 	switch {
 	case everKnown && minor < span.Added:
 		d.Code, d.Fix = model.CodeTooNew, fmt.Sprintf("remove it, or use 1.%d or later", span.Added)

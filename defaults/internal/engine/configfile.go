@@ -47,7 +47,7 @@ func (c *Component) readConfigHeader(key, value, input string) {
 		c.ConfigAPIVersion = value
 	default:
 		c.Add(model.Diagnostic{
-			Severity: model.Error, Code: model.CodeConfigAPIVersion, Field: input, Suggestion: seq.First(c.Spec.ConfigAPIVersions),
+			Severity: model.Error, Code: model.CodeConfigAPIVersion, Field: input, Subject: value, Suggestion: seq.First(c.Spec.ConfigAPIVersions),
 			Message: fmt.Sprintf("%s 1.%d does not read %s", c.Name, c.Version.Minor, value),
 			Fix:     "use " + strings.Join(c.Spec.ConfigAPIVersions, " or "),
 		})

@@ -16,7 +16,6 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/dev/programs"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
-	"github.com/kubewiz/kubewiz/internal/export"
 )
 
 // TestAccepted installs each cluster of the matrix, compares what each program
@@ -123,7 +122,7 @@ func (c *cluster) companions() files {
 		if c.harness().inCloud {
 			content = file.Content // kOps delivers them itself
 		}
-		if _, isTemplate := export.MadeFrom(file); isTemplate {
+		if file.Makes != "" {
 			path = c.plan.Component(defaults.APIServer, "").Effective("encryption-provider-config")
 		}
 		found[path] = []byte(strings.ReplaceAll(string(content), "@KEY@", strings.Repeat("A", 43)+"="))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
@@ -43,17 +44,17 @@ func read(reading *importer.Reading, c *importer.Cluster) {
 	r.SetVersion(fold(orchestrator, "orchestratorVersion"))
 	if r.AssumeVersion(lastDefaultRelease); r.VersionAssumed {
 		// Such a model may be of a release older than any that the catalog knows the names of.
-		r.Tolerate("unknown-flag", "unknown-gate", "unknown-plugin")
+		r.Tolerate(model.CodeUnknownFlag, model.CodeUnknownGate, model.CodeUnknownPlugin)
 	}
 
 	p.Target, p.Cloud.Provider = defaults.Plain, defaults.Azure
 	p.Cloud.Region = r.Text("cloud.region", fold(root, "location"))
 	if external := fold(config, "useCloudControllerManager"); !external.IsTrue() {
 		p.Cloud.Controller = defaults.InTreeController
-		r.Mark("cloud.controller", cmp.Or(external, orchestrator))
+		r.Mark(model.FieldController, cmp.Or(external, orchestrator))
 	}
 	p.Features.SecureKubelet = fold(config, "enableSecureKubelet").Bool()
-	r.Mark("features.secureKubelet", fold(config, "enableSecureKubelet"))
+	r.Mark(model.FieldSecureKubelet, fold(config, "enableSecureKubelet"))
 	r.modelNetwork(properties, config)
 	for _, flags := range modelFlagMaps {
 		r.modelFlags(importer.Scope{Component: flags.component}, fold(config, flags.key))
@@ -80,12 +81,12 @@ func read(reading *importer.Reading, c *importer.Cluster) {
 			r.LeaveOut(unread, "kubewiz configures the components, and builds no machines")
 		}
 	}
-	r.MakeUp("target", "kubewiz writes no API models: the profile gives plain files, with kubewiz's defaults for Azure", "compare them with a node's before you use them there")
+	r.MakeUp(model.FieldTarget, "kubewiz writes no API models: the profile gives plain files, with kubewiz's defaults for Azure", "compare them with a node's before you use them there")
 }
 
 func (r reader) modelNetwork(properties, config *document.Node) {
 	p := &r.Profile
-	plugin, policy := r.Text("networking.plugin", fold(config, "networkPlugin")), r.Text("networking.policy", fold(config, "networkPolicy"))
+	plugin, policy := r.Text(model.FieldPlugin, fold(config, "networkPlugin")), r.Text("networking.policy", fold(config, "networkPolicy"))
 	if plugin == "" {
 		// Early models chose the plugin through the policy.
 		plugin = map[string]string{"none": "kubenet", "calico": "kubenet", "cilium": "cilium", "antrea": "antrea"}[policy]
@@ -108,10 +109,10 @@ func (r reader) modelNetwork(properties, config *document.Node) {
 	} else if fold(properties, "featureFlags", "enableIPv6Only").IsTrue() {
 		p.Networking.IPFamily = defaults.IPv6
 	}
-	r.Ranges("cidrs.pods", &p.CIDRs.Pods, fold(config, "clusterSubnet"))
-	r.Ranges("cidrs.services", &p.CIDRs.Services, fold(config, "serviceCidr"))
-	r.Ranges("cidrs.network", &p.CIDRs.Network, fold(properties, "masterProfile", "vnetCidr"))
-	p.CIDRs.ClusterDNS = r.Text("cidrs.clusterDNS", fold(config, "dnsServiceIP"))
+	r.Ranges(model.FieldPods, &p.CIDRs.Pods, fold(config, "clusterSubnet"))
+	r.Ranges(model.FieldServices, &p.CIDRs.Services, fold(config, "serviceCidr"))
+	r.Ranges(model.FieldNetwork, &p.CIDRs.Network, fold(properties, "masterProfile", "vnetCidr"))
+	p.CIDRs.ClusterDNS = r.Text(model.FieldClusterDNS, fold(config, "dnsServiceIP"))
 }
 
 func (r reader) modelFlags(s importer.Scope, flags *document.Node) {
@@ -132,29 +133,29 @@ func (r reader) modelMaster(properties *document.Node) {
 	if hosted := fold(properties, "hostedMasterProfile"); hosted != nil && master == nil {
 		master, plane.Hosted = hosted, true
 	}
-	r.Mark("controlPlane", master)
-	prefix := r.Text("name", fold(master, "dnsPrefix"))
+	r.Mark(model.FieldControlPlane, master)
+	prefix := r.Text(model.FieldName, fold(master, "dnsPrefix"))
 	if p.Name = importer.DNSName(prefix, "kubernetes"); prefix == "" {
-		r.MakeUp("name", "the model has no dnsPrefix, so the profile is named kubernetes", "correct name")
+		r.MakeUp(model.FieldName, "the model has no dnsPrefix, so the profile is named kubernetes", "correct name")
 	}
 	plane.Count = fold(master, "count").Int()
-	r.Mark("controlPlane.count", fold(master, "count"))
+	r.Mark(model.FieldCount, fold(master, "count"))
 	plane.MachineType = r.Text("controlPlane.machineType", fold(master, "vmSize"))
-	plane.Endpoint = r.Text("controlPlane.endpoint", fold(master, "fqdn"))
+	plane.Endpoint = r.Text(model.FieldEndpoint, fold(master, "fqdn"))
 	switch {
 	case plane.Endpoint != "":
 	case prefix != "" && p.Cloud.Region != "":
 		plane.Endpoint = p.Name + "." + importer.DNSName(p.Cloud.Region, "") + ".cloudapp.azure.com:443"
 	case plane.Count != nil && *plane.Count > 1:
 		plane.Endpoint = "api." + p.Name + ".invalid:443"
-		r.MakeUp("controlPlane.endpoint", "the API's name needs the model's dnsPrefix and location, so the profile has a stand-in", "correct controlPlane.endpoint")
+		r.MakeUp(model.FieldEndpoint, "the API's name needs the model's dnsPrefix and location, so the profile has a stand-in", "correct controlPlane.endpoint")
 	}
 	r.modelFlags(importer.ControlPlaneKubelet, fold(master, "kubernetesConfig", "kubeletConfig"))
 }
 
 func (r reader) modelPool(at *document.Node) {
 	name := r.NewPool(fold(at, "name").Text(), at)
-	pool, field := r.Pool(name), "pools["+name+"]"
+	pool, field := r.Pool(name), model.PoolPath(name)
 	if stated := fold(at, "name").Peek(); stated != name {
 		r.Report(defaults.Warning, importer.CodeMadeUp, at, fmt.Sprintf("%q cannot name a pool, so this one is called %s", stated, name), "give each pool a lower-case name of its own")
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/format/kubeadm"
 	"github.com/kubewiz/kubewiz/internal/format/nodefiles"
 	"github.com/kubewiz/kubewiz/internal/importer"
@@ -55,20 +56,20 @@ func read(r *importer.Reading, c *importer.Cluster) {
 
 func (k *reader) cluster(root *document.Node) {
 	p, network := &k.Profile, root.Get("spec", "clusterNetwork")
-	p.Name = cmp.Or(k.Text("name", root.Get("metadata", "name")), p.Name)
+	p.Name = cmp.Or(k.Text(model.FieldName, root.Get("metadata", "name")), p.Name)
 	for _, block := range network.Get("pods", "cidrBlocks").Items() {
-		p.CIDRs.Pods = append(p.CIDRs.Pods, catalog.Items(k.Text("cidrs.pods", block))...)
+		p.CIDRs.Pods = append(p.CIDRs.Pods, catalog.Items(k.Text(model.FieldPods, block))...)
 	}
 	for _, block := range network.Get("services", "cidrBlocks").Items() {
-		p.CIDRs.Services = append(p.CIDRs.Services, catalog.Items(k.Text("cidrs.services", block))...)
+		p.CIDRs.Services = append(p.CIDRs.Services, catalog.Items(k.Text(model.FieldServices, block))...)
 	}
-	p.Networking.ClusterDomain = k.Text("networking.clusterDomain", network.Get("serviceDomain"))
+	p.Networking.ClusterDomain = k.Text(model.FieldDomain, network.Get("serviceDomain"))
 	endpoint := root.Get("spec", "controlPlaneEndpoint")
-	if host := k.Text("controlPlane.endpoint", endpoint.Get("host")); host != "" {
+	if host := k.Text(model.FieldEndpoint, endpoint.Get("host")); host != "" {
 		if strings.Contains(host, ":") {
 			host = "[" + host + "]"
 		}
-		p.ControlPlane.Endpoint = host + ":" + cmp.Or(k.Text("controlPlane.endpoint", endpoint.Get("port")), "6443")
+		p.ControlPlane.Endpoint = host + ":" + cmp.Or(k.Text(model.FieldEndpoint, endpoint.Get("port")), "6443")
 	}
 	if len(k.Versions) == 0 {
 		k.SetVersion(root.Get("spec", "topology", "version"))
@@ -124,18 +125,18 @@ func (k *reader) patchesInFiles(files []*document.Node, pool string) {
 }
 
 func (k *reader) controlPlaneCount(replicas *document.Node) {
-	if k.Text("controlPlane.count", replicas) == "" {
+	if k.Text(model.FieldCount, replicas) == "" {
 		return
 	}
 	plane := &k.Profile.ControlPlane
 	if plane.Count = replicas.Int(); plane.Count != nil && *plane.Count > 1 && plane.Endpoint == "" {
 		plane.Endpoint = "api." + importer.DNSName(k.Profile.Name, "kubernetes") + ".invalid:6443"
-		k.MakeUp("controlPlane.endpoint", "the infrastructure provider chooses the API's endpoint, so the profile has a stand-in", "correct controlPlane.endpoint")
+		k.MakeUp(model.FieldEndpoint, "the infrastructure provider chooses the API's endpoint, so the profile has a stand-in", "correct controlPlane.endpoint")
 	}
 }
 
 func (k *reader) machines(root *document.Node, name string) {
-	pool, field := k.Pool(name), "pools["+name+"]"
+	pool, field := k.Pool(name), model.PoolPath(name)
 	if replicas := root.Get("spec", "replicas"); k.Text(field+".max", replicas) != "" {
 		pool.Min, pool.Max = replicas.Int(), replicas.Int()
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/cidr"
-	"github.com/kubewiz/kubewiz/internal/export"
 	"github.com/kubewiz/kubewiz/internal/yaml/nested"
 )
 
@@ -212,7 +211,7 @@ func addEtcd(spec tree, p *defaults.Profile) {
 
 // keyTemplate returns the file from which the user makes the key that encrypts Secrets, or nil if there is none to make.
 func keyTemplate(plan *defaults.Plan) *defaults.File {
-	if i := slices.IndexFunc(plan.Files, func(file defaults.File) bool { _, is := export.MadeFrom(file); return is }); i >= 0 {
+	if i := slices.IndexFunc(plan.Files, func(file defaults.File) bool { return file.Makes != "" }); i >= 0 {
 		return &defaults.File{Path: path.Base(plan.Files[i].Path), Content: plan.Files[i].Content}
 	}
 	return nil
@@ -223,7 +222,7 @@ func addFeatures(spec tree, plan *defaults.Plan) {
 	put(spec, "containerd.nvidiaGPU.enabled", *plan.Effective.Features.NvidiaDevicePlugin)
 	var assets []any
 	for _, file := range plan.Files {
-		if _, isTemplate := export.MadeFrom(file); !isTemplate {
+		if file.Makes == "" {
 			assets = append(assets, tree{
 				"name": strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path)), "path": file.Path,
 				"roles": []any{"ControlPlane", "APIServer"}, "content": string(file.Content),

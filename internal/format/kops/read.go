@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/cidr"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 	"github.com/kubewiz/kubewiz/internal/yaml/nested"
@@ -66,12 +67,12 @@ func (k *reader) readCloud() {
 	if k.cluster == nil {
 		p.Name = importer.DNSName(k.groups[0].Get("metadata", "labels", clusterLabel).Peek(), "imported")
 		p.Cloud.Provider = defaults.AWS
-		k.MakeUp("cloud.provider", "the files hold no Cluster, so one on AWS is made up around the instance groups", "give the output of kops get -o yaml")
+		k.MakeUp(model.FieldProvider, "the files hold no Cluster, so one on AWS is made up around the instance groups", "give the output of kops get -o yaml")
 		return
 	}
-	p.Name = k.Text("name", k.cluster.Get("metadata", "name"))
+	p.Name = k.Text(model.FieldName, k.cluster.Get("metadata", "name"))
 	p.Cloud = defaults.Cloud{
-		Provider:        defaults.Provider(k.Text("cloud.provider", spec.Get("cloudProvider"))),
+		Provider:        defaults.Provider(k.Text(model.FieldProvider, spec.Get("cloudProvider"))),
 		NetworkID:       k.Text("cloud.networkID", spec.Get("networkID")),
 		Project:         k.Text("cloud.project", spec.Get("project")),
 		ExternalNetwork: k.Text("cloud.externalNetwork", spec.Get("cloudConfig", "openstack", "router", "externalNetwork")),
@@ -87,33 +88,33 @@ func (k *reader) readCloud() {
 		p.Kops.StateStore = store
 	}
 	p.Registry = k.Text("registry", spec.Get("assets", "containerProxy"))
-	p.Networking.ClusterDomain = k.Text("networking.clusterDomain", spec.Get("clusterDNSDomain"))
+	p.Networking.ClusterDomain = k.Text(model.FieldDomain, spec.Get("clusterDNSDomain"))
 }
 
 func (k *reader) readRanges() {
 	p, spec := &k.Profile, k.spec
 	ranges := &p.CIDRs
-	ranges.Network = slices.Concat(k.texts("cidrs.network", spec.Get("networkCIDR")), k.texts("cidrs.network", spec.Get("additionalNetworkCIDRs")))
-	ranges.Services = k.texts("cidrs.services", spec.Get("serviceClusterIPRange"))
-	ranges.Pods = k.texts("cidrs.pods", cmp.Or(spec.Get("kubeControllerManager", "clusterCIDR"), spec.Get("podCIDR")))
+	ranges.Network = slices.Concat(k.texts(model.FieldNetwork, spec.Get("networkCIDR")), k.texts(model.FieldNetwork, spec.Get("additionalNetworkCIDRs")))
+	ranges.Services = k.texts(model.FieldServices, spec.Get("serviceClusterIPRange"))
+	ranges.Pods = k.texts(model.FieldPods, cmp.Or(spec.Get("kubeControllerManager", "clusterCIDR"), spec.Get("podCIDR")))
 
 	p.Kops.NonMasqueradeCIDR = k.Text("kops.nonMasqueradeCIDR", spec.Get("nonMasqueradeCIDR"))
 	dns := "169.254.20.10"
 	if wide, err := netip.ParsePrefix(p.Kops.NonMasqueradeCIDR); err == nil && wide.Addr().Is6() {
 		p.Networking.IPFamily, dns = defaults.IPv6, "fd00:90de:d95::1"
-		k.Mark("networking.ipFamily", spec.Get("nonMasqueradeCIDR"))
+		k.Mark(model.FieldIPFamily, spec.Get("nonMasqueradeCIDR"))
 	} else if upperHalf, ok := cidr.Block(wide, wide.Bits()+1, 1); err == nil && ok {
 		k.assume(k.cluster, upperHalf.String(), "spec", "podCIDR")
 		if ranges.Pods == nil && upperHalf.String() != "100.96.0.0/11" {
 			ranges.Pods = []string{upperHalf.String()}
-			k.Mark("cidrs.pods", spec.Get("nonMasqueradeCIDR"))
+			k.Mark(model.FieldPods, spec.Get("nonMasqueradeCIDR"))
 		}
 	}
 	if cache := spec.Get("kubeDNS", "nodeLocalDNS"); cache.Get("enabled").IsTrue() && spec.Get("kubelet", "clusterDNS") == nil {
-		ranges.ClusterDNS = cmp.Or(k.Text("cidrs.clusterDNS", cache.Get("localIP")), dns)
+		ranges.ClusterDNS = cmp.Or(k.Text(model.FieldClusterDNS, cache.Get("localIP")), dns)
 	}
 
-	k.Mark("cidrs.subnets", spec.Get("subnets"))
+	k.Mark(model.FieldSubnets, spec.Get("subnets"))
 	for _, item := range spec.Get("subnets").Items() {
 		subnet := defaults.Subnet{Name: item.Get("name").Text()}
 		field := "cidrs.subnets[" + subnet.Name + "]"
@@ -128,7 +129,7 @@ func (k *reader) readRanges() {
 
 func (k *reader) readPlugin() {
 	network, chosen := &k.Profile.Networking, k.spec.Get("networking")
-	k.Mark("networking.plugin", chosen)
+	k.Mark(model.FieldPlugin, chosen)
 	// kOps installs no plugin unless one is named.
 	network.Plugin = defaults.OwnCNI
 	for _, entry := range chosen.Entries() {
@@ -191,7 +192,7 @@ func (k *reader) readAccess() {
 		}
 	}
 
-	if name := k.Text("controlPlane.endpoint", spec.Get("masterPublicName")); name != "api."+p.Name || access.DNS != defaults.PublicDNS {
+	if name := k.Text(model.FieldEndpoint, spec.Get("masterPublicName")); name != "api."+p.Name || access.DNS != defaults.PublicDNS {
 		p.ControlPlane.Endpoint = name
 	} else {
 		nested.Remove(k.wanted[k.cluster], "spec", "masterPublicName")

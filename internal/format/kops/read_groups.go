@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/cloud"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -111,7 +112,7 @@ func (k *reader) place(field string, spec *document.Node) (subnets, zones []stri
 
 func (k *reader) readPool(group *document.Node) {
 	spec, pool := group.Get("spec"), k.Pool(groupName(group))
-	field := "pools[" + pool.Name + "]"
+	field := model.PoolPath(pool.Name)
 	k.Mark(field, group.Get("metadata", "name"))
 	if role := k.Text(field+".role", spec.Get("role")); role != roles[defaults.NodeRole] {
 		pool.Role = defaults.Role(strings.ToLower(role))

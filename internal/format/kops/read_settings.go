@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 	"github.com/kubewiz/kubewiz/internal/yaml/nested"
@@ -87,7 +88,7 @@ func (k *reader) readSection(s importer.Scope, section *document.Node, inCluster
 			k.Report(defaults.Warning, codeKopsIgnored, at, "kOps turns anonymousAuth off again unless an instance group turns it on itself", "set it to false")
 		case field.Flag == "":
 			k.State(s, catalog.FieldKind, field.Config, at)
-			k.Mark(s.Path()+".config["+field.Config+"]", at)
+			k.Mark(s.SettingPath(model.InConfig, field.Config), at)
 			k.PutField(s, strings.Split(field.Config, "."), at.Value())
 		default:
 			k.SetFlag(s, field.Flag, k.flagValue(s, field, at), at)

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// codenewestAPI: This version of kubeadm refuses a document's apiVersion, or is about to.
-	codenewestAPI defaults.Code = "kubeadm-api"
+	// codeKubeadmAPI: This version of kubeadm refuses a document's apiVersion, or is about to.
+	codeKubeadmAPI defaults.Code = "kubeadm-api"
 	// codeKubeadmField: A kubeadm document has a field that kubeadm does not know and ignores.
 	codeKubeadmField defaults.Code = "kubeadm-field"
 	// codeKubeadmGate: This version of kubeadm does not have one of the gates under ClusterConfiguration.featureGates.
@@ -30,7 +30,7 @@ func (k *reader) checkDocument(kind importer.Kind, root *document.Node) {
 	k.Versioned = append(k.Versioned, importer.Versioned{Program: program, Root: root})
 	span, known := apiVersions[api]
 	if !known {
-		k.Report(defaults.Error, codenewestAPI, at, fmt.Sprintf("kubewiz reads kubeadm's v1beta1 to v1beta4, and this is %q", api), "correct the apiVersion")
+		k.Report(defaults.Error, codeKubeadmAPI, at, fmt.Sprintf("kubewiz reads kubeadm's v1beta1 to v1beta4, and this is %q", api), "correct the apiVersion")
 		return
 	}
 	k.checkFields(schemas[kind], root, api)
@@ -39,11 +39,11 @@ func (k *reader) checkDocument(kind importer.Kind, root *document.Node) {
 		move := "kubewiz upgrade --write converts the file, and keeps its comments"
 		switch {
 		case minor < span.Added:
-			k.Report(severity, codenewestAPI, at, fmt.Sprintf("kubeadm reads %s only from 1.%d", api, span.Added), "write the file as "+newestAPI(minor))
+			k.ReportAbout(api, severity, codeKubeadmAPI, at, fmt.Sprintf("kubeadm reads %s only from 1.%d", api, span.Added), "write the file as "+newestAPI(minor))
 		case span.Removed > 0 && minor >= span.Removed:
-			k.Report(severity, codenewestAPI, at, fmt.Sprintf("kubeadm refuses %s from 1.%d", api, span.Removed), move)
+			k.Report(severity, codeKubeadmAPI, at, fmt.Sprintf("kubeadm refuses %s from 1.%d", api, span.Removed), move)
 		case api != newestAPI(minor):
-			k.Report(defaults.Warning, codenewestAPI, at, fmt.Sprintf("%s is deprecated, and kubeadm refuses it from 1.%d", api, span.Removed), move)
+			k.Report(defaults.Warning, codeKubeadmAPI, at, fmt.Sprintf("%s is deprecated, and kubeadm refuses it from 1.%d", api, span.Removed), move)
 		}
 	})
 }
@@ -134,9 +134,9 @@ func (k *reader) checkGates(gates *document.Node) {
 				k.Report(defaults.Warning, codeKubeadmGate, gate, gate.Key()+" is none of the gates of kubeadm itself that kubewiz knows, and kubeadm refuses an unknown one",
 					"a component's gate goes under its extraArgs, or in its config file")
 			case k.Minor() < span.Added:
-				k.Report(k.VersionSeverity(), codeKubeadmGate, gate, fmt.Sprintf("kubeadm has the gate %s only from 1.%d", gate.Key(), span.Added), "remove it")
+				k.ReportAbout(gate.Key(), k.VersionSeverity(), codeKubeadmGate, gate, fmt.Sprintf("kubeadm has the gate %s only from 1.%d", gate.Key(), span.Added), "remove it")
 			case span.Removed > 0 && k.Minor() >= span.Removed:
-				k.Report(k.VersionSeverity(), codeKubeadmGate, gate, fmt.Sprintf("kubeadm's gate %s was removed in 1.%d", gate.Key(), span.Removed), "remove it")
+				k.ReportAbout(gate.Key(), k.VersionSeverity(), codeKubeadmGate, gate, fmt.Sprintf("kubeadm's gate %s was removed in 1.%d", gate.Key(), span.Removed), "remove it")
 			}
 		})
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/format/nodefiles"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
@@ -33,9 +34,9 @@ type reader struct {
 
 func newReader(r *importer.Reading) *reader {
 	r.Profile.Target, r.Profile.Name = defaults.Kubeadm, "kubernetes"
-	r.Tolerate("cidr-host-bits")
-	r.TolerateField("name") // kubeadm takes any.
-	r.Ignore("target-version", "cannot-express")
+	r.Tolerate(model.CodeHostBits)
+	r.TolerateField(model.FieldName) // kubeadm takes any.
+	r.Ignore(model.CodeTargetVersion, model.CodeCannotExpress)
 	for _, component := range importer.Components {
 		r.Describe(importer.Scope{Component: component}, defaults.ViaFlag, defaults.ViaFile)
 	}
@@ -87,23 +88,23 @@ func (k *reader) readVersion(at *document.Node) {
 	at.Skip()
 	k.Versions = append(k.Versions, at)
 	if _, minor, ok := strings.Cut(label, "-"); ok && strings.Contains(minor, ".") {
-		k.Mark("kubernetesVersion", at)
+		k.Mark(model.FieldVersion, at)
 		k.Profile.KubernetesVersion = cmp.Or(k.AskedVersion, minor)
 	}
 }
 
 func (k *reader) cluster(root *document.Node) {
 	p := &k.Profile
-	if name := k.Text("name", root.Get("clusterName")); name != "" {
+	if name := k.Text(model.FieldName, root.Get("clusterName")); name != "" {
 		p.Name = name
 	}
-	p.ControlPlane.Endpoint = cmp.Or(k.Text("controlPlane.endpoint", root.Get("controlPlaneEndpoint")), p.ControlPlane.Endpoint)
+	p.ControlPlane.Endpoint = cmp.Or(k.Text(model.FieldEndpoint, root.Get("controlPlaneEndpoint")), p.ControlPlane.Endpoint)
 	if registry := k.Text("registry", root.Get("imageRepository")); registry != "registry.k8s.io" {
 		p.Registry = registry
 	}
-	k.Ranges("cidrs.pods", &p.CIDRs.Pods, root.Get("networking", "podSubnet"))
-	k.Ranges("cidrs.services", &p.CIDRs.Services, root.Get("networking", "serviceSubnet"))
-	if domain := k.Text("networking.clusterDomain", root.Get("networking", "dnsDomain")); domain != "" {
+	k.Ranges(model.FieldPods, &p.CIDRs.Pods, root.Get("networking", "podSubnet"))
+	k.Ranges(model.FieldServices, &p.CIDRs.Services, root.Get("networking", "serviceSubnet"))
+	if domain := k.Text(model.FieldDomain, root.Get("networking", "dnsDomain")); domain != "" {
 		p.Networking.ClusterDomain = domain
 	}
 	if root.Get("proxy", "disabled").IsTrue() {

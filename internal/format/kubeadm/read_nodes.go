@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
@@ -17,17 +18,17 @@ func (k *reader) joinPool(p *importer.Part) string {
 	} else if p.Node.Path() == importer.StdinName || len(p.File.Documents) > 1 {
 		name = p.Pool
 	}
-	if name = importer.DNSName(name, "workers"); k.HasPool(name) && k.Marks("pools["+name+"]") == nil {
-		k.Mark("pools["+name+"]", p.Node)
+	if name = importer.DNSName(name, "workers"); k.HasPool(name) && k.Marks(model.PoolPath(name)) == nil {
+		k.Mark(model.PoolPath(name), p.Node)
 		return name
 	}
 	return k.NewPool(name, p.Node)
 }
 
 func (k *reader) init(root *document.Node) {
-	k.Mark("controlPlane", root)
+	k.Mark(model.FieldControlPlane, root)
 	address := root.Get("localAPIEndpoint", "advertiseAddress")
-	if text := k.Text("controlPlane.advertiseAddress", address); text != "0.0.0.0" && text != "::" {
+	if text := k.Text(model.FieldAdvertiseAddress, address); text != "0.0.0.0" && text != "::" {
 		k.Profile.ControlPlane.AdvertiseAddress = cmp.Or(k.Profile.ControlPlane.AdvertiseAddress, text)
 	}
 	s := importer.Scope{Component: defaults.APIServer}
@@ -51,7 +52,7 @@ func (k *reader) init(root *document.Node) {
 func (k *reader) join(root *document.Node, pool string) {
 	if pool == defaults.ControlPlanePool && !k.embedded && k.Profile.ControlPlane.Count == nil && k.Profile.ControlPlane.Endpoint != "" {
 		k.Profile.ControlPlane.Count = new(3)
-		k.MakeUp("controlPlane.count", "the files do not say how many control-plane nodes there are, so the profile has 3", "correct controlPlane.count")
+		k.MakeUp(model.FieldCount, "the files do not say how many control-plane nodes there are, so the profile has 3", "correct controlPlane.count")
 	}
 	k.LeaveOut(root.Get("controlPlane", "localAPIEndpoint", "advertiseAddress"), "one join file serves every further control-plane node")
 	if port := root.Get("controlPlane", "localAPIEndpoint", "bindPort"); port.Peek() != cmp.Or(strings.Join(k.Profile.Components.APIServer.Flags["secure-port"], ""), "6443") {
@@ -99,6 +100,6 @@ func (k *reader) taints(pool string, taints *document.Node) {
 		}
 		k.Pool(pool).Taints = append(k.Pool(pool).Taints, text+":"+taint.Get("effect").Text())
 	}
-	k.Mark("pools["+pool+"].taints", taints)
+	k.Mark(model.PoolPath(pool)+".taints", taints)
 	taints.Skip()
 }

@@ -74,7 +74,7 @@ func (r *Reader) CheckMounts(component defaults.ComponentName, arguments []impor
 			case m == nil && isLog:
 				r.Report(defaults.Warning, codeNotMounted, a.Node, fmt.Sprintf("%s writes %s inside its container, where it is lost at each restart", component, file), fix)
 			case m == nil:
-				r.Report(severity, codeNotMounted, a.Node, fmt.Sprintf("--%s names %s, which is not mounted into the pod of %s", a.Name, file, component), fix)
+				r.ReportAbout(a.Name, severity, codeNotMounted, a.Node, fmt.Sprintf("--%s names %s, which is not mounted into the pod of %s", a.Name, file, component), fix)
 			case m.readOnly && isLog && !importer.HasPlaceholder(m.path):
 				r.Report(severity, codeNotMounted, a.Node, fmt.Sprintf("%s cannot write %s, since %s is mounted read-only", component, file, m.path),
 					"give the log a mount of its own, without readOnly")

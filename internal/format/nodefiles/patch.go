@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 	"github.com/kubewiz/kubewiz/internal/yaml/nested"
@@ -102,7 +103,7 @@ func (r *Reader) patchMap(s importer.Scope, keys []string, entries defaults.Tree
 	}
 	maps.Copy(merged, entries)
 	maps.DeleteFunc(merged, func(_ string, value any) bool { return value == nil })
-	r.Mark(s.Path()+".config["+path+"]", at)
+	r.Mark(s.SettingPath(model.InConfig, path), at)
 	r.PutField(s, keys, merged)
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
@@ -73,8 +74,8 @@ func (r *Reader) VersionFromPods(c *importer.Cluster) {
 			continue
 		}
 		r.Versions = append(r.Versions, image)
-		if r.Marks("kubernetesVersion") == nil {
-			r.Mark("kubernetesVersion", image)
+		if r.Marks(model.FieldVersion) == nil {
+			r.Mark(model.FieldVersion, image)
 			r.Profile.KubernetesVersion = cmp.Or(r.AskedVersion, version.String())
 			if registry := path.Dir(image.Peek()); registry != "." && registry != "registry.k8s.io" && !importer.HasPlaceholder(registry) {
 				r.Profile.Registry = registry

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
@@ -47,7 +48,7 @@ func (r *Reader) ReadPoolVersion(pool string, p *importer.Part) {
 	text, _ := yamlfile.Text(p.File.Path, p.File.Original()) // It has been read as text already.
 	if match := versionComment().FindSubmatch(text); match != nil && pool != defaults.ControlPlanePool && r.Pool(pool).KubernetesVersion == "" {
 		r.Pool(pool).KubernetesVersion = string(match[1])
-		r.Mark("pools["+pool+"].kubernetesVersion", p.Node)
+		r.Mark(model.PoolPath(pool)+".kubernetesVersion", p.Node)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/format/nodefiles"
 	"github.com/kubewiz/kubewiz/internal/importer"
 )
@@ -16,7 +17,7 @@ import (
 func read(reading *importer.Reading, c *importer.Cluster) {
 	r := nodefiles.NewReader(reading)
 	r.Profile.Target, r.Profile.Name = defaults.Plain, "kubernetes"
-	r.Tolerate("cidr-host-bits")
+	r.Tolerate(model.CodeHostBits)
 	r.IgnoreNodeCounts()
 	r.VersionFromPods(c)
 	r.ReadConfigFiles(c)
@@ -25,7 +26,7 @@ func read(reading *importer.Reading, c *importer.Cluster) {
 	}
 	r.LiftRanges()
 	if ranges := &r.Profile.CIDRs; ranges.Services == nil {
-		ranges.Services = catalog.Items(r.Lift("cidrs.services", defaults.ControllerManager, "service-cluster-ip-range"))
+		ranges.Services = catalog.Items(r.Lift(model.FieldServices, defaults.ControllerManager, "service-cluster-ip-range"))
 	}
 	liftNames(r)
 	liftDNS(r)
@@ -53,12 +54,12 @@ func read(reading *importer.Reading, c *importer.Cluster) {
 // liftNames reads what an installer's configuration would state outright.
 func liftNames(r *nodefiles.Reader) {
 	p := &r.Profile
-	if name := r.Lift("name", defaults.ControllerManager, "cluster-name"); name != "" {
+	if name := r.Lift(model.FieldName, defaults.ControllerManager, "cluster-name"); name != "" {
 		p.Name = importer.DNSName(name, p.Name)
 	}
-	p.Networking.ClusterDomain = strings.TrimSuffix(r.Lift("networking.clusterDomain", defaults.Kubelet, "cluster-domain"), ".")
+	p.Networking.ClusterDomain = strings.TrimSuffix(r.Lift(model.FieldDomain, defaults.Kubelet, "cluster-domain"), ".")
 	p.Etcd.Servers = catalog.Items(r.Lift("etcd", defaults.APIServer, "etcd-servers"))
-	if on, _ := strconv.ParseBool(r.Lift("features.bootstrapTokens", defaults.APIServer, "enable-bootstrap-token-auth")); !on && r.Pods[defaults.APIServer] {
+	if on, _ := strconv.ParseBool(r.Lift(model.FieldBootstrapTokens, defaults.APIServer, "enable-bootstrap-token-auth")); !on && r.Pods[defaults.APIServer] {
 		p.Features.BootstrapTokens = new(false)
 	}
 }
@@ -68,12 +69,12 @@ func liftDNS(r *nodefiles.Reader) {
 	if r.Profile.CIDRs.Services != nil {
 		return
 	}
-	first, _, _ := strings.Cut(r.Lift("cidrs.clusterDNS", defaults.Kubelet, "cluster-dns"), ",")
+	first, _, _ := strings.Cut(r.Lift(model.FieldClusterDNS, defaults.Kubelet, "cluster-dns"), ",")
 	address, err := netip.ParseAddr(first)
 	if err != nil || !address.IsGlobalUnicast() || netip.MustParsePrefix("10.96.0.0/12").Contains(address) {
 		return
 	}
 	around := netip.PrefixFrom(address, address.BitLen()-16).Masked().String()
 	r.Profile.CIDRs.Services = []string{around}
-	r.MakeUp("cidrs.services", "the files do not give the Service range, so the profile has "+around+", around the DNS address", "correct cidrs.services")
+	r.MakeUp(model.FieldServices, "the files do not give the Service range, so the profile has "+around+", around the DNS address", "correct cidrs.services")
 }

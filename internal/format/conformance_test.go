@@ -4,6 +4,7 @@ package format
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -127,7 +128,7 @@ scheduler:
 			pods, err := Collect([]string{box.Path("etc/kubernetes/manifests")}, nil)
 			testkit.Must(t, err)
 			for _, pod := range pods {
-				flags = append(flags, flagLine.FindAllString(strings.ReplaceAll(string(pod.Data), "node-cidr-mask-size"+"-ipv4", "node-cidr-mask-size"), -1)...)
+				flags = append(flags, flagLine.FindAllString(strings.ReplaceAll(string(pod.Data), "node-cidr-mask-size-ipv4", "node-cidr-mask-size"), -1)...)
 			}
 			// Only the order of a repeated flag's values matters.
 			slices.SortStableFunc(flags, func(a, b string) int { return strings.Compare(strings.Split(a, "=")[0], strings.Split(b, "=")[0]) })
@@ -136,7 +137,7 @@ scheduler:
 		config := fmt.Appendf(nil, original, defaults.Version{Minor: release.Minor})
 		plan := defaults.Resolve(onlyCluster(t, []importer.Input{{Path: "f", Data: config}}).Read("").Smallest())
 		files := replayed(t, &plan)
-		again := files[slices.IndexFunc(files, func(in importer.Input) bool { return in.Path == "out/kubeadm.yaml" })]
+		again := files[slices.IndexFunc(files, func(in importer.Input) bool { return filepath.Base(in.Path) == "kubeadm.yaml" })]
 		want := flagsOf(config)
 		if diff := cmp.Diff(want, flagsOf(again.Data)); diff != "" || len(want) == 0 {
 			t.Errorf("of %d flags, these differ:\n%s", len(want), diff)

@@ -14,6 +14,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/internal/installer/kops"
 	"github.com/kubewiz/kubewiz/defaults/internal/installer/kubeadm"
 	"github.com/kubewiz/kubewiz/defaults/internal/installer/plain"
+	"github.com/kubewiz/kubewiz/defaults/internal/kit"
 	"github.com/kubewiz/kubewiz/defaults/internal/resources"
 	"github.com/kubewiz/kubewiz/defaults/internal/rules"
 	"github.com/kubewiz/kubewiz/defaults/model"
@@ -60,12 +61,15 @@ func Resolve(profile Profile) Plan {
 func deriveFacts(f *engine.Facts) *address.Plan {
 	engine.DeriveIdentity(f)
 	engine.DeriveChoices(f)
-	engine.DeriveVersion(f)      // the target
-	engine.DeriveTraits(f)       // the choices and the version; every later step asks the traits
-	engine.DeriveCloud(f)        // the version
-	engine.DerivePools(f)        // the version
-	engine.DeriveControlPlane(f) // the name
-	ranges := address.Derive(f)  // the topology, the zones and the pools
+	engine.DeriveVersion(f)        // the target
+	engine.DeriveTraits(f)         // the choices and the version; every later step asks the traits
+	engine.DeriveCloud(f)          // the version
+	engine.DerivePools(f)          // the version
+	engine.DeriveControlPlane(f)   // the name
+	ranges := address.Derive(f)    // the topology, the zones and the pools
+	address.DeriveLoadBalancers(f) // the other ranges
+	engine.DeriveAPINames(f)
+	engine.CheckSchedulable(f)
 	engine.WarnUnusedSections(f)
 	f.Installer.Derive(f) // the addresses
 	engine.DeriveEtcd(f)
@@ -73,6 +77,7 @@ func deriveFacts(f *engine.Facts) *address.Plan {
 	rules.DeriveFeatures(f)   // the pools, and the installer's defaults
 	engine.DeriveNodePools(f) // the pools, and the control plane's final size
 	engine.Advise(f)          // the addresses
+	kit.Derive(f)             // the addresses and the pools
 	f.Installer.Validate(f)   // everything
 	return ranges
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/cidr"
+	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
 const (
@@ -29,6 +30,8 @@ const (
 type mapRow struct {
 	defaults.Range
 	label string
+	// text and size are the range as the map spells it, and the number of its addresses.
+	text, size string
 	// clashes are the ranges that it overlaps and must not.
 	clashes []defaults.Range
 	// first and last bound its cells on the family's axis.
@@ -88,7 +91,7 @@ func mapRows(addresses defaults.Addresses) []mapRow {
 	add := func(kind defaults.RangeKind, label string, prefixes ...netip.Prefix) {
 		for _, prefix := range prefixes {
 			r := defaults.Range{Kind: kind, CIDR: prefix}
-			rows = append(rows, mapRow{Range: r, label: label, clashes: clashes[r]})
+			rows = append(rows, mapRow{Range: r, label: label, text: prefix.String(), size: rangeSize(prefix), clashes: clashes[r]})
 		}
 	}
 	add(defaults.NetworkRange, "network", addresses.Network...)
@@ -107,8 +110,23 @@ func mapRows(addresses defaults.Addresses) []mapRow {
 	}
 	add(defaults.ServiceRange, "services", addresses.Services...)
 	add(defaults.ReservedRange, "reserved", addresses.Reserved...)
+	for _, span := range addresses.LoadBalancers {
+		add(model.LoadBalancerRange, " balancers", span.Cover())
+		if row := &rows[len(rows)-1]; span.Size() < cidr.Many {
+			row.text, row.size = shortSpan(span), grouped(span.Size())
+		}
+	}
 	slices.SortStableFunc(rows, func(a, b mapRow) int { return cidr.Compare(a.CIDR, b.CIDR) })
 	return rows
+}
+
+// shortSpan leaves out of the last address what it shares with the first, as in 192.168.1.240-250.
+func shortSpan(span cidr.Span) string {
+	first, last, isPair := strings.Cut(span.String(), "-")
+	if !isPair {
+		return first
+	}
+	return first + "-" + strings.TrimPrefix(last, first[:strings.LastIndexAny(first, ".:")+1])
 }
 
 // mapLayout is the width of each column. One that does not fit has none.
@@ -120,8 +138,8 @@ func newMapLayout(rows []mapRow, width int) mapLayout {
 	l := mapLayout{width: width, size: len(sizeHeading)}
 	for _, row := range rows {
 		l.label = max(l.label, min(ansi.StringWidth(row.label), labelWidth))
-		l.cidr = max(l.cidr, len(row.CIDR.String()))
-		l.size = max(l.size, len(rangeSize(row.CIDR)))
+		l.cidr = max(l.cidr, len(row.text))
+		l.size = max(l.size, len(row.size))
 	}
 	spare := width - mark - l.label - gap - l.cidr - gap
 	if spare-l.size-gap >= len(barHeading) {
@@ -155,7 +173,7 @@ func (l mapLayout) draw(rows []mapRow) []AddressLine {
 			mark = AddressSpan{"! ", AddressError}
 		}
 		line := AddressLine{mark, {l.fitLabel(row.label), row.role()}}
-		text := row.CIDR.String()
+		text := row.text
 		if 2+l.label+1+len(text) > l.width {
 			// A long IPv6 range gets a line of its own, since half an address is of no use.
 			lines = append(lines, AddressLine{mark, {row.label, row.role()}}.clip(l.width))
@@ -165,7 +183,7 @@ func (l mapLayout) draw(rows []mapRow) []AddressLine {
 			text = column(text, l.cidr)
 		}
 		line = append(line, AddressSpan{" " + text, addressPlain})
-		if size := rangeSize(row.CIDR); l.size > 0 {
+		if size := row.size; l.size > 0 {
 			line = append(line, AddressSpan{strings.Repeat(" ", 1+l.size-len(size)) + size, AddressFaint})
 		}
 		if bar > 0 {
@@ -189,7 +207,7 @@ func (r mapRow) role() AddressRole {
 	switch r.Kind {
 	case defaults.PodRange:
 		return AddressPods
-	case defaults.ServiceRange:
+	case defaults.ServiceRange, model.LoadBalancerRange:
 		return AddressServices
 	case defaults.ReservedRange:
 		return AddressReserved

@@ -1,7 +1,7 @@
 package preview
 
 import (
-	"net/netip"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,6 +31,11 @@ func clusterFacts(plan *defaults.Plan) []item {
 		{"pods", prefixList(addresses.Pods)},
 		{"services", prefixList(addresses.Services)},
 		{"reserved", prefixList(addresses.Reserved)},
+		{"load balancers", prefixList(addresses.LoadBalancers)},
+		{"API names", strings.Join(chosen.ControlPlane.Names, ",")},
+	}
+	if chosen.ControlPlane.Schedulable {
+		facts = append(facts, item{"control plane", "runs ordinary pods too"})
 	}
 	for _, subnet := range addresses.Subnets {
 		facts = append(facts, item{"subnet " + subnet.Name, strings.TrimSpace(subnet.CIDR + " " + string(subnet.Type))})
@@ -44,7 +49,7 @@ func clusterFacts(plan *defaults.Plan) []item {
 	return slices.DeleteFunc(facts, func(fact item) bool { return fact.value == "" })
 }
 
-func prefixList(prefixes []netip.Prefix) string {
+func prefixList[T fmt.Stringer](prefixes []T) string {
 	texts := make([]string, len(prefixes))
 	for i, prefix := range prefixes {
 		texts[i] = prefix.String()

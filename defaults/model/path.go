@@ -38,6 +38,17 @@ const (
 	FieldOIDC             = "features.oidc"
 	FieldEncryption       = "features.encryption"
 	FieldHardening        = "features.hardening"
+	FieldMetrics          = "features.metrics"
+	FieldReservations     = "features.reservations"
+	FieldSwap             = "features.swap"
+	FieldLoadBalancers    = "cidrs.loadBalancers"
+	FieldAPINames         = "controlPlane.names"
+	FieldSchedulable      = "controlPlane.schedulable"
+	FieldKit              = "kit"
+	FieldDistribution     = "kit.distribution"
+	FieldMirrors          = "kit.mirrors"
+	FieldVirtualIP        = "kit.virtualIP"
+	FieldServiceBalancer  = "kit.loadBalancer"
 )
 
 // PoolPath is the path of a pool.

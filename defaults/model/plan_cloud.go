@@ -1,15 +1,21 @@
 package model
 
-import "net/netip"
+import (
+	"net/netip"
+
+	"github.com/kubewiz/kubewiz/defaults/cidr"
+)
 
 // Addresses is the address plan. It holds the ranges that could be read, without host bits.
 type Addresses struct {
-	Network    []netip.Prefix `json:"network"`
-	Pods       []netip.Prefix `json:"pods"`
-	Services   []netip.Prefix `json:"services"`
-	Reserved   []netip.Prefix `json:"reserved,omitempty"`
-	ClusterDNS netip.Addr     `json:"clusterDNS"`
-	Subnets    []Subnet       `json:"subnets"`
+	Network  []netip.Prefix `json:"network"`
+	Pods     []netip.Prefix `json:"pods"`
+	Services []netip.Prefix `json:"services"`
+	Reserved []netip.Prefix `json:"reserved,omitempty"`
+	// LoadBalancers are the addresses for Services of type LoadBalancer.
+	LoadBalancers []cidr.Span `json:"loadBalancers,omitempty"`
+	ClusterDNS    netip.Addr  `json:"clusterDNS"`
+	Subnets       []Subnet    `json:"subnets"`
 	// NodeMaskIPv4 and NodeMaskIPv6 are 0 where there is no pod range of that family.
 	NodeMaskIPv4 int `json:"nodeMaskIPv4,omitempty"`
 	NodeMaskIPv6 int `json:"nodeMaskIPv6,omitempty"`
@@ -33,6 +39,8 @@ const (
 	PodRange      RangeKind = "pods"
 	ServiceRange  RangeKind = "services"
 	ReservedRange RangeKind = "reserved"
+	// LoadBalancerRange stands for a span, by the smallest range that holds it.
+	LoadBalancerRange RangeKind = "load balancers"
 )
 
 // Range is a range of addresses and its use.

@@ -2,6 +2,8 @@
 // with their codes, and the paths that name fields. It decides nothing.
 package model
 
+import "net"
+
 // APIVersion is the profile format that this release reads and writes.
 const APIVersion = "kubewiz/v1"
 
@@ -28,6 +30,7 @@ type Profile struct {
 	Etcd              Etcd         `yaml:"etcd" doc:"The API server's store. Default: the installer's own."`
 	Pools             []Pool       `yaml:"pools" doc:"Groups of like nodes. Default: one pool named workers."`
 	Features          Features     `yaml:"features" doc:"Bundles of flags, files and mounts."`
+	Kit               Kit          `yaml:"kit" doc:"All that lies between empty machines and Ready nodes: scripts, add-on values and a runbook."`
 	Components        Components   `yaml:"components" doc:"Your own settings for each component."`
 	Passthrough       Passthrough  `yaml:"passthrough" doc:"What kubewiz does not model, merged unchecked into a target's output."`
 }
@@ -46,11 +49,21 @@ type Networking struct {
 type ControlPlane struct {
 	Count            *int                `yaml:"count" doc:"How many nodes. Default: 1, or on kops the number of groups."`
 	Endpoint         string              `yaml:"endpoint" doc:"The API's stable host or host:port. Needed with several nodes, except on kops."`
+	Names            []string            `yaml:"names" doc:"More names and addresses for the API's certificate."`
+	Schedulable      bool                `yaml:"schedulable" doc:"Let ordinary pods run on these nodes."`
 	AdvertiseAddress string              `yaml:"advertiseAddress" doc:"The first node's address. Default: found on the node."`
 	MachineType      string              `yaml:"machineType" doc:"The cloud's name for the machine size."`
 	Groups           []ControlPlaneGroup `yaml:"groups" doc:"On kops, an instance group for each node. Default: spread over the zones."`
 	Hosted           bool                `yaml:"hosted" doc:"Someone else runs the control plane, so only nodes are configured."`
 	Kubelet          Overrides           `yaml:"kubelet" doc:"Kubelet settings for these nodes alone."`
+}
+
+// HostAndPort splits the endpoint. The port is empty if it names none.
+func (c *ControlPlane) HostAndPort() (host, port string) {
+	if host, port, err := net.SplitHostPort(c.Endpoint); err == nil {
+		return host, port
+	}
+	return c.Endpoint, ""
 }
 
 // Etcd says where the API server keeps its data.
@@ -86,6 +99,9 @@ type Features struct {
 	OIDC               OIDC      `yaml:"oidc" doc:"Let people sign in through an OpenID Connect provider."`
 	Encryption         bool      `yaml:"encryption" doc:"Encrypt Secrets in etcd, with a key that you make on the node."`
 	Hardening          Hardening `yaml:"hardening" doc:"Set the flags that a benchmark asks for, and report on each control."`
+	Metrics            bool      `yaml:"metrics" doc:"Let Prometheus and metrics-server reach every component."`
+	Reservations       bool      `yaml:"reservations" doc:"Keep CPU and memory for the system and the kubelet, by the machine's size."`
+	Swap               bool      `yaml:"swap" doc:"Leave swap on, and let pods use a limited share of it."`
 }
 
 // OIDC names an OpenID Connect provider.

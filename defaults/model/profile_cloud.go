@@ -24,14 +24,15 @@ type AzureAccount struct {
 
 // CIDRs are the cluster's address ranges. In dual stack, pods and services have one of each family.
 type CIDRs struct {
-	Network      []string `yaml:"network" doc:"The ranges that the machines live in."`
-	Pods         []string `yaml:"pods" doc:"The pod ranges, one for each family."`
-	Services     []string `yaml:"services" doc:"The Service ranges, one for each family."`
-	Reserved     []string `yaml:"reserved" doc:"VPNs and peers to keep clear of."`
-	NodeMaskIPv4 *int     `yaml:"nodeMaskIPv4" doc:"The prefix length of each node's IPv4 pod range. Default: 24."`
-	NodeMaskIPv6 *int     `yaml:"nodeMaskIPv6" doc:"The prefix length of each node's IPv6 pod range. Default: follows the pod range."`
-	ClusterDNS   string   `yaml:"clusterDNS" doc:"The DNS address that pods are given. Default: the tenth of the Service range."`
-	Subnets      []Subnet `yaml:"subnets" doc:"The network's subnets. Default: carved from it, by zone and topology."`
+	Network       []string `yaml:"network" doc:"The ranges that the machines live in."`
+	Pods          []string `yaml:"pods" doc:"The pod ranges, one for each family."`
+	Services      []string `yaml:"services" doc:"The Service ranges, one for each family."`
+	Reserved      []string `yaml:"reserved" doc:"VPNs and peers to keep clear of."`
+	LoadBalancers []string `yaml:"loadBalancers" doc:"Free addresses of the machines' network for Services of type LoadBalancer, as FIRST-LAST or a CIDR."`
+	NodeMaskIPv4  *int     `yaml:"nodeMaskIPv4" doc:"The prefix length of each node's IPv4 pod range. Default: 24."`
+	NodeMaskIPv6  *int     `yaml:"nodeMaskIPv6" doc:"The prefix length of each node's IPv6 pod range. Default: follows the pod range."`
+	ClusterDNS    string   `yaml:"clusterDNS" doc:"The DNS address that pods are given. Default: the tenth of the Service range."`
+	Subnets       []Subnet `yaml:"subnets" doc:"The network's subnets. Default: carved from it, by zone and topology."`
 }
 
 // Subnet is a part of the network in one zone.

@@ -25,6 +25,7 @@ const (
 	AskIPFamily                        // the chosen IP family
 	AskIPv6Network                     // an IPv6 range for the machines
 	AskLaggingPool                     // a pool on another version than the control plane
+	AskMirrors                         // mirrors for image registries
 	AskMixedSubnets                    // shared subnets beside new ones
 	AskNetworkRange                    // a range for the machines
 	AskNodeAddress                     // one node's address, in a control plane of any size
@@ -33,10 +34,12 @@ const (
 	AskPlugin                          // the chosen network plugin
 	AskPolicyEngine                    // a policy engine beside the plugin
 	AskPrivateTopology                 // nodes without public addresses
+	AskSchedulable                     // ordinary pods on the control plane
 	AskSeveralNetworks                 // more than one range for the machines
 	AskSeveralSubnets                  // more than one subnet
 	AskSeveralZones                    // more than one zone
 	AskSubnetIPv6                      // an IPv6 range on a subnet
+	AskVirtualIP                       // kube-vip for the endpoint
 	AskWindows                         // Windows nodes
 )
 

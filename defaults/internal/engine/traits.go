@@ -74,6 +74,8 @@ const (
 	ClosedAPI
 	// CloudController: it installs the cloud's controller.
 	CloudController
+	// ContainerRuntime: it brings and configures the container runtime.
+	ContainerRuntime
 	// EtcdManager: it runs etcd through etcd-manager, and finds it whatever the flags say.
 	EtcdManager
 	// KubeletCertificates: it issues the kubelets' serving certificates.

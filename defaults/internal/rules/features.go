@@ -16,6 +16,9 @@ var featureRules = []engine.Rule{
 	encryptionAtRest,
 	authentication,
 	harden,
+	serveMetrics,
+	reserveResources,
+	allowSwap,
 }
 
 // ApplyFeatures sets the flags of the features that the profile turns on.
@@ -31,6 +34,9 @@ func DeriveFeatures(f *engine.Facts) {
 	hasGPU := slices.ContainsFunc(f.Pools, func(pool model.Pool) bool { return cloud.HasGPU(string(f.Cloud.Provider), pool.MachineType) })
 	features.NvidiaDevicePlugin = cmp.Or(features.NvidiaDevicePlugin, new(hasGPU && f.Version.Minor >= 10))
 	deriveOIDC(f)
+	if features.Metrics && f.Version.FlagsOnly() {
+		f.Fail(model.CodeCannotExpress, model.FieldMetrics, "kubewiz opens the components' metrics from 1.17", "use 1.17 or later")
+	}
 
 	for _, feature := range []struct {
 		field string

@@ -91,6 +91,11 @@ var samples = map[string]sample{
 	"features.oidc.groupsClaim":        {value: "teams", needs: oidc},
 	"features.oidc.groupsPrefix":       {value: "team-", needs: oidc},
 	"features.nvidiaDevicePlugin":      {needs: []string{"pools[0].machineType=g5.xlarge"}},
+	"cidrs.loadBalancers":              {value: "192.0.2.240/28", cloud: defaults.Metal},
+	"controlPlane.names":               {value: "k8s.example.com"},
+	"kit.mirrors":                      {value: `{docker.io: ["https://mirror.example.com"]}`},
+	"kit.virtualIP":                    {needs: []string{"kit.enabled=true", "controlPlane.endpoint=192.0.2.77"}, cloud: defaults.Metal},
+	"kit.loadBalancer":                 {needs: []string{"kit.enabled=true", "cidrs.loadBalancers=192.0.2.240/28"}, cloud: defaults.Metal},
 	"passthrough.kops":                 {value: "{spec: {channel: alpha}}"},
 	"passthrough.kubeadm":              {value: "{ClusterConfiguration: {apiServer: {certSANs: [other.example.com]}}}"},
 }
@@ -130,7 +135,7 @@ func fieldTrials(t *testing.T) []trial {
 	for i, field := range fields {
 		isSection := i+1 < len(fields) && related(strings.ReplaceAll(field.Path, "[]", ""), strings.ReplaceAll(fields[i+1].Path, "[]", ""))
 		isOverride := slices.ContainsFunc(overridePlaces(), func(place string) bool { return related(place, field.Path) })
-		if isSection || isOverride || field.Path == "apiVersion" || field.Path == "target" {
+		if isSection || isOverride || related("kit", field.Path) || field.Path == "apiVersion" || field.Path == "target" {
 			continue
 		}
 		s, values := samples[field.Path], field.Choices()

@@ -109,6 +109,7 @@ func addAccess(spec tree, p *defaults.Profile) {
 	}
 	host, _, _ := net.SplitHostPort(p.ControlPlane.Endpoint)
 	put(spec, "masterPublicName", cmp.Or(host, p.ControlPlane.Endpoint))
+	put(spec, "additionalSans", p.ControlPlane.Names)
 	put(spec, "topology.dns.type", title(access.DNS))
 	put(spec, "topology.bastion.bastionPublicName", access.BastionName)
 	if access.DNS != defaults.NoDNS {
@@ -218,6 +219,9 @@ func keyTemplate(plan *defaults.Plan) *defaults.File {
 }
 
 func addFeatures(spec tree, plan *defaults.Plan) {
+	for registry, urls := range plan.Effective.Kit.Mirrors {
+		nested.Set(spec, urls, "containerd", "registryMirrors", strings.Replace(registry, "_default", "*", 1))
+	}
 	put(spec, "encryptionConfig", keyTemplate(plan) != nil)
 	put(spec, "containerd.nvidiaGPU.enabled", *plan.Effective.Features.NvidiaDevicePlugin)
 	var assets []any

@@ -192,6 +192,8 @@ func (k *reader) readAccess() {
 		}
 	}
 
+	k.ReadAPINames(spec.Get("additionalSans"))
+	k.TolerateField(model.FieldAPINames) // kOps takes any.
 	if name := k.Text(model.FieldEndpoint, spec.Get("masterPublicName")); name != "api."+p.Name || access.DNS != defaults.PublicDNS {
 		p.ControlPlane.Endpoint = name
 	} else {

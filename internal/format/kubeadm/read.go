@@ -99,6 +99,7 @@ func (k *reader) cluster(root *document.Node) {
 		p.Name = name
 	}
 	p.ControlPlane.Endpoint = cmp.Or(k.Text(model.FieldEndpoint, root.Get("controlPlaneEndpoint")), p.ControlPlane.Endpoint)
+	k.ReadAPINames(root.Get("apiServer", "certSANs"))
 	if registry := k.Text("registry", root.Get("imageRepository")); registry != "registry.k8s.io" {
 		p.Registry = registry
 	}

@@ -45,6 +45,11 @@ func (k *reader) init(root *document.Node) {
 	}
 	k.Secret(root.Get("bootstrapTokens"))
 	k.Secret(root.Get("certificateKey"))
+	if taints := root.Get("nodeRegistration", "taints"); isEmptyList(taints) {
+		k.Profile.ControlPlane.Schedulable = true
+		k.Mark(model.FieldSchedulable, taints)
+		taints.Skip()
+	}
 	k.node(root, defaults.ControlPlanePool)
 	k.carry(root, InitConfig.Name)
 }
@@ -65,12 +70,17 @@ func (k *reader) join(root *document.Node, pool string) {
 		k.Secret(token.Get("token"))
 		k.LeaveOut(token, "the written join file finds the cluster through a discovery file, which needs no token")
 	}
-	if pool != defaults.ControlPlanePool {
-		k.taints(pool, root.Get("nodeRegistration", "taints"))
+	if taints := root.Get("nodeRegistration", "taints"); pool != defaults.ControlPlanePool {
+		k.taints(pool, taints)
+	} else if k.Profile.ControlPlane.Schedulable && isEmptyList(taints) {
+		taints.Skip()
 	}
 	k.node(root, pool)
 	k.carry(root, "pools", pool)
 }
+
+// isEmptyList tells "taints: []", which takes kubeadm's own taint away, from a null, which leaves it.
+func isEmptyList(at *document.Node) bool { return at.IsList() && len(at.Items()) == 0 }
 
 // node reads what init and join documents share.
 func (k *reader) node(root *document.Node, pool string) {

@@ -118,6 +118,9 @@ func (k writer) node(kubelet *defaults.Component, patch tree) tree {
 	if taints := kubelet.Setting(flagTaints); taints != nil && kubelet.Pool != defaults.ControlPlanePool {
 		export.Put(body, "nodeRegistration.taints", taints.Data())
 	}
+	if kubelet.Pool == defaults.ControlPlanePool && k.Profile.ControlPlane.Schedulable {
+		export.Put(body, "nodeRegistration.taints", []any{})
+	}
 	if len(patch) > 0 {
 		export.Put(body, "patches.directory", path.Dir(patchFile))
 	}
@@ -132,6 +135,11 @@ const (
 func (k writer) clusterConfiguration() export.Document {
 	body := tree{"clusterName": k.Plan.Name, "kubernetesVersion": "v" + k.Plan.KubernetesVersion, "imageRepository": k.Profile.Registry}
 	export.PutNonEmpty(body, "controlPlaneEndpoint", k.Profile.ControlPlane.Endpoint)
+	var names []any // Passthrough adds to a list of this type only.
+	for _, name := range k.Profile.ControlPlane.Names {
+		names = append(names, name)
+	}
+	export.PutNonEmpty(body, "apiServer.certSANs", names)
 	export.Put(body, "networking.dnsDomain", k.Profile.Networking.ClusterDomain)
 	export.Put(body, "networking.serviceSubnet", strings.Join(k.Profile.CIDRs.Services, ","))
 	if k.Plan.Component(defaults.ControllerManager, "").Setting("cluster-cidr") != nil {

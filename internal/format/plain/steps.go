@@ -22,6 +22,9 @@ func steps(s *export.Steps) {
 		s.Add(etcd + "; kubewiz does not write it.")
 	}
 	s.Add("Put the certificates in /etc/kubernetes/certs, under kubeadm's file names, and each component's kubeconfig at /var/lib/COMPONENT/kubeconfig.")
+	if names := s.Profile.ControlPlane.Names; len(names) > 0 && !s.Profile.ControlPlane.Hosted {
+		s.Add("Make the API server's certificate for these names too: " + strings.Join(names, ", ") + ".")
+	}
 	s.AddEncryptionKey()
 	s.AddEndpoint()
 	s.AddNodeIP("its unit")

@@ -35,6 +35,7 @@ cidrs:
     - fd00:10::/56
   services: [100.64.0.0/13]
   reserved: [10.50.0.0/16]
+  loadBalancers: [172.20.0.240/28]
   nodeMaskIPv4: 24
   nodeMaskIPv6: 64
   clusterDNS: 100.64.0.10
@@ -63,6 +64,8 @@ kops:
 controlPlane:
   count: 3
   endpoint: api.prod.example.com:6443
+  names: [k8s.example.com]
+  schedulable: true
   advertiseAddress: 172.20.64.10
   machineType: m6i.large
   groups:
@@ -118,6 +121,17 @@ features:
     groupsPrefix: 'sso:'
   encryption: true
   hardening: cis
+  metrics: true
+  reservations: true
+  swap: true
+kit:
+  enabled: true
+  distribution: ubuntu
+  mirrors:
+    docker.io:
+      - https://mirror.example.com
+  virtualIP: kube-vip
+  loadBalancer: metallb
 components:
   kube-apiserver:
     flags:

@@ -22,7 +22,7 @@ func (Installer) Traits(p *model.Profile) engine.Traits {
 		},
 		Ranges: rangesOf(p),
 		Provides: []engine.Service{
-			engine.APIEndpoint, engine.APIServerNodes, engine.ClosedAPI, engine.CloudController, engine.EtcdManager, engine.KubeletCertificates, engine.Machines,
+			engine.APIEndpoint, engine.APIServerNodes, engine.ClosedAPI, engine.CloudController, engine.ContainerRuntime, engine.EtcdManager, engine.KubeletCertificates, engine.Machines,
 			engine.NetworkPlugin, engine.NodeAddresses, engine.NodeCredentials, engine.NodeLabels, engine.Subnets,
 		},
 		Refuses: maps.Clone(refusals),
@@ -69,6 +69,8 @@ var refusals = map[engine.Ask]engine.Refusal{
 	engine.AskOtherController:      {Why: "kOps always runs the external cloud controller"},
 	engine.AskOwnCommandLine:       {Why: "kOps builds each command line itself"},
 	engine.AskPolicyEngine:         {Why: "kOps installs no policy engine beside a plugin"},
+	engine.AskSchedulable:          {Why: "kOps always taints the control plane", Fix: "remove this field"},
+	engine.AskVirtualIP:            {Why: "kOps gives the API its address itself", Fix: "remove this field"},
 	engine.AskWindows:              {Why: "kOps has no Windows nodes"},
 }
 

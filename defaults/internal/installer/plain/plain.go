@@ -112,7 +112,7 @@ func installKubelet(f *engine.Facts, c *engine.Component) {
 	if 24 <= minor && minor < 27 {
 		c.SetPath("container-runtime-endpoint", "unix:///run/containerd/containerd.sock", "this version has no default runtime; this is containerd's socket")
 	}
-	if c.Pool == model.ControlPlanePool {
+	if c.Pool == model.ControlPlanePool && !f.ControlPlane.Schedulable {
 		role := "control-plane"
 		if minor < 24 {
 			role = "master"

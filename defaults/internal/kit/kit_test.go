@@ -1,0 +1,24 @@
+package kit_test
+
+import (
+	"testing"
+
+	"github.com/kubewiz/kubewiz/internal/dev/scenario"
+)
+
+func TestPartsThatDoNotFit(t *testing.T) {
+	const vip, addresses = "kit: {virtualIP: kube-vip}, ", ", cidrs: {loadBalancers: 10.1.0.0/28}"
+	scenario.Run(t, []scenario.Case{
+		{Profile: vip + "controlPlane: {endpoint: 10.1.0.9}", Only: "kit"},
+		{Profile: vip + "controlPlane: {endpoint: api.example.com}", Findings: []string{"error kit-misfit controlPlane.endpoint"}},
+		{Profile: vip + "controlPlane: {endpoint: 10.1.0.9, advertiseAddress: 10.1.0.9}", Findings: []string{"error kit-misfit controlPlane.endpoint"}},
+		{Profile: vip + "controlPlane: {endpoint: 10.1.0.9}, cidrs: {network: 10.2.0.0/24}", Findings: []string{"error kit-misfit controlPlane.endpoint"}},
+		{Profile: vip + "target: kops, cloud: {provider: aws}", Findings: []string{"error cannot-express kit.virtualIP"}},
+		{Profile: "kit: {loadBalancer: metallb}", Findings: []string{"error required cidrs.loadBalancers"}},
+		{Profile: "kit: {loadBalancer: cilium}" + addresses, Findings: []string{"error kit-misfit kit.loadBalancer"}, Suggests: "metallb"},
+		{Profile: "kit: {enabled: true}, cloud: {provider: hetzner}" + addresses, Findings: []string{"warning kit-misfit kit.loadBalancer"}},
+		{Profile: `kit: {mirrors: {docker.io: "https://me:secret@example.com"}}`, Findings: []string{"error invalid-name kit.mirrors[docker.io]"}},
+		{Profile: `kit: {mirrors: {../etc: "https://example.com"}}`, Findings: []string{"error invalid-name kit.mirrors[../etc]"}},
+		{Profile: "kit: {enabled: false, virtualIP: kube-vip}", Only: "kit"},
+	})
+}

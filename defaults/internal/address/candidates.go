@@ -56,7 +56,7 @@ func (p *Plan) maskCandidates(family model.IPFamily, text string) []string {
 	if !pods.IsValid() {
 		return nil
 	}
-	return slices.DeleteFunc(seq.Map(around(usualMask(pods), pods), strconv.Itoa), func(mask string) bool { return mask == text })
+	return slices.DeleteFunc(seq.Map(around(p.usualMask(pods), pods), strconv.Itoa), func(mask string) bool { return mask == text })
 }
 
 // around lists a prefix length, then the shorter ones near it, then the longer, as far as the range's family has them.

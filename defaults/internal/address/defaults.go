@@ -59,9 +59,12 @@ func (p *Plan) usualServices(family model.IPFamily) netip.Prefix {
 const usualMaskIPv4 = 24
 
 // usualMask is the prefix length of a node's part of a pod range.
-func usualMask(pods netip.Prefix) int {
+func (p *Plan) usualMask(pods netip.Prefix) int {
 	if pods.Addr().Is4() {
 		return usualMaskIPv4
+	}
+	if own := p.f.Traits.Ranges.NodeMaskIPv6; pods.Bits() < own && own-pods.Bits() <= widestMaskGap {
+		return own
 	}
 	return pods.Bits() + min(widestMaskGap, (128-pods.Bits())/2)
 }

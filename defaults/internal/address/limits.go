@@ -77,7 +77,7 @@ func (p *Plan) planMasks() {
 				p.checkMask(pods, map[model.IPFamily]int{model.IPv4: usualMaskIPv4, model.IPv6: 64}[family], location{model.FieldPods, entry}, location{model.FieldPods, entry})
 			}
 		case pods.IsValid() && *mask == nil:
-			*mask = new(usualMask(pods))
+			*mask = new(p.usualMask(pods))
 			p.checkMask(pods, **mask, location{model.FieldPods, entry}, location{model.FieldPods, entry})
 		case pods.IsValid():
 			p.checkMask(pods, **mask, location{model.FieldPods, entry}, location{field, 0})

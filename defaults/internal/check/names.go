@@ -39,6 +39,8 @@ func checkNames(ck *Checker, c *engine.Component) {
 		case flag != nil:
 			checkKnownFlag(c, flag, input)
 			return false
+		case s.Implied && slices.Contains(ck.Traits.AddedFlags, s.Flag):
+			return false
 		case s.Flag == "":
 			return c.Spec.Field(s.Field) == nil && absentField(ck, c, s.Field, input)
 		case c.Name == model.Kubelet && slices.Contains(windowsKubeletFlags, s.Flag):

@@ -14,7 +14,7 @@ import (
 
 // PlaceSettings decides what carries each setting, and completes it from the catalog.
 func PlaceSettings(c *Component) {
-	if c.Spec == nil || c.Setting(flags.Config) == nil {
+	if c.Spec == nil || c.Setting(flags.Config) == nil && c.InstalledSetting(flags.ConfigFolder) == nil {
 		c.ConfigAPIVersion = ""
 	} else {
 		c.ConfigAPIVersion = cmp.Or(c.ConfigAPIVersion, seq.First(c.Spec.ConfigAPIVersions))

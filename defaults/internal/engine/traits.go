@@ -28,6 +28,8 @@ type Traits struct {
 	AnonymousProbes bool
 	// WholeLists are the flags whose value it takes whole, where kubewiz would merge the items with the defaults.
 	WholeLists []string
+	// AddedFlags are those that only its own build of a component has.
+	AddedFlags []string
 }
 
 // Paths is where an installer keeps its files on a node.
@@ -39,6 +41,8 @@ type Paths struct {
 	Companion func(name string) string
 	// Encryption is the file with the key for Secrets, if the installer has a fixed place for it.
 	Encryption string
+	// AuditLog is where its users keep the audit log, if not under /var/log/kubernetes.
+	AuditLog string
 }
 
 // Ranges are an installer's own defaults and limits for addresses. A zero value leaves it to the cloud and to Kubernetes.
@@ -46,6 +50,8 @@ type Ranges struct {
 	Network, PodsIPv4, PodsIPv6, ServicesIPv4, ServicesIPv6 string
 	// PodsInUpperHalf gives pods the upper half of a default network.
 	PodsInUpperHalf bool
+	// NodeMaskIPv6 is the size of a node's IPv6 range, wherever the pod range allows it.
+	NodeMaskIPv6 int
 
 	// MinHostBits is the size of the smallest pod or Service range that it takes, and MaxServiceBits of the largest Service range.
 	MinHostBits, MaxServiceBits int
@@ -76,6 +82,8 @@ const (
 	CloudController
 	// ContainerRuntime: it brings and configures the container runtime.
 	ContainerRuntime
+	// EncryptionKey: it makes the key that encrypts Secrets, and names its file to the API server.
+	EncryptionKey
 	// EtcdManager: it runs etcd through etcd-manager, and finds it whatever the flags say.
 	EtcdManager
 	// KubeletCertificates: it issues the kubelets' serving certificates.

@@ -21,6 +21,7 @@ const (
 	AccountKeys     = "service-account-key-file"
 	Authentication  = "authentication-config"
 	Config          = "config"
+	ConfigFolder    = "config-dir"
 	DisabledPlugins = "disable-admission-plugins"
 	Encryption      = "encryption-provider-config"
 	Issuer          = "service-account-issuer"

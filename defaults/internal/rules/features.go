@@ -106,7 +106,7 @@ func auditLog(f *engine.Facts, c *engine.Component) {
 	if !f.BringsOwnFile("audit-policy-file") {
 		c.Set("audit-policy-file", c.AddFile(f, "audit/policy.yaml", auditPolicy), "says which requests are logged, and keeps their bodies out", input)
 	}
-	c.Set("audit-log-path", "/var/log/kubernetes/audit/audit.log", "where each control-plane node keeps its audit log", input)
+	c.Set("audit-log-path", cmp.Or(f.Traits.Paths.AuditLog, "/var/log/kubernetes/audit/audit.log"), "where each control-plane node keeps its audit log", input)
 	c.Set("audit-log-maxage", "30", "old audit logs are kept for 30 days", input)
 	c.Set("audit-log-maxbackup", "10", "at most ten old audit logs are kept, which bounds them to about 1 GB", input)
 	c.Set("audit-log-maxsize", "100", "a new audit log is started every 100 MB", input)
@@ -127,7 +127,7 @@ resources:
 
 // encryptionAtRest writes a template beside the file that the flag names. The user fills in the key on the node.
 func encryptionAtRest(f *engine.Facts, c *engine.Component) {
-	if c.Name != model.APIServer || !f.Features.Encryption || f.BringsOwnFile(flags.Encryption) {
+	if c.Name != model.APIServer || !f.Features.Encryption || f.Provides(engine.EncryptionKey) || f.BringsOwnFile(flags.Encryption) {
 		return
 	}
 	file := c.AddTemplate(f, "encryption/config.yaml", encryptionTemplate)

@@ -55,12 +55,15 @@ func setForControl(c *engine.Component, flag, value, control, reason string) {
 const reasonCiphers = "only ciphers with forward secrecy are offered"
 
 func hardenAPIServer(f *engine.Facts, c *engine.Component) {
-	setForControl(c, "tls-cipher-suites", strings.Join(StrongCiphers, ","), "1.2.29", reasonCiphers)
+	// An installer that chooses ciphers, an admission file or the kubelets' authority keeps its own.
+	if c.InstalledSetting("tls-cipher-suites") == nil {
+		setForControl(c, "tls-cipher-suites", strings.Join(StrongCiphers, ","), "1.2.29", reasonCiphers)
+	}
 	c.Merge(flags.EnabledPlugins, []string{"AlwaysPullImages"}, "a pod cannot run another's cached image without the right to pull it (CIS 1.2.11)", model.FieldHardening)
 	if f.Version.Minor >= 21 {
 		c.Merge(flags.EnabledPlugins, []string{"DenyServiceExternalIPs"}, "a Service cannot claim an outside address (CIS 1.2.3)", model.FieldHardening)
 	}
-	if flag := "admission-control-config-file"; !f.BringsOwnFile(flag) {
+	if flag := "admission-control-config-file"; !f.BringsOwnFile(flag) && c.InstalledSetting(flag) == nil {
 		c.Merge(flags.EnabledPlugins, []string{"EventRateLimit"}, "events cannot flood the API server (CIS 1.2.9)", model.FieldHardening)
 		setForControl(c, flag, c.AddFile(f, "admission/config.yaml", admissionFile), "1.2.9", "holds the limits on events")
 	}
@@ -68,7 +71,9 @@ func hardenAPIServer(f *engine.Facts, c *engine.Component) {
 		setForControl(c, "service-account-extend-token-expiration", "false", "1.2.30", "a pod's token lasts as long as was asked, not a year")
 	}
 
-	setForControl(c, "kubelet-certificate-authority", f.Cert("ca.crt"), "1.2.5", "the API server verifies a kubelet before it sends logs and exec there")
+	if flag := "kubelet-certificate-authority"; c.InstalledSetting(flag) == nil {
+		setForControl(c, flag, f.Cert("ca.crt"), "1.2.5", "the API server verifies a kubelet before it sends logs and exec there")
+	}
 	if !f.Provides(engine.KubeletCertificates) {
 		c.Note(model.CodeLeftToYou, model.FieldHardening, "kubectl logs and exec fail on a node until its serving certificate is approved",
 			"approve each with kubectl certificate approve, or run an approver")

@@ -84,7 +84,7 @@ func runCheck(s streams, args []string, options checkOptions) error {
 			result.Controls = append(result.Controls, controlReport{control, v.file})
 		}
 	}
-	result.Diagnostics = importer.Sorted(result.Diagnostics)
+	result.Diagnostics = importer.FoldPlaceholders(importer.Sorted(result.Diagnostics))
 	report.Diagnostics(s.err, importer.Sorted(notes))
 
 	var err error

@@ -71,7 +71,7 @@ func loadOne(s streams, args []string) (importer.Set, error) {
 		return importer.Set{}, err
 	}
 	set := format.Load(inputs)
-	if importer.HasErrors(set.Diagnostics) {
+	if importer.HasErrors(set.Diagnostics) || len(set.Profiles)+len(set.Clusters) == 0 {
 		report.Diagnostics(s.err, set.Diagnostics)
 		return set, errFindings
 	}

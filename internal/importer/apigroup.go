@@ -30,7 +30,7 @@ func TypeOf(root *document.Node) (group, kind string) {
 
 // KindOf returns a document's kind, if it is in this group and is read.
 func (g APIGroup) KindOf(root *document.Node) (Kind, bool) {
-	if group, name := TypeOf(root); group == g.Name {
+	if group, name := TypeOf(root); group == g.Name || g.Owner == "" && name != "Cluster" && HasPlaceholder(group) {
 		for _, kind := range g.Kinds {
 			if kind.Name == name {
 				return kind, true
@@ -51,7 +51,7 @@ func (l *Loader) groups() []APIGroup {
 // mismatch says what is wrong with a document that was plainly meant as one that is read.
 func (l *Loader) mismatch(group, kind string) string {
 	groups := l.groups()
-	if slices.ContainsFunc(groups, func(g APIGroup) bool { return slices.Contains(g.OtherKinds, kind) }) {
+	if HasPlaceholder(kind) || slices.ContainsFunc(groups, func(g APIGroup) bool { return slices.Contains(g.OtherKinds, kind) }) {
 		return ""
 	}
 	for _, g := range groups {

@@ -51,7 +51,9 @@ func (r *Reading) CommandLine(component defaults.ComponentName, words []Argument
 			continue
 		}
 		name, value, joined := strings.Cut(a.Value, "=")
-		a.Name, a.Value = catalog.FlagName(name), value
+		if a.Name, a.Value = catalog.FlagName(name), value; HasPlaceholder(name) {
+			a.Name = name
+		}
 		flag := r.Catalog(component).Flag(a.Name)
 		isSwitch := flag != nil && flag.Type == "bool"
 		switch {
@@ -104,6 +106,10 @@ func (r *Reading) SetArguments(s Scope, arguments []Argument) {
 	}
 	hasConfig := s.Component == defaults.Proxy && r.configs[s] != nil || slices.ContainsFunc(arguments, func(a Argument) bool { return a.Name == ConfigFlag })
 	for i, a := range arguments {
+		if HasPlaceholder(a.Name) {
+			r.Unchecked(a.Place(), a.Name)
+			continue
+		}
 		flag := known.Flag(a.Name)
 		if a.Entry != nil {
 			r.State(s, catalog.FlagKind, a.Name, a.Node, a.Entry...)

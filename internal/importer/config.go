@@ -58,6 +58,10 @@ func isZero(text string) bool { return text == "0" || text == "0s" || text == "f
 // SetField reads one field. The entry is what holds it, which in a JSON patch is more than the value.
 func (r *Reading) SetField(s Scope, known *catalog.Component, keys []string, at, entry *document.Node) {
 	path := strings.Join(keys, ".")
+	if HasPlaceholder(path) {
+		r.Unchecked(at, path)
+		return
+	}
 	field := known.Field(path)
 	if at.IsMap() && IsStruct(field) {
 		for _, member := range at.Entries() {
@@ -71,7 +75,9 @@ func (r *Reading) SetField(s Scope, known *catalog.Component, keys []string, at,
 	}
 	if path == GatesField && at.IsMap() {
 		for _, gate := range at.Entries() {
-			if on := gate.Bool(); on != nil {
+			if on := gate.Bool(); HasPlaceholder(gate.Key() + gate.Peek()) {
+				r.putTemplatedGate(s, gate.Key(), gate.Peek(), gate)
+			} else if on != nil {
 				r.PutGate(s, gate.Key(), *on, gate)
 			}
 		}

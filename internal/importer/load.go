@@ -4,38 +4,21 @@
 package importer
 
 import (
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
-
-// StdinName is the name that diagnostics give to standard input.
-const StdinName = "<stdin>"
-
-// Input is a file's name and content.
-type Input struct {
-	Path string
-	Data []byte
-	// found is true of a file that was in a folder, which may be about something else.
-	found bool
-}
 
 // Set is what a list of files holds.
 type Set struct {
 	// Profiles are left to the profile reader.
 	Profiles []Input
 	Clusters []*Cluster
+	// Unrelated are the paths of the files from folders that hold no cluster configuration.
+	Unrelated []string
 	// Diagnostics tell of the files and documents that belong to neither.
 	Diagnostics []defaults.Diagnostic
 }
@@ -48,104 +31,34 @@ type Loader struct {
 	UnknownFix string
 }
 
-// Collect reads files, the configuration files below folders, and standard input for "-".
-// It returns all that it could read, and an error that names the rest.
-func (l *Loader) Collect(paths []string, stdin io.Reader) ([]Input, error) {
-	var inputs []Input
-	var failures []error
-	seen := map[string]bool{}
-	add := func(path string, found bool) {
-		if key, err := filepath.Abs(path); err != nil || !seen[key] {
-			seen[key] = true
-			inputs = append(inputs, Input{Path: path, found: found})
-		}
-	}
-	for _, path := range paths {
-		if info, err := os.Stat(path); path == "-" || err != nil || !info.IsDir() {
-			add(path, false)
-			continue
-		}
-		files, err := l.filesBelow(path)
-		failures = append(failures, err)
-		for _, file := range files {
-			add(file, true)
-		}
-	}
-	unread := Map(inputs, func(in *Input) error {
-		read, err := ReadInput(in.Path, stdin)
-		in.Path, in.Data = read.Path, read.Data
-		return err
-	})
-	var read []Input
-	for i, in := range inputs {
-		if unread[i] == nil {
-			read = append(read, in)
-		}
-	}
-	return read, errors.Join(append(failures, unread...)...)
-}
-
-// ReadInput reads a file, or standard input for "-".
-func ReadInput(path string, stdin io.Reader) (Input, error) {
-	if path == "-" {
-		data, err := yamlfile.ReadAll(stdin)
-		return Input{Path: StdinName, Data: data}, err
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return Input{Path: path}, err
-	}
-	data, err := yamlfile.ReadAll(file)
-	return Input{Path: path, Data: data}, errors.Join(err, file.Close())
-}
-
-// configurationName matches the usual extensions of the files that are read from a folder.
-var configurationName = Pattern(`(?i)\.(ya?ml|json|env|conf|manifest)$`)
-
-func (l *Loader) finds(path string) bool {
-	return configurationName().MatchString(path) || slices.ContainsFunc(l.Readers, func(r *Reader) bool { return r.Finds != nil && r.Finds(path) })
-}
-
-func (l *Loader) filesBelow(folder string) ([]string, error) {
-	var files []string
-	var failures []error
-	// The separator makes a link to a folder count as that folder. The walk itself never fails.
-	top := folder + string(filepath.Separator)
-	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			failures = append(failures, err)
-		case path != top && strings.HasPrefix(entry.Name(), "."):
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-		case l.finds(filepath.ToSlash(path)):
-			if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() {
-				files = append(files, path)
-			}
-		}
-		return nil
-	})
-	if len(files)+len(failures) == 0 {
-		return nil, fmt.Errorf("%s holds no configuration files", folder)
-	}
-	return files, errors.Join(failures...)
-}
-
 // Load parses the inputs, and sorts them into profiles and clusters.
 func (l *Loader) Load(inputs []Input) Set {
 	var set Set
 	var parts []*Part
-	for i, file := range Map(inputs, func(in *Input) *Source { return l.recognise(*in) }) {
+	sources := Map(inputs, func(in *Input) *Source { return l.recognise(*in) })
+	for i, file := range sources {
 		if file.isProfile {
 			set.Profiles = append(set.Profiles, inputs[i])
 		}
 		parts = append(parts, file.Parts...)
 		set.Diagnostics = append(set.Diagnostics, file.diagnostics...)
 	}
-	set.Clusters = group(parts)
-	if len(inputs) > 0 && len(set.Profiles)+len(set.Clusters) == 0 && !HasErrors(set.Diagnostics) {
-		set.Diagnostics = append(set.Diagnostics, l.unknownFormat(inputs[0].Path, 1, "none of the files is of a kind that kubewiz reads"))
+	for _, r := range l.Readers {
+		if r.Link != nil {
+			parts = r.Link(parts)
+		}
+	}
+	isUnsure := func(p *Part) bool { return p.Unsure }
+	set.Clusters = group(slices.DeleteFunc(parts, isUnsure))
+	for _, file := range sources {
+		if !file.isProfile && len(file.diagnostics)+len(slices.DeleteFunc(file.Parts, isUnsure)) == 0 {
+			set.Unrelated = append(set.Unrelated, file.Path)
+		}
+	}
+	if len(inputs) > 0 && len(set.Unrelated) == len(inputs) {
+		nothing := l.unknownFormat("", 0, "none of the files is of a kind that kubewiz reads")
+		nothing.Severity = defaults.Warning
+		set.Diagnostics = append(set.Diagnostics, nothing)
 	}
 	return set
 }

@@ -46,7 +46,10 @@ var ofOneVersion = []defaults.Code{
 }
 
 // ofNames lists the diagnostics that hold whatever a template makes of the value.
-var ofNames = []defaults.Code{model.CodeRemovedFlag, model.CodeRemovedField, model.CodeUnknownFlag, model.CodeUnknownField, model.CodeTooNew, model.CodeDeprecated}
+var ofNames = []defaults.Code{
+	model.CodeRemovedFlag, model.CodeRemovedField, model.CodeRemovedGate, model.CodeRemovedPlugin, model.CodeRemovedController,
+	model.CodeUnknownFlag, model.CodeUnknownField, model.CodeTooNew, model.CodeDeprecated,
+}
 
 // isUnsetList reports whether a field is a list of unset names, which the reading makes and the files do not state.
 func isUnsetList(field string) bool {

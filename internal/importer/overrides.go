@@ -110,6 +110,10 @@ func (r *Reading) PutFlag(s Scope, name string, value defaults.FlagValue, at *do
 	o := r.Overrides(s)
 	r.Mark(s.SettingPath(model.InFlags, name), at)
 	if name == gatesFlag {
+		if text := strings.Join(value, ","); HasPlaceholder(text) {
+			r.putTemplatedGates(s, text, at)
+			return
+		}
 		if gates, ok := parseGates(strings.Join(value, ",")); ok {
 			for gate, on := range gates {
 				r.PutGate(s, gate, on, at)

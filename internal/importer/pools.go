@@ -8,6 +8,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/placeholder"
 )
 
 // Pool returns the pool of that name, adding it if need be. The pointer is good until the next one is added.
@@ -51,7 +52,7 @@ var notInName = Pattern(`[^a-z0-9.]+`)
 
 // DNSName makes text fit the name of a cluster or a pool.
 func DNSName(text, otherwise string) string {
-	text = strings.Trim(notInName().ReplaceAllString(strings.ToLower(placeholder().ReplaceAllString(text, "")), "-"), "-.")
+	text = strings.Trim(notInName().ReplaceAllString(strings.ToLower(placeholder.Without(text)), "-"), "-.")
 	if text == "" {
 		return otherwise
 	}
@@ -59,4 +60,7 @@ func DNSName(text, otherwise string) string {
 }
 
 // Stem is a file's name without its folder and extension.
-func Stem(file string) string { return strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)) }
+func Stem(file string) string {
+	file = RenderedPath(file)
+	return strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+}

@@ -14,6 +14,9 @@ import (
 type Reader struct {
 	// Finds picks, by their slash-separated path, more files to read from a folder than those with the usual extensions.
 	Finds func(path string) bool
+	// Hints are words of three letters or more. A file from a folder is parsed only if its path or its text
+	// has one of some format's, so they should be rare elsewhere. Those of Groups need not be listed.
+	Hints []string
 	// ClaimFile takes a whole file that is not YAML. It calls Source.Parse, and then Source.Add.
 	ClaimFile func(*Source) bool
 	// Claim takes one YAML document, by its path or its content, and calls Source.Add or Source.Report.
@@ -23,6 +26,8 @@ type Reader struct {
 	Groups []APIGroup
 	// Review sees every YAML file once all its documents have been offered, for what depends on their neighbours.
 	Review func(*Source)
+	// Link sees the documents of all files, and returns them, for what depends on another file.
+	Link func([]*Part) []*Part
 
 	// Guest is set where the documents may be part of another format's cluster, if that admits them.
 	Guest bool
@@ -78,6 +83,8 @@ type Part struct {
 	// Name is set where documents are named after their cluster. Among the heads of its file,
 	// the document then joins the one whose name begins most like its own.
 	Name string
+	// Unsure is set where only another file can show that this one is configuration. Unless Link clears it, the document is dropped.
+	Unsure bool
 	// Distribute is set where an installer copies a kubelet's config to every node. It is called once the
 	// config has been read, to drop what the copy loses.
 	Distribute func(*Reading, Scope, *document.Node)
@@ -91,6 +98,6 @@ func (p *Part) IsGuest() bool { return p.reader.Guest }
 // SetPathOnNode says that the end of the file's path, from a slash on, is its place on a node.
 // The folder before that is then its pool. Kubernetes' own folders are known without this.
 func (p *Part) SetPathOnNode(end string) {
-	site, pool := path.Split(strings.TrimSuffix("/"+filepath.ToSlash(p.File.Path), end))
+	site, pool := path.Split(strings.TrimSuffix("/"+RenderedPath(p.File.Path), end))
 	p.Site, p.Pool, p.PathOnNode = filepath.ToSlash(filepath.Clean(strings.TrimPrefix(site, "/"))), strings.Trim(pool, "."), end
 }

@@ -12,8 +12,6 @@ import (
 const (
 	// codeVersionAssumed: Existing files state no Kubernetes version, so one was assumed.
 	codeVersionAssumed defaults.Code = "version-assumed"
-	// codePlaceholder: A value is filled in by a template later, so it was not checked.
-	codePlaceholder defaults.Code = "placeholder"
 )
 
 // Reading is a cluster's files, understood as of one Kubernetes version.
@@ -103,6 +101,7 @@ func (c *Cluster) Read(version string) *Reading {
 	for _, p := range c.Parts {
 		r.Diagnostics = append(r.Diagnostics, p.Node.Faults()...)
 	}
+	r.allowForGaps(c)
 	r.Diagnostics, r.Omissions = Sorted(r.Diagnostics), Sorted(r.Omissions)
 	return r
 }
@@ -153,12 +152,6 @@ func (r *Reading) Mark(field string, at *document.Node) {
 	}
 }
 
-// placeholder matches what clusterctl, cloud-init, Helm and the like replace before a program sees it.
-var placeholder = Pattern(`\$\{[^}]*\}|\{\{.*?\}\}|\$\(\w+\)`)
-
-// HasPlaceholder reports whether a template fills in some of the text later.
-func HasPlaceholder(text string) bool { return placeholder().MatchString(text) }
-
 // Text reads a scalar for a profile field, and marks it. A placeholder is noted, and reads as empty.
 func (r *Reading) Text(field string, at *document.Node) string {
 	text := at.Text()
@@ -170,13 +163,6 @@ func (r *Reading) Text(field string, at *document.Node) string {
 		r.Mark(field, at)
 	}
 	return text
-}
-
-// Unchecked notes that a value has a placeholder in it, and drops what the engine says of the value.
-func (r *Reading) Unchecked(at *document.Node, text string) {
-	r.templates[at] = true
-	r.Report(defaults.Note, codePlaceholder, at, placeholder().FindString(text)+" is filled in later, so this value was not checked",
-		"check the rendered file too")
 }
 
 // Report adds a finding about what the files really do.

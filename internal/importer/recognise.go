@@ -29,6 +29,10 @@ const maxParts = 6000
 // Source is one file, while the formats say which of its documents are theirs.
 type Source struct {
 	Path string
+	// Name is the path with slashes, and without a template's extension such as .j2. Formats go by it.
+	Name string
+	// Found is true of a file that was in a folder, and so may be about anything.
+	Found bool
 	// Text is the content in UTF-8.
 	Text []byte
 	// File is nil until the text has been parsed.
@@ -38,7 +42,6 @@ type Source struct {
 	Skipped []*document.Node
 
 	data        []byte
-	found       bool
 	isProfile   bool
 	diagnostics []defaults.Diagnostic
 	loader      *Loader
@@ -47,7 +50,6 @@ type Source struct {
 }
 
 var (
-	profileHeader = Pattern(`\A(?:#.*\n|\n)*apiVersion: kubewiz/`)
 	// kubernetesPath matches the end of a path that leads into one of Kubernetes' own folders on a node.
 	kubernetesPath = Pattern(`/(?:etc/(?:kubernetes|default|sysconfig|systemd)|var/lib/kube[\w-]+)/.*$|/k/(?:kubelet|config)[^/]*$`)
 )
@@ -58,25 +60,36 @@ func Pattern(expression string) func() *regexp.Regexp {
 }
 
 func (l *Loader) recognise(in Input) *Source {
-	s := &Source{Path: in.Path, data: in.Data, found: in.found, loader: l}
-	if s.isProfile = profileHeader().Match(in.Data); s.isProfile {
+	s := l.source(in)
+	if s.isProfile = profileHeader().Match(in.Data); s.isProfile || in.unrelated {
 		return s
 	}
 	var err error
 	s.Text, err = yamlfile.Text(in.Path, in.Data)
-	switch ext := filepath.Ext(in.Path); {
+	switch {
 	case err == nil && s.ask(func(r *Reader) bool { return r.ClaimFile != nil && r.ClaimFile(s) }):
-	case in.found && (ext == ".env" || ext == ".conf") && !strings.Contains(string(s.Text), ".config.k8s.io/"):
-		// Kubeconfigs and the settings of other programs.
-	case err != nil:
-		s.unreadable(err)
-	case !s.Parse(document.Parse):
-	case len(s.File.Documents) > 0 && isProfile(s.File.Documents[0]):
-		s.isProfile = true
-	default:
+	case s.Parse(document.ParseTemplate):
 		s.documents()
+	case in.found && !l.looksLikeConfiguration(in):
+		s.diagnostics = nil
+	}
+	if len(s.Parts) == 0 { // A repository may have thousands of such files.
+		s.Text, s.File, s.Skipped = nil, nil, nil
 	}
 	return s
+}
+
+func (l *Loader) source(in Input) *Source {
+	return &Source{Path: in.Path, Name: RenderedPath(in.Path), Found: in.found, data: in.Data, loader: l}
+}
+
+// looksLikeConfiguration offers the formats what can be read of a broken file.
+func (l *Loader) looksLikeConfiguration(in Input) bool {
+	s := l.source(in)
+	s.Text, _ = yamlfile.Text(in.Path, in.Data) // The fault is known.
+	s.File = document.Salvage(in.Path, in.Data)
+	s.documents()
+	return s.isProfile || len(s.Parts) > 0 || HasErrors(s.diagnostics)
 }
 
 // ask gives each reader a turn, in order, until one answers true.
@@ -98,7 +111,7 @@ func (s *Source) Parse(parse func(path string, data []byte) (*document.File, err
 // Add makes a document a part of the asking format's.
 func (s *Source) Add(kind Kind, root *document.Node) *Part {
 	p := &Part{Kind: kind, Node: root, File: s.File, Site: filepath.ToSlash(filepath.Dir(s.Path)), reader: s.asking}
-	if onNode := kubernetesPath().FindString("/" + filepath.ToSlash(s.Path)); onNode != "" {
+	if onNode := kubernetesPath().FindString("/" + s.Name); onNode != "" {
 		p.SetPathOnNode(onNode)
 	}
 	s.Parts = append(s.Parts, p)
@@ -116,18 +129,10 @@ func (s *Source) unreadable(err error) {
 	}
 }
 
-// isProfile takes for a profile what says so, and what has a profile's fields and no kind.
-func isProfile(root *document.Node) bool {
-	if !root.IsMap() || root.Get("kind") != nil {
-		return false
-	}
-	if version := root.Get("apiVersion"); version != nil {
-		return strings.HasPrefix(strings.ToLower(version.Peek()), "kubewiz")
-	}
-	return root.Get("kubernetesVersion") != nil && root.Get("name") != nil || root.Get("networking").IsMap() && root.Get("networking", "plugin") != nil
-}
-
 func (s *Source) documents() {
+	if s.isProfile = len(s.File.Documents) > 0 && isProfile(s.File.Documents[0], s.Found); s.isProfile {
+		return
+	}
 	for _, root := range s.File.Documents {
 		s.document(root)
 	}
@@ -142,7 +147,9 @@ func (s *Source) documents() {
 			s.asking.Review(s)
 		}
 	}
-	s.reportSkipped()
+	if !s.Found {
+		s.reportSkipped()
+	}
 }
 
 // document offers a document to the formats. If none claims it, it may be a list or a ConfigMap that holds others.
@@ -151,6 +158,10 @@ func (s *Source) document(root *document.Node) {
 		return
 	}
 	switch group, kind := TypeOf(root); {
+	case root.IsList() && slices.ContainsFunc(root.Items(), hasType):
+		for _, item := range root.Items() {
+			s.document(item)
+		}
 	case strings.HasSuffix(kind, "List") && root.Get("items").IsList():
 		for _, item := range root.Get("items").Items() {
 			s.document(item)
@@ -164,6 +175,11 @@ func (s *Source) document(root *document.Node) {
 			s.Skipped = append(s.Skipped, root)
 		}
 	}
+}
+
+func hasType(root *document.Node) bool {
+	group, kind := TypeOf(root)
+	return group != "" && kind != ""
 }
 
 func (s *Source) configMap(root *document.Node) {
@@ -183,11 +199,13 @@ func (s *Source) configMap(root *document.Node) {
 	}
 }
 
-// reportSkipped says what was passed over.
+// reportSkipped says what was passed over in a file that was named.
 func (s *Source) reportSkipped() {
 	var kinds []string
 	for _, root := range s.Skipped {
-		s.diagnostics = append(s.diagnostics, root.Faults()...)
+		if len(s.Parts) == 0 { // A fault may be why nothing was recognised.
+			s.diagnostics = append(s.diagnostics, root.Faults()...)
+		}
 		name := "documents without a kind"
 		if root.IsMap() && root.Get("kind").Peek() != "" {
 			name = root.Get("kind").Peek()
@@ -202,12 +220,8 @@ func (s *Source) reportSkipped() {
 	nothingRead := len(s.Parts)+len(s.diagnostics) == 0
 	switch {
 	case nothingRead && len(kinds) == 0:
-		empty := s.loader.unknownFormat(s.Path, 1, "the file is empty")
-		if s.found {
-			empty.Severity = defaults.Warning
-		}
-		s.diagnostics = append(s.diagnostics, empty)
-	case nothingRead && !s.found:
+		s.diagnostics = append(s.diagnostics, s.loader.unknownFormat(s.Path, 1, "the file is empty"))
+	case nothingRead:
 		s.diagnostics = append(s.diagnostics, s.loader.unknownFormat(s.Path, s.Skipped[0].Line(), "nothing here configures a component; the file holds "+strings.Join(kinds, ", ")))
 	case len(kinds) > 0:
 		s.diagnostics = append(s.diagnostics, defaults.Diagnostic{

@@ -7,7 +7,7 @@ import (
 )
 
 // Reader takes each model for a cluster.
-var Reader = &importer.Reader{Claim: claim, Read: read}
+var Reader = &importer.Reader{Hints: []string{"rchestratorProfile", "asterProfile"}, Claim: claim, Read: read}
 
 var apiModel = importer.Kind{Name: "API model", Role: importer.Head}
 

@@ -8,7 +8,7 @@ import (
 )
 
 // Reader takes a control plane for a cluster, with the objects around it.
-var Reader = &importer.Reader{Claim: claim, Read: read, Words: kubeadm.Words}
+var Reader = &importer.Reader{Hints: []string{"cluster.x-k8s.io", "KubeadmCon"}, Claim: claim, Read: read, Words: kubeadm.Words}
 
 var (
 	clusterKind              = importer.Kind{Name: "Cluster"}

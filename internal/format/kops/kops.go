@@ -14,7 +14,7 @@ import (
 var Writer = &export.Writer{Write: write, Steps: steps}
 
 // Reader reads a Cluster with its instance groups, and the other objects of its file.
-var Reader = &importer.Reader{Claim: claim, Groups: []importer.APIGroup{apiGroup}, Review: review, Admits: admits, Read: read, Trim: trim, Words: words}
+var Reader = &importer.Reader{Hints: []string{"kops/"}, Claim: claim, Groups: []importer.APIGroup{apiGroup}, Review: review, Admits: admits, Read: read, Trim: trim, Words: words}
 
 var words = importer.Words{
 	"access.bastion":        "an instance group with the role Bastion",

@@ -28,6 +28,10 @@ func (k *reader) checkDocument(kind importer.Kind, root *document.Node) {
 	root.Get("kind").Skip()
 	root.Get("metadata").Skip()
 	k.Versioned = append(k.Versioned, importer.Versioned{Program: program, Root: root})
+	if importer.HasPlaceholder(api) {
+		k.Unchecked(at, api)
+		return
+	}
 	span, known := apiVersions[api]
 	if !known {
 		k.Report(defaults.Error, codeKubeadmAPI, at, fmt.Sprintf("kubewiz reads kubeadm's v1beta1 to v1beta4, and this is %q", api), "correct the apiVersion")
@@ -71,6 +75,7 @@ func (k *reader) checkFields(t *valueType, node *document.Node, api string) {
 	for _, item := range node.Items() {
 		for _, entry := range item.Entries() {
 			switch f, exists := t.fields[entry.Key()]; {
+			case importer.HasPlaceholder(entry.Key()):
 			case exists && (k.embedded || f.isIn(api)):
 				if f.is != nil {
 					k.checkFields(f.is, entry, api)
@@ -100,6 +105,7 @@ func (k *reader) reportUnknownField(t *valueType, entry *document.Node, api stri
 func (k *reader) checkArgs(args *document.Node, api string) {
 	var values []*document.Node
 	switch wantsList := api >= v1beta4; {
+	case importer.HasPlaceholder(args.Peek()):
 	case wantsList && args.IsMap():
 		k.Report(defaults.Error, importer.CodeUndecodable, args, args.Name()+" is a list from v1beta4 on", "write each flag as an item with a name and a value")
 	case !wantsList && args.IsList():

@@ -18,7 +18,7 @@ import (
 var Writer = &export.Writer{Write: write, Steps: steps}
 
 // Reader reads kubeadm's documents, with the node files beside them.
-var Reader = &importer.Reader{Claim: claim, Groups: []importer.APIGroup{group}, Review: review, Admits: admits, Read: read, Words: Words}
+var Reader = &importer.Reader{Hints: patchHints, Claim: claim, Groups: []importer.APIGroup{group}, Review: review, Admits: admits, Read: read, Words: Words}
 
 // Words are those of kubeadm's documents, wherever they stand.
 var Words = importer.Words{
@@ -72,11 +72,14 @@ func claim(s *importer.Source, root *document.Node) bool {
 	return true
 }
 
+// patchHints are in the paths of the patches that no other hint finds.
+var patchHints = []string{"kubeletconfiguration", "patches/etcd", "corednsdeployment", "+strategic.", "+merge.", "+json."}
+
 var patchName = importer.Pattern(`^(kubeletconfiguration|kube-apiserver|kube-controller-manager|kube-scheduler|etcd|corednsdeployment)[^+]*(\+(?:strategic|merge|json))?\.(?:yaml|json)$`)
 
 // patchTarget tells a patch as kubeadm does, by its file's name. A whole pod or config file of that name is none.
 func patchTarget(root *document.Node) (defaults.ComponentName, bool) {
-	match := patchName().FindStringSubmatch(filepath.Base(root.Path()))
+	match := patchName().FindStringSubmatch(filepath.Base(importer.RenderedPath(root.Path())))
 	if match == nil || root.Parent() != nil {
 		return "", false
 	}

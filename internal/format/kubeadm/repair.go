@@ -60,6 +60,10 @@ func convert(e *upgrade.Edits, root *document.Node) {
 	if api >= wanted || !strings.HasPrefix(api, "v1beta") {
 		return
 	}
+	if root.HasGap() {
+		e.Record(defaults.Warning, root, "", "left the "+kindOf(root)+" in "+api+", since a template adds to it", "convert it to "+wanted+" by hand, with what the template adds")
+		return
+	}
 	if wanted >= v1beta3 {
 		for _, gone := range []*document.Node{root.Get("useHyperKubeImage"), root.Get("dns", "type")} {
 			if gone != nil {

@@ -3,9 +3,6 @@
 package nodefiles
 
 import (
-	"path/filepath"
-	"strings"
-
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
@@ -17,7 +14,6 @@ var (
 	proxyConfig     = importer.Kind{Name: "KubeProxyConfiguration", Role: importer.Single}
 	schedulerConfig = importer.Kind{Name: "KubeSchedulerConfiguration", Role: importer.Single}
 	componentPod    = importer.Kind{Name: "Pod", Role: importer.Single}
-	flagsFile       = importer.Kind{Name: "flags file"}
 	kubeletDropIn   = importer.Kind{Name: "drop-in of a kubelet's config"}
 )
 
@@ -42,34 +38,12 @@ var Words = importer.Words{
 // configKinds names the component that reads each kind of config file.
 var configKinds = map[importer.Kind]defaults.ComponentName{kubeletConfig: defaults.Kubelet, proxyConfig: defaults.Proxy, schedulerConfig: defaults.Scheduler}
 
-var (
-	flagsPath    = importer.Pattern(`(?i)(default|sysconfig)/kubelet$|kube[\w-]+\.(service|flags)$|kubelet-flags\.ps1$`)
-	flagsLine    = importer.Pattern(`(?m)^[ \t]*(?:(?:export |Environment="?)?(?:KUBE\w+|DAEMON_ARGS)=|ExecStart=\S*kube|\$KubeletArgs|--[a-z])`)
-	flagsProgram = importer.Pattern(`(?mi)^(?:export |Environment="?|ExecStart=\S*/)?(kube[-_](?:apiserver|controller[-_]manager|scheduler|proxy))`)
-	yamlLine     = importer.Pattern(`(?m)^[ \t-]*(?:"?[\w.-]+"?:(?:\s|$)|[{\[]\s*(?:["{]|$))`)
-	dropInPath   = importer.Pattern(`\.d/(?:.*/)?[^/]+\.conf$`)
-)
+var dropInPath = importer.Pattern(`\.d/(?:.*/)?[^/]+\.conf$`)
 
-// Finds reports whether a path is a usual one for a file of flags.
-func Finds(path string) bool { return flagsPath().MatchString(path) }
-
-// ClaimFile takes a file of flags: an environment file, a systemd unit or a PowerShell list.
-func ClaimFile(s *importer.Source) bool {
-	if !flagsLine().Match(s.Text) || yamlLine().Match(s.Text) {
-		return false
-	}
-	if s.Parse(document.ParseFlags) {
-		s.Add(flagsFile, s.File.Documents[0]).Component = flagsOwner(s.Text)
-	}
-	return true
-}
-
-// flagsOwner is the component that a file of flags names in its variable or its command, else the kubelet.
-func flagsOwner(text []byte) defaults.ComponentName {
-	if match := flagsProgram().FindSubmatch(text); match != nil {
-		return defaults.ComponentName(strings.ReplaceAll(strings.ToLower(string(match[1])), "_", "-"))
-	}
-	return defaults.Kubelet
+// Hints are in every pod of a component and every file of flags, or in its path.
+var Hints = []string{
+	"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kube-proxy", "hyperkube", "/kubelet", "KUBE", "kubelet.", "$KubeletArgs",
+	"=--", `="--`, "='--", `=" --`, "=\"\\\n",
 }
 
 // Claim takes a component's config file, a drop-in or a pod.
@@ -77,7 +51,7 @@ func Claim(s *importer.Source, root *document.Node) bool {
 	for _, group := range Groups {
 		if kind, ok := group.KindOf(root); ok {
 			component := configKinds[kind]
-			if kind == kubeletConfig && dropInPath().MatchString(filepath.ToSlash(s.Path)) {
+			if kind == kubeletConfig && dropInPath().MatchString(s.Name) {
 				kind = kubeletDropIn
 			}
 			s.Add(kind, root).Component = component

@@ -2,13 +2,11 @@ package nodefiles
 
 import (
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
-	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
 const (
@@ -45,9 +43,8 @@ var versionComment = importer.Pattern(`(?m)^# kubelet-version: *(\S+)`)
 
 // ReadPoolVersion reads the comment by which a pool's file says that its kubelet lags, as no field can.
 func (r *Reader) ReadPoolVersion(pool string, p *importer.Part) {
-	text, _ := yamlfile.Text(p.File.Path, p.File.Original()) // It has been read as text already.
-	if match := versionComment().FindSubmatch(text); match != nil && pool != defaults.ControlPlanePool && r.Pool(pool).KubernetesVersion == "" {
-		r.Pool(pool).KubernetesVersion = string(match[1])
+	if match := versionComment().FindStringSubmatch(textOf(p)); match != nil && pool != defaults.ControlPlanePool && r.Pool(pool).KubernetesVersion == "" {
+		r.Pool(pool).KubernetesVersion = match[1]
 		r.Mark(model.PoolPath(pool)+".kubernetesVersion", p.Node)
 	}
 }
@@ -82,22 +79,12 @@ func (r *Reader) ReadCommandLines(c *importer.Cluster) (partial []importer.Scope
 	for _, p := range c.Of(componentPod) {
 		r.readPod(p)
 	}
-	// A node's flags may be spread over several files.
-	var scopes []importer.Scope
-	words := map[importer.Scope][]importer.Argument{}
-	for _, p := range c.Of(flagsFile) {
-		s := r.scopeOf(p)
-		if !slices.Contains(scopes, s) {
-			scopes = append(scopes, s)
-			r.Overrides(s)
-			r.Mark(s.Path(), p.Node)
-		}
-		words[s] = append(words[s], importer.WordsOf(p.Node)...)
-	}
-	for _, s := range scopes {
-		arguments := r.CommandLine(s.Component, words[s])
+	for _, service := range r.services(c) {
+		s := service.scope
+		words, whole := service.words()
+		arguments := r.CommandLine(s.Component, words)
 		r.SetArguments(s, arguments)
-		if importer.FindArgument(arguments, "kubeconfig") != nil {
+		if whole || importer.FindArgument(arguments, "kubeconfig") != nil {
 			r.describeCommandLine(s, arguments)
 		} else {
 			partial = append(partial, s)

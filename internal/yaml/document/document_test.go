@@ -182,7 +182,7 @@ func TestFlagsFiles(t *testing.T) {
 		{"flags", "--b=2\n--a\n", "--b=2|--a", "--a\n"},
 		{"f.ps1", "$KubeletArgs = @(\n  '--a=c:\\it''s'\n  '--b=2'\n)\n", `--a=c:\it's|--b=2`, "$KubeletArgs = @(\n  '--a=c:\\it''s'\n)\n"},
 	} {
-		file, err := ParseFlags(c.path, []byte(c.text))
+		file, err := parseFlags(c.path, []byte(c.text), c.path == "f.ps1")
 		if err != nil {
 			t.Errorf("%q: %v", c.text, err)
 			continue

@@ -83,9 +83,9 @@ func (n *Node) Remove() {
 	parent.children = slices.DeleteFunc(slices.Clone(parent.children), func(child *Node) bool { return child == n })
 }
 
-// Prune is Remove, and removes too the mapping or list that this leaves empty.
+// Prune is Remove, and removes too the mapping or list that this leaves empty, unless a template adds to that.
 func (n *Node) Prune() {
-	if n.Remove(); n != nil && n.parent != nil && len(n.parent.raw.Content) == 0 {
+	if n.Remove(); n != nil && n.parent != nil && len(n.parent.raw.Content) == 0 && !n.parent.HasGap() {
 		n.parent.Remove()
 	}
 }

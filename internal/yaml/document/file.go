@@ -21,6 +21,10 @@ type File struct {
 	revised bool
 	// words is set for a file of flags.
 	words []word
+	// hasStatements is set for a file of flags that a template adds to, or chooses among.
+	hasStatements bool
+	// template is set for a file that could be parsed only with its placeholders masked.
+	template *template
 }
 
 // Parse reads YAML or JSON. Any error is a *yamlfile.Error.
@@ -39,7 +43,7 @@ func Parse(path string, data []byte) (*File, error) {
 // Embedded parses a text value as a file of its own, as in a ConfigMap. Its values give their lines
 // in the outer file, and edits to them reach it. Any error is a *yamlfile.Error.
 func (n *Node) Embedded() ([]*Node, error) {
-	file, err := Parse(n.Path(), []byte(n.Text()))
+	file, err := ParseTemplate(n.Path(), []byte(n.Text()))
 	if err != nil {
 		if fault, ok := errors.AsType[*yamlfile.Error](err); ok {
 			fault.Line = n.lineOfText(fault.Line)

@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/yaml/placeholder"
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
@@ -27,19 +28,17 @@ type Node struct {
 	read     bool
 	// faults is kept on a document's root.
 	faults []defaults.Diagnostic
+	// mappingFilledIn is set on the root of a document in which a placeholder was read as a mapping.
+	mappingFilledIn bool
 }
 
 // Path is the path of the node's file.
 func (n *Node) Path() string { return n.file.Path }
 
 // Line is the line of the node's key, or of the node where it has none.
-func (n *Node) Line() int {
-	line := n.raw.Line
-	if n.key != nil {
-		line = n.key.Line
-	}
-	return n.outerLine(line)
-}
+func (n *Node) Line() int { return n.outerLine(n.ownLine()) }
+
+func (n *Node) ownLine() int { return cmp.Or(n.key, n.raw).Line }
 
 func (n *Node) outerLine(line int) int {
 	if n.file.host != nil {
@@ -116,12 +115,13 @@ func (n *Node) members() []*Node {
 	return n.children
 }
 
-// Entries returns a mapping's values in order, null ones too.
+// Entries returns a mapping's values in order, null ones too. A placeholder has none.
 func (n *Node) Entries() []*Node {
 	if n.IsNull() {
 		return nil
 	}
 	if !n.IsMap() {
+		n.root().mappingFilledIn = n.root().mappingFilledIn || placeholder.In(n.Peek())
 		n.fault("a mapping of keys and values")
 		return nil
 	}
@@ -177,6 +177,9 @@ func (n *Node) root() *Node {
 }
 
 func (n *Node) fault(wanted string) {
+	if placeholder.In(n.Peek()) {
+		return
+	}
 	name := n.Name()
 	if name == "" {
 		name = "the document"

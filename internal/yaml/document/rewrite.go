@@ -20,9 +20,16 @@ func (f *File) Rewrite() ([]byte, error) {
 		return nil, err
 	}
 	var after string
-	if f.words != nil {
+	switch err = f.rewriteEmbedded(); {
+	case err != nil:
+	case f.words != nil:
 		after = f.rewriteWords(string(before))
-	} else if after, err = f.rewriteYAML(before); err != nil {
+	case f.template != nil:
+		after, err = f.rewriteTemplate()
+	default:
+		after, err = f.rewriteYAML(before)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("rewrite %s: %w", f.Path, err)
 	}
 	if after == string(before) {
@@ -78,7 +85,8 @@ func withLineEnds(text, original string) string {
 // otherLineBreaks end a line for the parser, whose line numbers then are not the text's.
 const otherLineBreaks = "\r\u0085\u2028\u2029"
 
-func (f *File) rewriteYAML(text []byte) (string, error) {
+// rewriteEmbedded puts the edits of embedded files into the values that hold them.
+func (f *File) rewriteEmbedded() error {
 	var err error
 	for _, document := range f.Documents {
 		document.Walk(func(n *Node) bool {
@@ -91,10 +99,11 @@ func (f *File) rewriteYAML(text []byte) (string, error) {
 			return n.children != nil
 		})
 	}
-	if err != nil {
-		return "", err
-	}
-	originals, err := yamlfile.Parse(f.Path, f.data)
+	return err
+}
+
+func (f *File) rewriteYAML(text []byte) (string, error) {
+	originals, err := yamlfile.Parse(f.Path, text)
 	switch {
 	case err != nil:
 		return "", err
@@ -110,7 +119,7 @@ func (f *File) rewriteYAML(text []byte) (string, error) {
 		}
 	}
 	// A user's own changes are worth more than the file's layout.
-	if f.revised || !countable {
+	if (f.revised || !countable) && f.template == nil {
 		for i, original := range originals {
 			original.Content[0] = f.Documents[i].raw
 		}
@@ -125,11 +134,11 @@ func (f *File) rewriteYAML(text []byte) (string, error) {
 func (f *File) splice(text string, originals []*yaml.Node) (result string, ok bool) {
 	page := newPage(text, originals)
 	for _, whole := range []bool{false, true} {
-		s := splicer{page: page, revised: f.revised}
+		s := splicer{page: page, revised: f.revised, template: f.template != nil}
 		for i, original := range originals {
 			s.document(original, f.Documents[i].raw, whole)
 		}
-		if result := s.result(); f.isHeldBy([]byte(result)) {
+		if result := s.result(); !s.movedGap && f.isHeldBy([]byte(result)) {
 			return result, true
 		}
 	}
@@ -149,10 +158,18 @@ func (f *File) equals(documents []*yaml.Node) bool {
 }
 
 func equal(a, b *yaml.Node) bool {
+	if isEmptied(a) && b.Tag == "!!null" { // In a template it is written as its key alone.
+		return true
+	}
 	if a.Kind == yaml.ScalarNode && b.Kind == yaml.ScalarNode {
 		return yamlfile.Value(a) == yamlfile.Value(b)
 	}
 	return a.Kind == b.Kind && a.Value == b.Value && slices.EqualFunc(a.Content, b.Content, equal)
+}
+
+// isEmptied reports whether edits have left nothing of a mapping or list that had its entries on lines of their own.
+func isEmptied(node *yaml.Node) bool {
+	return (node.Kind == yaml.MappingNode || node.Kind == yaml.SequenceNode) && node.Line > 0 && node.Style&yaml.FlowStyle == 0 && len(node.Content) == 0
 }
 
 // rewriteJSON writes the value with the keys in their order, indented as the second line of the old text is.

@@ -6,6 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/kubewiz/kubewiz/internal/yaml/placeholder"
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
@@ -16,6 +17,10 @@ type splicer struct {
 	patches []patch
 	// revised has what is removed take its comments along.
 	revised bool
+	// template leaves an emptied mapping or list open, for what a template adds to it.
+	template bool
+	// movedGap is set once a patch has taken in a line that a template fills in, which then is out of its place.
+	movedGap bool
 }
 
 // patch replaces lines[start:end].
@@ -59,7 +64,7 @@ func (s *splicer) document(original, after *yaml.Node, whole bool) {
 
 // block patches a mapping or list that ends before line end. It returns false if it must be written anew.
 func (s *splicer) block(before, after *yaml.Node, end int) bool {
-	if before.Kind != after.Kind || before.Style&yaml.FlowStyle != 0 || len(before.Content) == 0 || len(after.Content) == 0 {
+	if before.Kind != after.Kind || before.Style&yaml.FlowStyle != 0 || len(before.Content) == 0 || len(after.Content) == 0 && !s.template {
 		return false
 	}
 	width, isList := 2, before.Kind == yaml.SequenceNode
@@ -76,7 +81,7 @@ func (s *splicer) block(before, after *yaml.Node, end int) bool {
 		return false
 	}
 	indent := strings.Repeat(" ", column)
-	if first[:column] != indent && !samePlace(old[0], edited[0]) {
+	if first[:column] != indent && (len(edited) == 0 || !samePlace(old[0], edited[0])) {
 		return false // The first entry shares its line with a dash.
 	}
 	entry := func(nodes []*yaml.Node, prefix string) string {
@@ -142,6 +147,7 @@ func (s *splicer) dropItem(start, end int, first bool) {
 func (s *splicer) replace(start, end int, old []*yaml.Node, indent, text string) {
 	end = max(start, end)
 	replaced, kept := strings.Join(s.lines[start:end], ""), ""
+	s.movedGap = s.movedGap || s.hasGap(start, end)
 	for _, root := range old {
 		walk(root, func(node *yaml.Node) {
 			for comment := range strings.SplitSeq(node.HeadComment+"\n"+node.LineComment+"\n"+node.FootComment, "\n") {
@@ -152,6 +158,15 @@ func (s *splicer) replace(start, end int, old []*yaml.Node, indent, text string)
 		})
 	}
 	s.patches = append(s.patches, patch{start, end, kept + text})
+}
+
+func (s *splicer) hasGap(start, end int) bool {
+	for line := start; line < end; line++ {
+		if placeholder.HasGap(s.lines[line]) && !s.literal[line] {
+			return true
+		}
+	}
+	return false
 }
 
 // render writes a node without the comments around it, which stay where they are in the file.

@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/yaml/placeholder"
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
@@ -23,12 +25,16 @@ type word struct {
 	node       *yaml.Node
 	value      string
 	start, end int
+	// variable is the one that the word is assigned to, if any.
+	variable string
 }
 
 // char is a byte of text without its quoting, and the bytes that spelt it.
 type char struct {
 	value      byte
 	start, end int
+	// inPlaceholder is set where quotes and blanks are a template's own, and mean nothing here.
+	inPlaceholder bool
 }
 
 var (
@@ -38,9 +44,16 @@ var (
 	passedOver = regexp.MustCompile(`^\s*([#;]|(Description|Documentation|Exec(StartP|Stop|Reload|Condition)\w*)=)`)
 )
 
-// ParseFlags reads an environment file, a systemd unit or a bare list of flags. Its one document is
-// the list of arguments. Any error is a *yamlfile.Error.
-func ParseFlags(path string, data []byte) (*File, error) {
+// ParseFlags reads an environment file, a systemd unit or a bare list of flags, or a template of one.
+// Its one document is the list of arguments. Any error is a *yamlfile.Error.
+func ParseFlags(path string, data []byte) (*File, error) { return parseFlags(path, data, false) }
+
+// ParsePowerShellFlags is ParseFlags for a list of arguments that is quoted as PowerShell has it.
+func ParsePowerShellFlags(path string, data []byte) (*File, error) {
+	return parseFlags(path, data, true)
+}
+
+func parseFlags(path string, data []byte, powerShell bool) (*File, error) {
 	text, err := yamlfile.Text(path, data)
 	if err != nil {
 		return nil, err
@@ -58,7 +71,7 @@ func ParseFlags(path string, data []byte) (*File, error) {
 		lineStarts = append(lineStarts, offset)
 		if passed = passed && continued || passedOver.MatchString(line); !passed {
 			for i := range len(line) {
-				chars = append(chars, char{line[i], offset + i, offset + i + 1})
+				chars = append(chars, char{value: line[i], start: offset + i, end: offset + i + 1})
 			}
 		}
 		continued = strings.HasSuffix(line, "\\\n") && !comment.MatchString(line)
@@ -68,7 +81,7 @@ func ParseFlags(path string, data []byte) (*File, error) {
 		i, _ := slices.BinarySearch(lineStarts, offset+1)
 		return i
 	}
-	if strings.HasSuffix(path, ".ps1") {
+	if chars = withPlaceholders(chars); powerShell {
 		chars = fromPowerShell(chars)
 	}
 	arguments, open := arguments(chars, 0, false)
@@ -77,13 +90,40 @@ func ParseFlags(path string, data []byte) (*File, error) {
 	}
 	list := &yaml.Node{Kind: yaml.SequenceNode, Line: 1}
 	file := &File{Path: path, data: data, words: []word{}}
+	file.hasStatements = slices.ContainsFunc(placeholder.Find(string(text)), func(s placeholder.Span) bool { return s.Statement })
 	for _, argument := range arguments {
 		node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: textOf(argument.chars), Line: lineOf(argument.start)}
 		list.Content = append(list.Content, node)
-		file.words = append(file.words, word{node, node.Value, argument.start, argument.end})
+		file.words = append(file.words, word{node, node.Value, argument.start, argument.end, argument.variable})
 	}
 	file.Documents = []*Node{{raw: list, file: file}}
 	return file, nil
+}
+
+// Variable returns the name of the variable that holds a word of a file of flags, if one does.
+func (n *Node) Variable() string {
+	if i := slices.IndexFunc(n.file.words, func(w word) bool { return w.node == n.raw }); i >= 0 {
+		return n.file.words[i].variable
+	}
+	return ""
+}
+
+// withPlaceholders marks the characters of each placeholder, and drops the statements, so that all their branches are read.
+func withPlaceholders(chars []char) []char {
+	var kept []char
+	done := 0
+	for _, span := range placeholder.Find(textOf(chars)) {
+		kept = append(kept, chars[done:span.Start]...)
+		if done = span.End; span.Statement {
+			kept = append(kept, char{value: ' ', start: chars[span.Start].start, end: chars[done-1].end})
+			continue
+		}
+		for _, c := range chars[span.Start:span.End] {
+			c.inPlaceholder = true
+			kept = append(kept, c)
+		}
+	}
+	return append(kept, chars[done:]...)
 }
 
 // fromPowerShell respells a doubled quote inside single quotes as a shell would have it.
@@ -95,7 +135,7 @@ func fromPowerShell(chars []char) []char {
 			continue
 		}
 		if quoted && i+1 < len(chars) && chars[i+1].value == '\'' {
-			shell = append(shell, char{'\\', c.start, c.end}, c)
+			shell = append(shell, char{value: '\\', start: c.start, end: c.end}, c)
 		}
 		quoted = !quoted
 	}
@@ -124,7 +164,10 @@ func arguments(chars []char, depth int, onlyArguments bool) (flags []token, open
 		case name != "" && depth < maxAssignments && !onlyArguments && (!wantsValue || name[0] < 'a'):
 			var inner []token
 			inner, open = arguments(w.chars[len(name):], depth+1, strings.HasSuffix(name, "_ARGS="))
-			flags = append(flags, inner...)
+			for _, flag := range inner {
+				flag.variable = cmp.Or(flag.variable, strings.TrimSuffix(name, "="))
+				flags = append(flags, flag)
+			}
 		case (wantsValue || onlyArguments) && !strings.HasPrefix(text, "$") && !strings.HasPrefix(text, "["):
 			flags = append(flags, w)
 		}
@@ -137,6 +180,7 @@ func arguments(chars []char, depth int, onlyArguments bool) (flags []token, open
 type token struct {
 	chars      []char
 	start, end int
+	variable   string
 }
 
 // split cuts text at unquoted white space, and removes one level of quoting.
@@ -146,12 +190,14 @@ func split(chars []char) (words []token, open *char) {
 	for i := 0; i < len(chars); i++ {
 		c := chars[i]
 		switch {
+		case c.inPlaceholder:
+			current.chars = append(current.chars, c)
 		case c.value == '\\' && i+1 < len(chars) && chars[i+1].value == '\n' && (open == nil || open.value == '"'):
 			i++
 			continue
 		case c.value == '\\' && i+1 < len(chars) && (open == nil || open.value == '"') && strings.IndexByte("\\\"'$` ", chars[i+1].value) >= 0:
 			i++
-			current.chars = append(current.chars, char{chars[i].value, c.start, chars[i].end})
+			current.chars = append(current.chars, char{value: chars[i].value, start: c.start, end: chars[i].end})
 		case open != nil && c.value == open.value:
 			open = nil
 		case open == nil && (c.value == '"' || c.value == '\''):

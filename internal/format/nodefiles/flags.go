@@ -1,0 +1,231 @@
+package nodefiles
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/placeholder"
+	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
+)
+
+// The kinds of files of flags.
+var (
+	// unitFile is a systemd unit that starts a component.
+	unitFile = importer.Kind{Name: "systemd unit", Role: importer.Single}
+	// flagsFile is a drop-in, or a file whose name or variables say whose flags it has.
+	flagsFile = importer.Kind{Name: "flags file"}
+	// environmentFile is one that a unit names. Only the variables that the unit uses count.
+	environmentFile = importer.Kind{Name: "environment file"}
+)
+
+const componentNames = `kubelet|kube[-_]?(?:api(?:[-_]?server)?|controller[-_]manager|scheduler|proxy)`
+
+var (
+	flagsPath = importer.Pattern(`(?i)(?:^|/)(?:(?:default|sysconfig|kubernetes)/[\w-]+|(?:kube-?)?(?:let|apiserver|controller-manager|scheduler|proxy))$`)
+	// flagsLine matches the start of a line of flags, or of a variable that may hold some.
+	flagsLine  = importer.Pattern(`(?m)^[ \t]*(?:(?:export |Environment="?)?(?:\w+=["' \\\n]*--[a-z]|KUBE\w+_(?:ARGS|OPTS)=|DAEMON_ARGS=)|ExecStart=|\$KubeletArgs|--[a-z])`)
+	yamlLine   = importer.Pattern(`(?m)^[ \t-]*(?:"?[\w.-]+"?:(?:\s|$)|[{\[]\s*(?:["{]|$))`)
+	scriptLine = importer.Pattern(`\A#!`)
+	// namedInText and namedInPath find whose flags a file has, where it starts no program.
+	namedInText = importer.Pattern(`(?mi)^(?:export |Environment="?|\$)?(` + componentNames + `)(?:_\w+=|Args)`)
+	namedInPath = importer.Pattern(`(?i)(?:^|/)(` + componentNames + `|kubeadm-flags|10-kubeadm)(?:(?:-flags)?(?:\.\w+)?|\.service\.d/[^/]+)$`)
+
+	execStartLine   = importer.Pattern(`(?m)^[ \t]*ExecStart=((?:.*\\[ \t]*\n(?:[ \t]*(?:[#;]|\{%|%\{|\{\{-? *(?:if|else|end|range)).*\n)*)*.*\S.*)`)
+	environmentLine = importer.Pattern(`(?m)^[ \t]*EnvironmentFile=-?(.+)`)
+	variableUse     = importer.Pattern(`(?:^|\s)\$\{?(\w+)\}?`)
+	assignedName    = importer.Pattern(`(?m)(?:^|Environment=|["\s])(\w+)=`)
+)
+
+// Finds reports whether a path is a usual one for a file of flags.
+func Finds(file string) bool {
+	extension := path.Ext(file)
+	return extension == ".service" || extension == ".flags" || path.Base(file) == "kubelet-flags.ps1" || extension == "" && flagsPath().MatchString(file)
+}
+
+// ClaimFile takes a file of flags: a systemd unit, an environment file or a PowerShell list.
+// In a folder, one that names no component is kept only if a unit names it.
+func ClaimFile(s *importer.Source) bool {
+	if !flagsLine().Match(s.Text) {
+		return false
+	}
+	text := placeholder.Without(string(s.Text))
+	if yamlLine().MatchString(text) || s.Found && scriptLine().MatchString(text) {
+		return false
+	}
+	kind, component := flagsFile, componentNamed(namedInText().FindStringSubmatch(text), namedInPath().FindStringSubmatch(s.Name))
+	if command := execStart(string(s.Text)); command != "" {
+		if component = startedBy(command); component == "" {
+			return false
+		}
+		if path.Ext(s.Name) == ".service" {
+			kind = unitFile
+		}
+	}
+	parse := document.ParseFlags
+	if path.Ext(s.Name) == ".ps1" || strings.Contains(text, "$KubeletArgs") {
+		parse = document.ParsePowerShellFlags
+	}
+	if component == "" && s.Found {
+		if _, err := parse(s.Path, s.Text); err != nil {
+			return false
+		}
+	}
+	if s.Parse(parse) {
+		p := s.Add(kind, s.File.Documents[0])
+		p.Component, p.Unsure = cmp.Or(component, defaults.Kubelet), component == "" && s.Found
+	}
+	return true
+}
+
+// componentNamed returns the component that the first of some matches names, if any does.
+func componentNamed(matches ...[]string) defaults.ComponentName {
+	for _, match := range matches {
+		if match == nil {
+			continue
+		}
+		for word, component := range map[string]defaults.ComponentName{
+			"api": defaults.APIServer, "controller": defaults.ControllerManager, "scheduler": defaults.Scheduler, "proxy": defaults.Proxy,
+		} {
+			if strings.Contains(strings.ToLower(match[1]), word) {
+				return component
+			}
+		}
+		return defaults.Kubelet
+	}
+	return ""
+}
+
+// execStart returns the last command that a unit starts, or nothing.
+func execStart(text string) string {
+	all := execStartLine().FindAllStringSubmatch(text, -1)
+	if all == nil {
+		return ""
+	}
+	return all[len(all)-1][1]
+}
+
+// startedBy returns the component that a command runs, itself or through hyperkube or a wrapper.
+func startedBy(command string) defaults.ComponentName {
+	words := strings.Fields(placeholder.Without(command))
+	for i, word := range words {
+		if i > 0 && path.Base(words[i-1]) == "hyperkube" && word != "kubelet" {
+			word = "kube-" + strings.TrimPrefix(word, "kube-")
+		}
+		if strings.HasPrefix(word, "-") { // The flags from here on would be the wrapper's.
+			break
+		}
+		if component := programOf(strings.TrimSuffix(word, "-wrapper")); component != "" {
+			return component
+		}
+	}
+	return ""
+}
+
+func textOf(p *importer.Part) string {
+	text, _ := yamlfile.Text(p.File.Path, p.File.Original()) // It has been read as text already.
+	return string(text)
+}
+
+// Link gives each environment file to the component whose unit names it. One that several name counts for each.
+func Link(parts []*importer.Part) []*importer.Part {
+	parts = slices.Clone(parts)
+	byName := map[string][]*importer.Part{}
+	var units []*importer.Part
+	for _, p := range parts {
+		if p.Kind == flagsFile || p.Kind == unitFile {
+			name := path.Base(importer.RenderedPath(p.File.Path))
+			byName[name], units = append(byName[name], p), append(units, p)
+		}
+	}
+	owners := map[*importer.Part][]defaults.ComponentName{}
+	for _, unit := range units {
+		for _, named := range environmentLine().FindAllStringSubmatch(textOf(unit), -1) {
+			onNode := strings.TrimSpace(named[1])
+			file := nearestFile(unit, slices.Concat(byName[path.Base(onNode)], byName[path.Base(onNode)+".env"]))
+			switch {
+			case file == nil || slices.Contains(owners[file], unit.Component):
+				continue
+			case owners[file] != nil:
+				again := *file
+				again.Component, parts = unit.Component, append(parts, &again)
+			default:
+				file.Kind, file.Component, file.Unsure = environmentFile, unit.Component, false
+				if file.PathOnNode == "" {
+					file.Site, file.Pool = unit.Site, unit.Pool
+				}
+			}
+			owners[file] = append(owners[file], unit.Component)
+		}
+	}
+	return parts
+}
+
+// nearestFile picks the file whose path begins most like the unit's. One on another node is none of its own.
+func nearestFile(unit *importer.Part, files []*importer.Part) *importer.Part {
+	var nearest *importer.Part
+	longest := -1
+	for _, file := range files {
+		shared := 0
+		for mine, theirs := unit.File.Path, file.File.Path; shared < min(len(mine), len(theirs)) && mine[shared] == theirs[shared]; {
+			shared++
+		}
+		onOtherNode := file.PathOnNode != "" && unit.PathOnNode != "" && (file.Site != unit.Site || file.Pool != unit.Pool)
+		if file.File != unit.File && !onOtherNode && shared > longest {
+			nearest, longest = file, shared
+		}
+	}
+	return nearest
+}
+
+// service is the files of flags of one component on one kind of node.
+type service struct {
+	scope importer.Scope
+	parts []*importer.Part
+}
+
+// words returns the command line, and whether the files give all of it.
+func (s service) words() (words []importer.Argument, whole bool) {
+	var command, texts string
+	for _, p := range s.parts {
+		text := textOf(p)
+		command, texts = cmp.Or(execStart(text), command), texts+"\n"+text
+	}
+	var used, assigned []string
+	for _, match := range assignedName().FindAllStringSubmatch(texts, -1) {
+		assigned = append(assigned, match[1])
+	}
+	whole = command != ""
+	for _, match := range variableUse().FindAllStringSubmatch(command, -1) {
+		used, whole = append(used, match[1]), whole && slices.Contains(assigned, match[1])
+	}
+	for _, p := range s.parts {
+		for _, word := range importer.WordsOf(p.Node) {
+			if p.Kind != environmentFile || command == "" || slices.Contains(used, word.Node.Variable()) {
+				words = append(words, word)
+			}
+		}
+		whole = whole && !p.Node.HasGap()
+	}
+	return words, whole
+}
+
+// services sorts a cluster's files of flags by whose they are.
+func (r *Reader) services(c *importer.Cluster) []service {
+	var services []service
+	for _, p := range c.Of(unitFile, flagsFile, environmentFile) {
+		s := r.scopeOf(p)
+		i := slices.IndexFunc(services, func(known service) bool { return known.scope == s })
+		if i < 0 {
+			i, services = len(services), append(services, service{scope: s})
+			r.Overrides(s)
+			r.Mark(s.Path(), p.Node)
+		}
+		services[i].parts = append(services[i].parts, p)
+	}
+	return services
+}

@@ -1,0 +1,210 @@
+package document
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/kubewiz/kubewiz/internal/yaml/placeholder"
+	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
+)
+
+// template is what a file keeps of having been read with its placeholders masked.
+type template struct {
+	masked string
+	// spellings gives each value that has a placeholder as it stands in the masked text.
+	spellings map[string]string
+	// gaps are the lines that a template fills in or leaves out, in order.
+	gaps []int
+	// unread are the lines that were left out because they fit only some ways to render the file.
+	unread []int
+}
+
+// maxRetriedBytes bounds the text that is parsed again while lines are left out, and so the time that it takes.
+const maxRetriedBytes = 1 << 20
+
+// ParseTemplate is Parse for a file that may be a template, which it reads as far as it can. All branches
+// of a condition are read. A fault that no placeholder can explain is still an error.
+func ParseTemplate(path string, data []byte) (*File, error) {
+	file, err := Parse(path, data)
+	if err == nil {
+		return file, nil
+	}
+	text, _ := yamlfile.Text(path, data) // What is no text has no placeholder.
+	if !utf8.Valid(text) || !placeholder.CanMask(string(text)) {
+		return nil, err
+	}
+	masked, t := placeholder.Mask(string(text)), &template{spellings: map[string]string{}}
+	separators := separatorLines(string(text))
+	for retried := 0; ; retried += len(text) {
+		t.masked, t.gaps = masked.String(), masked.Gaps()
+		if file, err = Parse(path, []byte(t.masked)); err == nil {
+			file.data, file.template = data, t
+			t.unmask(file.Documents)
+			return file, nil
+		}
+		fault, _ := errors.AsType[*yamlfile.Error](err)
+		fault.Message = placeholder.Unmask(fault.Message)
+		if retried > maxRetriedBytes || !t.explains(fault.Line, separators) || !masked.Hide(fault.Line) {
+			return nil, fault
+		}
+		t.unread = append(t.unread, fault.Line)
+	}
+}
+
+// separatorLines lists the lines that start a document.
+func separatorLines(text string) []int {
+	var numbers []int
+	for i, line := range strings.Split(text, "\n") {
+		if strings.HasPrefix(line, "---") {
+			numbers = append(numbers, i+1)
+		}
+	}
+	return numbers
+}
+
+// explains reports whether a fault may come from the template: its line has a placeholder, or its document a gap above it.
+func (t *template) explains(line int, separators []int) bool {
+	start := 0
+	if i, _ := slices.BinarySearch(separators, line); i > 0 {
+		start = separators[i-1]
+	}
+	lines := strings.SplitN(t.masked, "\n", line+1)
+	own := lines[min(line, len(lines))-1]
+	return own != placeholder.Unmask(own) || slices.ContainsFunc(t.gaps, func(gap int) bool { return start < gap && gap < line })
+}
+
+func (t *template) unmask(roots []*Node) {
+	for _, root := range roots {
+		walk(root.raw, func(node *yaml.Node) {
+			if plain := placeholder.Unmask(node.Value); plain != node.Value {
+				t.spellings[plain], node.Value = node.Value, plain
+			}
+		})
+	}
+}
+
+func (t *template) mask(roots []*Node) {
+	for _, root := range roots {
+		walk(root.raw, func(node *yaml.Node) {
+			if spelling, ok := t.spellings[node.Value]; ok {
+				node.Value = spelling
+			} else if node.Kind == yaml.ScalarNode && placeholder.In(node.Value) {
+				node.Value = placeholder.MaskValue(node.Value)
+			}
+		})
+	}
+}
+
+// rewriteTemplate edits the masked text, and takes the masks off the result.
+func (f *File) rewriteTemplate() (string, error) {
+	f.template.mask(f.Documents)
+	defer f.template.unmask(f.Documents)
+	masked, err := f.rewriteYAML([]byte(f.template.masked))
+	return placeholder.Unmask(masked), err
+}
+
+// UnreadLines lists the lines of a template that were left out, because they fit only some ways to render it.
+func (f *File) UnreadLines() []int {
+	if f.template == nil {
+		return nil
+	}
+	return f.template.unread
+}
+
+// HasGap reports whether a template adds to the mapping or list, or decides whether a part of it is there.
+// What the value lacks, and which of its parts go together, is then not known.
+func (n *Node) HasGap() bool {
+	if n == nil {
+		return false
+	}
+	if n.parent == nil && (n.mappingFilledIn || n.file.hasStatements) {
+		return true
+	}
+	if n.file.template == nil {
+		return false
+	}
+	start, end := n.lines()
+	inText := map[int]bool{}
+	walk(n.raw, func(node *yaml.Node) {
+		if node.Style&yaml.LiteralStyle != 0 {
+			for i := range strings.Count(node.Value, "\n") {
+				inText[node.Line+1+i] = true
+			}
+		}
+	})
+	return slices.ContainsFunc(n.file.template.gaps, func(gap int) bool { return start <= gap && gap < end && !inText[gap] })
+}
+
+// lines returns the line of the file's own text on which the node starts, and that of whatever follows it.
+func (n *Node) lines() (start, end int) {
+	siblings, end := n.file.Documents, yamlfile.MaxBytes
+	if n.parent != nil {
+		siblings = n.parent.children
+		_, end = n.parent.lines()
+	}
+	start = n.ownLine()
+	for _, sibling := range siblings {
+		if line := sibling.ownLine(); line > start {
+			end = min(end, line)
+		}
+	}
+	return start, end
+}
+
+// Spans reports whether a line of the file lies between the node's first and that of whatever follows it.
+func (n *Node) Spans(line int) bool {
+	if n.file.host != nil {
+		return n.file.host.Spans(line)
+	}
+	start, end := n.lines()
+	return start <= line && line < end
+}
+
+// Salvage reads what it can of a file that is broken, so that its kind can be told. It may have no documents.
+func Salvage(path string, data []byte) *File {
+	const maxFaults, maxBytes = 8, 32 << 10
+	text, _ := yamlfile.Text(path, data[:min(len(data), yamlfile.MaxBytes)]) // What is no text has no kind.
+	file := &File{Path: path}
+	for i, part := range strings.Split(strings.ToValidUTF8(string(text), "?"), "\n---") {
+		if i > 0 {
+			part = "---" + part
+		}
+		masked := placeholder.Mask(part[:min(len(part), maxBytes)])
+		parsed, err := Parse(path, []byte(masked.String()))
+		for range maxFaults {
+			if fault, ok := errors.AsType[*yamlfile.Error](err); ok && masked.Hide(fault.Line) {
+				parsed, err = Parse(path, []byte(masked.String()))
+			}
+		}
+		if err != nil || len(parsed.Documents) == 0 || !parsed.Documents[0].IsMap() || parsed.Documents[0].Get("kind") == nil {
+			if typed, err := Parse(path, []byte(typeLines(part))); err == nil {
+				file.Documents = append(file.Documents, typed.Documents...)
+			}
+		}
+		if err == nil {
+			file.Documents = append(file.Documents, parsed.Documents...)
+		}
+	}
+	return file
+}
+
+// typeLines returns a document's own apiVersion and kind, as YAML or JSON writes them.
+func typeLines(text string) string {
+	var found string
+	for line := range strings.Lines(text) {
+		for _, key := range []string{"apiVersion", "kind"} {
+			value, ok := strings.CutPrefix(line, key+":")
+			if !ok {
+				value, ok = strings.CutPrefix(strings.TrimLeft(line, "{ \t"), `"`+key+`":`)
+			}
+			if ok && !strings.Contains(found, key+":") {
+				found += key + ": " + strings.Trim(value, ", \n") + "\n"
+			}
+		}
+	}
+	return found
+}

@@ -66,6 +66,10 @@ func (w *Wizard) Edited() bool { return !reflect.DeepEqual(w.answers, w.opened) 
 // so that no later replay renumbers the cluster. It comes to the same settings as Plan, and to no new kind of problem.
 func (w *Wizard) Profile() defaults.Profile {
 	p := defaults.Complete(w.Answers())
+	if len(p.Extends) > 0 {
+		// What is pinned here would no longer follow the base.
+		return p
+	}
 	if _, err := defaults.ParseVersion(p.KubernetesVersion); err == nil {
 		p.KubernetesVersion = w.plan.Version.String()
 	}

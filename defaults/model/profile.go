@@ -17,6 +17,8 @@ const ControlPlanePool = "control-plane"
 // Diagnostics, settings and --set all use that spelling. The doc tags feed the schema and the manual.
 type Profile struct {
 	APIVersion        string       `yaml:"apiVersion" doc:"The profile format, kubewiz/v1."`
+	Extends           []string     `yaml:"extends" doc:"Profiles that this one builds on, later over earlier, as paths from its folder."`
+	Fleet             string       `yaml:"fleet" doc:"A name for clusters that must keep their ranges and names apart."`
 	Name              string       `yaml:"name" doc:"The cluster's name, in DNS style. Required."`
 	KubernetesVersion string       `yaml:"kubernetesVersion" doc:"The control plane's version, best with its patch: 1.36.2. Required."`
 	Target            Target       `yaml:"target" doc:"The installer to write for. Default: kubeadm."`

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
-	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/internal/report"
 	"github.com/kubewiz/kubewiz/preview"
 )
@@ -106,19 +104,7 @@ func runCheck(s streams, args []string, options checkOptions) error {
 
 // checkAll resolves every profile and cluster, on all cores.
 func checkAll(set importer.Set, options checkOptions) []checkResult {
-	environment := os.Environ()
-	profiles := importer.Map(set.Profiles, func(in *importer.Input) checkResult {
-		v := checkResult{file: in.Path}
-		document := profile.Parse(in.Path, in.Data)
-		if v.notes, v.err = document.Override(environment, options.sets); options.version != "" {
-			document.Profile.KubernetesVersion = options.version
-		}
-		plan := document.Resolve()
-		if v.diagnostics = plan.Diagnostics; options.cis {
-			v.controls = defaults.CISControls(&plan)
-		}
-		return v
-	})
+	profiles := checkProfiles(set.Profiles, options)
 	return append(profiles, importer.Map(set.Clusters, func(cluster **importer.Cluster) checkResult {
 		reading := (*cluster).Read(options.version)
 		v := checkResult{file: (*cluster).Files()[0].Path, diagnostics: reading.Diagnostics}

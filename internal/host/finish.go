@@ -30,7 +30,7 @@ func (h *Host) Finish(stdout, stderr io.Writer, outcome tui.Outcome, state *wiza
 }
 
 func (h *Host) printWritten(stdout, stderr io.Writer) error {
-	if h.resumed() && !samePath(h.document.File, h.saved) {
+	if h.resumed() && !profile.SameFile(h.document.File, h.saved) {
 		_ = os.Remove(h.document.File) // If it stays, it is only offered once more.
 	}
 	report.Diagnostics(stderr, h.plan.Diagnostics)
@@ -44,15 +44,15 @@ func (h *Host) printWritten(stdout, stderr io.Writer) error {
 
 // keepUnfinished saves the answers for the next run or, where that fails too, prints them.
 func (h *Host) keepUnfinished(stdout, stderr io.Writer, state *wizard.Wizard) error {
-	content, err := h.document.Encode(state.Answers())
+	path, noFolder := settingsPath(unfinishedFolder, fileNameOf(state.Plan().Name))
+	content, err := h.document.EncodeAt(path, state.Answers())
 	if err != nil {
 		content, err = profile.Encode(state.Answers()) // The opened file's layout may be what is in the way.
 	}
 	if err != nil {
 		return fmt.Errorf("the answers could not be kept: %w", err)
 	}
-	path, err := settingsPath(unfinishedFolder, fileNameOf(state.Plan().Name))
-	if err == nil {
+	if err = noFolder; err == nil {
 		err = output.WriteFile(path, content)
 	}
 	if err != nil {

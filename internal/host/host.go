@@ -27,6 +27,10 @@ type Host struct {
 	// known holds what each profile was when this run read or wrote it. Any other content is someone else's work.
 	known map[string][]byte
 
+	// neighbours are the other clusters that may share a fleet with the document neighboursOf.
+	neighbours   []profile.Member
+	neighboursOf *profile.Document
+
 	// The rest tells of the last write.
 	plan    defaults.Plan
 	saved   string

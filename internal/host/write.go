@@ -40,8 +40,8 @@ func fileNameOf(cluster string) string {
 
 // DraftProfile is Destination, with the encoding left until it is needed.
 func (h *Host) DraftProfile(p defaults.Profile) (string, defaults.Draft, error) {
-	encode := func() ([]byte, error) { return h.document.Encode(p) }
-	saved := defaults.Draft{Path: h.profilePath(), Parts: []func() ([]byte, error){encode}}
+	saved := defaults.Draft{Path: h.profilePath()}
+	saved.Parts = append(saved.Parts, func() ([]byte, error) { return h.document.EncodeAt(saved.Path, p) })
 	if saved.Path == "" {
 		folder, err := profile.Folder()
 		if err != nil {
@@ -77,7 +77,7 @@ func (h *Host) Write(p defaults.Profile, dir string, overwrite bool) ([]string, 
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(files, func(file defaults.File) bool { return samePath(filepath.Join(dir, file.Path), saved.Path) }) {
+	if slices.ContainsFunc(files, func(file defaults.File) bool { return profile.SameFile(filepath.Join(dir, file.Path), saved.Path) }) {
 		return nil, fmt.Errorf("%s would be both the profile and one of its files", saved.Path)
 	}
 	if !overwrite {
@@ -95,12 +95,6 @@ func (h *Host) Write(p defaults.Profile, dir string, overwrite bool) ([]string, 
 		h.plan, h.saved, h.changes, h.dir = plan, saved.Path, changes, dir
 	}
 	return nil, err
-}
-
-func samePath(a, b string) bool {
-	a, errA := filepath.Abs(a)
-	b, errB := filepath.Abs(b)
-	return errors.Join(errA, errB) == nil && a == b
 }
 
 // foreignFiles lists the files that a write would replace, and that this run neither made nor opened.

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -33,7 +34,9 @@ const (
 
 // decoder fills typed values from nodes, going by the text of each scalar and never by YAML's guess at its type.
 type decoder struct {
+	// file is that of the node in hand. files says where it changes, in a profile that has bases.
 	file    string
+	files   map[*yaml.Node]string
 	faults  []defaults.Diagnostic
 	origins origins
 }
@@ -63,7 +66,10 @@ func (d *decoder) mismatch(path string, node *yaml.Node, wanted, fix string) {
 	d.fail(codeWrongType, path, node.Line, "expected "+wanted+", found "+found, fix)
 }
 
+func (d *decoder) enter(node *yaml.Node) { d.file = cmp.Or(d.files[node], d.file) }
+
 func (d *decoder) record(path string, node *yaml.Node) {
+	d.enter(node)
 	// Below long names and keys, paths would take far more memory than the file does. An ancestor's line serves there.
 	if len(path) <= longestPath {
 		d.origins[originKey(path)] = origin{d.file, node.Line}
@@ -142,6 +148,7 @@ func (d *decoder) section(path string, node *yaml.Node, value reflect.Value) {
 	for _, pair := range yamlfile.Pairs(node) {
 		key := pair.Key.Value
 		at := join(path, key)
+		d.enter(pair.Key)
 		switch i := slices.Index(keys, key); {
 		case i >= 0:
 			d.record(at, pair.Key)

@@ -39,23 +39,29 @@ type Document struct {
 	// Diagnostics are the faults of reading.
 	Diagnostics []defaults.Diagnostic
 
-	source     []byte
-	root       *yaml.Node
+	source []byte
+	root   *yaml.Node
+	reader *Reader
+	// bases are the files that it extends, each before those that override it.
+	bases      []*layer
 	unreadable bool
 	saved      defaults.Profile
-	layers     *viper.Viper
+	settings   *viper.Viper
 	origins    origins
 	// temporary holds the paths whose values came from the environment.
 	temporary []string
 }
 
 // Parse reads a file's content. Whatever is wrong with it is in the document's diagnostics.
-func Parse(file string, data []byte) *Document {
-	d := &Document{File: file, source: data, origins: origins{"": {file, 1}}}
-	d.layers = newViper(d)
-	err := d.layers.ReadConfig(bytes.NewReader(d.source))
+func Parse(file string, data []byte) *Document { return new(Reader).Parse(file, data) }
+
+// Parse is the function of that name. The files that the profile extends are read from beside it.
+func (r *Reader) Parse(file string, data []byte) *Document {
+	d := &Document{File: file, reader: r, source: data, origins: origins{"": {file, 1}}}
+	d.settings = newViper(d)
+	err := d.settings.ReadConfig(bytes.NewReader(d.source))
 	if err == nil {
-		d.saved, err = unmarshal(d.layers)
+		d.saved, err = unmarshal(d.settings)
 	}
 	if err != nil {
 		fault, ok := errors.AsType[*yamlfile.Error](err)
@@ -78,6 +84,9 @@ func (d *Document) Resolve() defaults.Plan {
 		})
 	})
 	d.locate(found)
+	if len(d.bases) > 0 {
+		d.nameLayers(&plan)
+	}
 	if d.unreadable {
 		plan.Components = []defaults.Component{}
 	}
@@ -91,22 +100,20 @@ func (d *Document) Readable() bool { return !d.unreadable }
 // read turns the document's text into a profile, noting faults and lines on the way.
 func (d *Document) read(text []byte) (defaults.Profile, error) {
 	var p defaults.Profile
-	documents, err := yamlfile.Parse(d.File, text)
+	own, err := parseLayer(d.File, text)
 	if err != nil {
 		return p, err
 	}
-	if len(documents) == 0 {
-		return p, yamlfile.NewError(codeNotProfile, d.File, 1, "the file is empty", "run kubewiz to make a profile")
-	}
-	d.root = yamlfile.Deref(documents[0])
-	if err := d.checkFormat(); err != nil {
+	bases := stack{reader: d.reader}
+	if err := bases.addBases([]*layer{own}); err != nil {
 		return p, err
 	}
-	if len(documents) > 1 {
-		return p, yamlfile.NewError(codeNotProfile, d.File, documents[1].Line, "a second document begins here, but a profile is one", "keep each profile in a file of its own")
+	d.root, d.bases = own.root, bases.layers
+	decoder, root := decoder{file: d.File, origins: d.origins}, d.root
+	if len(d.bases) > 0 {
+		root, decoder.files = merge(append(slices.Clip(d.bases), own))
 	}
-	decoder := decoder{file: d.File, origins: d.origins}
-	decoder.decode("", d.root, reflect.ValueOf(&p).Elem())
+	decoder.decode("", root, reflect.ValueOf(&p).Elem())
 	d.Diagnostics = decoder.faults
 	if p.APIVersion != "" {
 		p.APIVersion = defaults.APIVersion
@@ -114,18 +121,36 @@ func (d *Document) read(text []byte) (defaults.Profile, error) {
 	return p, nil
 }
 
-func (d *Document) checkFormat() error {
+func parseLayer(file string, text []byte) (*layer, error) {
+	documents, err := yamlfile.Parse(file, text)
+	if err != nil {
+		return nil, err
+	}
+	if len(documents) == 0 {
+		return nil, yamlfile.NewError(codeNotProfile, file, 1, "the file is empty", "run kubewiz to make a profile")
+	}
+	root := yamlfile.Deref(documents[0])
+	if err := checkFormat(file, root); err != nil {
+		return nil, err
+	}
+	if len(documents) > 1 {
+		return nil, yamlfile.NewError(codeNotProfile, file, documents[1].Line, "a second document begins here, but a profile is one", "keep each profile in a file of its own")
+	}
+	return &layer{file, text, root}, nil
+}
+
+func checkFormat(file string, root *yaml.Node) error {
 	const fixForeign = "for existing configuration, use kubewiz check or kubewiz import"
-	root, version := d.root, yamlfile.Get(d.root, "apiVersion")
+	version := yamlfile.Get(root, "apiVersion")
 	switch {
 	case root.Kind != yaml.MappingNode:
-		return yamlfile.NewError(codeNotProfile, d.File, root.Line, "this is not a profile, which is a mapping with name, kubernetesVersion and networking", fixForeign)
+		return yamlfile.NewError(codeNotProfile, file, root.Line, "this is not a profile, which is a mapping with name, kubernetesVersion and networking", fixForeign)
 	case yamlfile.IsNull(version) || strings.EqualFold(strings.TrimSpace(version.Value), defaults.APIVersion):
 		return nil
 	case strings.HasPrefix(strings.ToLower(version.Value), "kubewiz"):
-		return yamlfile.NewError(codeProfileVersion, d.File, version.Line, fmt.Sprintf("apiVersion is %.60q, but this release reads %s", version.Value, defaults.APIVersion),
+		return yamlfile.NewError(codeProfileVersion, file, version.Line, fmt.Sprintf("apiVersion is %.60q, but this release reads %s", version.Value, defaults.APIVersion),
 			"if a newer kubewiz wrote the profile, use that release; else write apiVersion: "+defaults.APIVersion)
 	default:
-		return yamlfile.NewError(codeNotProfile, d.File, version.Line, fmt.Sprintf("this is not a profile: its apiVersion is %.60q, not %s", version.Value, defaults.APIVersion), fixForeign)
+		return yamlfile.NewError(codeNotProfile, file, version.Line, fmt.Sprintf("this is not a profile: its apiVersion is %.60q, not %s", version.Value, defaults.APIVersion), fixForeign)
 	}
 }

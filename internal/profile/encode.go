@@ -15,12 +15,13 @@ import (
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
-// Encode writes a new profile: what was chosen, in the order of the manual.
+// Encode writes a new profile: what was chosen, in the order of the manual. It is whole, and extends nothing.
 func Encode(p defaults.Profile) ([]byte, error) {
 	return new(Document).Encode(p)
 }
 
 // Encode writes a profile as an edit of the document's file, keeping its comments, order and spelling.
+// A file that extends others gets only what differs from them.
 // A field that still holds what the environment gave it is written as the file had it.
 func (d *Document) Encode(p defaults.Profile) ([]byte, error) {
 	if d.unreadable {
@@ -51,20 +52,21 @@ func fixedField(p *defaults.Profile, path string) reflect.Value {
 // write returns only text that reads back as the profile.
 func (d *Document) write(p defaults.Profile) ([]byte, error) {
 	if d.root == nil {
-		p.APIVersion = defaults.APIVersion
+		p.APIVersion, p.Extends = defaults.APIVersion, nil
 		return yamlfile.Encode(profileNode(p))
 	}
 	before, after := profileNode(d.saved), profileNode(p)
 	if sameValue(before, after) {
 		return d.source, nil
 	}
+	before, after = d.ownPart(before), d.ownPart(after)
 	// An edit under an anchor would reach its aliases too; only then are they written out.
 	for _, expand := range []bool{false, true} {
 		text, err := document.Revise(d.File, d.source, patch(copyNode(d.root, expand), before, after))
 		if err != nil {
 			continue
 		}
-		if reread := Parse(d.File, text); !reread.unreadable && sameValue(profileNode(reread.saved), after) {
+		if d.reader.Parse(d.File, text).readsAs(p) {
 			return text, nil
 		}
 	}

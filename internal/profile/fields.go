@@ -40,7 +40,7 @@ func fieldsBelow(path string, section reflect.Type) []Field {
 			members = fieldsBelow(field.Path, member.Type)
 		case isSectionList(member.Type):
 			members = fieldsBelow(field.Path+"[]", member.Type.Elem())
-		case member.Type.Kind() != reflect.Map && !strings.Contains(path, "[") && key != "apiVersion":
+		case member.Type.Kind() != reflect.Map && !strings.Contains(path, "[") && key != "apiVersion" && key != extendsKey:
 			field.Variable = variableFor(field.Path)
 		}
 		fields = append(append(fields, field), members...)

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
@@ -10,6 +11,13 @@ import (
 type origin struct {
 	file string
 	line int
+}
+
+func (o origin) String() string {
+	if o.line == 0 {
+		return o.file
+	}
+	return o.file + ":" + strconv.Itoa(o.line)
 }
 
 // origins are keyed by originKey. The empty key stands for the whole profile.

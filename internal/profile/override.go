@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -82,6 +83,9 @@ func fieldOfVariable(name string) (path, near string) {
 
 // apply puts one override into viper's top layer, and gives the path of a list item that it had to add.
 func (d *Document) apply(source, path, value string) (added string, err error) {
+	if model.Within(path, extendsKey) {
+		return "", errors.New("bases are read with the file, so extends can be set only there")
+	}
 	p := d.Profile
 	s := setter{text: value}
 	if err := s.set(&p, path); err != nil {
@@ -98,8 +102,8 @@ func (d *Document) apply(source, path, value string) (added string, err error) {
 	})
 
 	section, _, _ := strings.Cut(strings.ToLower(key), ".")
-	d.layers.Set(section, sections(&p)[section].Interface())
-	d.Profile, err = unmarshal(d.layers)
+	d.settings.Set(section, sections(&p)[section].Interface())
+	d.Profile, err = unmarshal(d.settings)
 	return s.added, err
 }
 

@@ -18,6 +18,8 @@ type Schema struct {
 	PatternProperties    map[string]*Schema `json:"patternProperties,omitempty"`
 	AdditionalProperties any                `json:"additionalProperties,omitempty"`
 	Items                *Schema            `json:"items,omitempty"`
+	If                   *Schema            `json:"if,omitempty"`
+	Else                 *Schema            `json:"else,omitempty"`
 	MaxItems             int                `json:"maxItems,omitempty"`
 }
 
@@ -27,10 +29,15 @@ func JSONSchema() *Schema {
 	schema := schemaOf(profileType)
 	schema.Dialect, schema.Title = "http://json-schema.org/draft-07/schema#", "kubewiz profile"
 	schema.Type = []string{"object"}
-	schema.Required = []string{"name", "kubernetesVersion", "networking"}
+	// A profile that extends another may leave anything to it.
+	schema.If = &Schema{Required: []string{extendsKey}}
+	schema.Else = &Schema{
+		Required:   []string{"name", "kubernetesVersion", "networking"},
+		Properties: map[string]*Schema{"networking": {Type: []string{"object"}, Required: []string{"plugin"}}},
+	}
+	pools := schema.Properties[poolsKey]
+	pools.Items.Properties[patchKey] = &Schema{Description: "Takes out a pool of a base.", Enum: []string{deletePatch}}
 	schema.Properties["apiVersion"].Enum = []string{defaults.APIVersion}
-	schema.Properties["networking"].Type = []string{"object"}
-	schema.Properties["networking"].Required = []string{"plugin"}
 	schema.Properties[schemaKey] = &Schema{Description: "Where editors find this schema."}
 	schema.PatternProperties = map[string]*Schema{"^" + anchorsPrefix: {Description: "A place to define anchors."}}
 	return schema

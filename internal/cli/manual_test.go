@@ -209,5 +209,6 @@ func limitReference() string {
 		tableRow("Values that aliases expand to", strconv.Itoa(yamlfile.MaxEntries)) +
 		tableRow("Length of a key, and of the name of a pool, subnet or group", fmt.Sprint(yamlfile.MaxKeyBytes, " bytes")) +
 		tableRow("Levels of nesting", strconv.Itoa(yamlfile.MaxDepth)) +
-		tableRow("Pools in a profile; likewise subnets and control-plane groups", strconv.Itoa(profile.MaxPools))
+		tableRow("Pools in a profile; likewise subnets and control-plane groups", strconv.Itoa(profile.MaxPools)) +
+		tableRow("Files that a profile extends, in a chain and in all", fmt.Sprint(profile.MaxDepth, " and ", profile.MaxBases))
 }

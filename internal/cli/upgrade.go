@@ -106,19 +106,11 @@ func runUpgrade(s streams, args []string, options upgradeOptions) error {
 
 // subjectsOf also returns the diagnostics about the files that belong to no subject.
 func subjectsOf(set importer.Set) ([]upgrade.Subject, []defaults.Diagnostic) {
-	var subjects []upgrade.Subject
-	for _, in := range set.Profiles {
-		subject, err := upgrade.Profile(in, format.Repairers())
-		if fault, ok := errors.AsType[*yamlfile.Error](err); ok {
-			set.Diagnostics = append(set.Diagnostics, fault.Diagnostic)
-		} else {
-			subjects = append(subjects, subject)
-		}
-	}
+	subjects, unread := upgrade.Profiles(set.Profiles, format.Repairers())
 	for _, cluster := range set.Clusters {
 		subjects = append(subjects, cluster)
 	}
-	return subjects, set.Diagnostics
+	return subjects, append(set.Diagnostics, unread...)
 }
 
 // rewrite saves the edited files and returns their difference. It writes none until all are rendered.

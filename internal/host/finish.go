@@ -47,7 +47,10 @@ func (h *Host) keepUnfinished(stdout, stderr io.Writer, state *wizard.Wizard) er
 	path, noFolder := settingsPath(unfinishedFolder, fileNameOf(state.Plan().Name))
 	content, err := h.document.EncodeAt(path, state.Answers())
 	if err != nil {
-		content, err = profile.Encode(state.Answers()) // The opened file's layout may be what is in the way.
+		// The opened file's layout, or its bases, may be what is in the way.
+		whole := state.Answers()
+		whole.Extends = nil
+		content, err = profile.Encode(whole)
 	}
 	if err != nil {
 		return fmt.Errorf("the answers could not be kept: %w", err)

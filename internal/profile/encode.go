@@ -15,7 +15,7 @@ import (
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
-// Encode writes a new profile: what was chosen, in the order of the manual. It is whole, and extends nothing.
+// Encode writes a new profile: what was chosen, in the order of the manual.
 func Encode(p defaults.Profile) ([]byte, error) {
 	return new(Document).Encode(p)
 }
@@ -52,7 +52,7 @@ func fixedField(p *defaults.Profile, path string) reflect.Value {
 // write returns only text that reads back as the profile.
 func (d *Document) write(p defaults.Profile) ([]byte, error) {
 	if d.root == nil {
-		p.APIVersion, p.Extends = defaults.APIVersion, nil
+		p.APIVersion = defaults.APIVersion
 		return yamlfile.Encode(profileNode(p))
 	}
 	before, after := profileNode(d.saved), profileNode(p)

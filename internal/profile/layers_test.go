@@ -37,6 +37,7 @@ func layOut(t *testing.T, files ...string) *Document {
 
 func textOf(t *testing.T, p model.Profile) string {
 	t.Helper()
+	p.Extends = nil
 	text, err := Encode(p)
 	testkit.Must(t, err)
 	return string(text)

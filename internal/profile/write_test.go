@@ -185,7 +185,7 @@ func TestRandomProfilesSurviveSavingAndEditing(t *testing.T) {
 	for range 200 {
 		var p defaults.Profile
 		fillRandomly(random, reflect.ValueOf(&p).Elem())
-		p.APIVersion = defaults.APIVersion
+		p.APIVersion, p.Extends = defaults.APIVersion, nil
 		document = mustParse(t, checkRoundTrip(t, document, p))
 	}
 }

@@ -1,35 +1,74 @@
 package upgrade
 
 import (
+	"cmp"
+	"errors"
+	"slices"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
 // savedProfile is a profile's file as the subject of an upgrade.
 type savedProfile struct {
 	file      *document.File
 	repairers []*Repairer
+	// overlay is set for a base that is no cluster by itself: a profile that extends it.
+	overlay *profile.Document
 }
 
-// Profile makes a subject of a profile's file. Any error is a *yamlfile.Error.
-func Profile(in importer.Input, repairers []*Repairer) (Subject, error) {
-	file, err := document.Parse(in.Path, in.Data)
-	return savedProfile{file, repairers}, err
+// codeInheritedVersion: A profile has its Kubernetes version from a base, which an upgrade rewrites only if it is named too.
+const codeInheritedVersion model.Code = "inherited-version"
+
+// Profiles makes a subject of each profile's file. The diagnostics are about those that cannot be read.
+func Profiles(inputs []importer.Input, repairers []*Repairer) (subjects []Subject, unread []model.Diagnostic) {
+	var reader profile.Reader
+	documents := importer.Map(inputs, func(in *importer.Input) *profile.Document { return reader.Parse(in.Path, in.Data) })
+	parts := profile.Parts(documents)
+	for i, in := range inputs {
+		file, err := document.Parse(in.Path, in.Data)
+		if fault, ok := errors.AsType[*yamlfile.Error](err); ok {
+			unread = append(unread, fault.Diagnostic)
+			continue
+		}
+		subjects = append(subjects, savedProfile{file, repairers, parts[documents[i]]})
+	}
+	return subjects, unread
+}
+
+// resolve judges a base that is no cluster as a part of its overlay's, and only by its own settings.
+func (p savedProfile) resolve(saved *profile.Document, version string) model.Plan {
+	own, stated := &saved.Profile, saved.Profile.KubernetesVersion
+	if p.overlay != nil {
+		whole := p.overlay.Profile
+		own.Name, own.Networking.Plugin = cmp.Or(own.Name, whole.Name), cmp.Or(own.Networking.Plugin, whole.Networking.Plugin)
+		own.Target, own.KubernetesVersion = cmp.Or(own.Target, whole.Target), cmp.Or(own.KubernetesVersion, whole.KubernetesVersion)
+	}
+	own.KubernetesVersion = cmp.Or(version, own.KubernetesVersion)
+	plan := saved.Resolve()
+	if p.overlay != nil {
+		plan.Diagnostics = slices.DeleteFunc(plan.Diagnostics, func(d model.Diagnostic) bool { return model.PartOf(d.Field) == "" })
+	}
+	if base := saved.Inherited(model.FieldVersion); base != "" && own.KubernetesVersion != stated {
+		plan.Diagnostics = append(plan.Diagnostics, model.Diagnostic{
+			Severity: model.Warning, Code: codeInheritedVersion, File: saved.File, Line: 1, Field: model.FieldVersion,
+			Message: "the version comes from " + base + ", which is rewritten only if it is named too", Fix: "name that file as well, or set kubernetesVersion here",
+		})
+	}
+	return plan
 }
 
 func (p savedProfile) Files() []*document.File { return []*document.File{p.file} }
 
 func (p savedProfile) Read(version string) *importer.Reading {
 	saved := profile.Parse(p.file.Path, p.file.Original())
-	if version != "" {
-		saved.Profile.KubernetesVersion = version
-	}
-	plan := saved.Resolve()
+	plan := p.resolve(saved, version)
 	r := &importer.Reading{Profile: saved.Profile, Plan: plan, Diagnostics: importer.Sorted(plan.Diagnostics)}
 	if !saved.Readable() {
 		return r

@@ -25,9 +25,11 @@ func subjectOf(t testing.TB, inputs []importer.Input) upgrade.Subject {
 	if len(set.Clusters) == 1 {
 		return set.Clusters[0]
 	}
-	subject, err := upgrade.Profile(set.Profiles[0], format.Repairers())
-	testkit.Must(t, err)
-	return subject
+	subjects, unread := upgrade.Profiles(set.Profiles, format.Repairers())
+	if len(unread) > 0 {
+		t.Fatal(unread)
+	}
+	return subjects[0]
 }
 
 // upgraded returns the route to a version, what was repaired, and the files after that.
@@ -163,7 +165,7 @@ func FuzzUpgrade(f *testing.F) {
 			return
 		}
 		if len(set.Profiles) == 1 {
-			if _, err := upgrade.Profile(inputs[0], format.Repairers()); err != nil {
+			if _, unread := upgrade.Profiles(inputs[:1], format.Repairers()); len(unread) > 0 {
 				return
 			}
 		}

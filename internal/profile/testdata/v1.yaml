@@ -1,6 +1,8 @@
 # Every field of kubewiz/v1, though no valid cluster. Each release must read this as it stands:
 # add a new field, but never change or remove a line.
 apiVersion: kubewiz/v1
+extends: []
+fleet: shop
 name: prod.example.com
 kubernetesVersion: 1.36.2
 target: kops

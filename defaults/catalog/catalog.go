@@ -1,5 +1,5 @@
-// Package catalog knows the flags, config fields, gates, controllers and admission plugins
-// of each Kubernetes minor.
+// Package catalog knows the flags, config fields, gates, controllers, plugins and APIs
+// of each Kubernetes minor, and of the etcd that comes with it.
 package catalog
 
 import (
@@ -24,6 +24,10 @@ type Component struct {
 
 	// members are the fields inside lists of objects.
 	members []Field
+	release string
+	apis    []string
+	// needs and schedulerPlugins stay rows, since few commands look at them.
+	needs, schedulerPlugins []row
 	// flagIndex and fieldIndex are made for the kubelet alone, whose names every pool looks up.
 	flagIndex  map[string]*Flag
 	fieldIndex map[string]*Field
@@ -114,7 +118,8 @@ func (c *Component) Flag(name string) *Flag {
 	return find(c.Flags, name, func(f *Flag) string { return f.Name })
 }
 
-// Field looks a config field up by its path. A member of a list of objects is spelt profiles[].schedulerName.
+// Field looks a config field up by its path. A member of a list of objects is spelt profiles[].schedulerName,
+// and a scheduler plugin's argument profiles[].pluginConfig[VolumeBinding].args.shape.
 func (c *Component) Field(path string) *Field {
 	if c == nil {
 		return nil
@@ -127,6 +132,21 @@ func (c *Component) Field(path string) *Field {
 		fields = c.members
 	}
 	return find(fields, path, func(f *Field) string { return f.Path })
+}
+
+// Siblings lists the paths of the members that stand in the same object as a path, which need not exist.
+func (c *Component) Siblings(path string) []string {
+	if c == nil {
+		return nil
+	}
+	parent := path[:strings.LastIndexByte(path, '.')+1]
+	var paths []string
+	for _, member := range c.members {
+		if rest, below := strings.CutPrefix(member.Path, parent); below && !strings.Contains(rest, ".") {
+			paths = append(paths, member.Path)
+		}
+	}
+	return paths
 }
 
 // Gate looks a feature gate up.
@@ -156,6 +176,43 @@ func (c *Component) Plugin(name string) *Plugin {
 		return nil
 	}
 	return find(c.Plugins, name, func(p *Plugin) string { return p.Name })
+}
+
+// Release is the program's own minor version: 1.34 for a Kubernetes component, and 3.6 for the etcd beside it.
+func (c *Component) Release() string {
+	if c == nil {
+		return ""
+	}
+	return c.release
+}
+
+// NeededGates lists the gates without which the component refuses a gate that is on,
+// or a field or flag that differs from its default. A flag that has a field goes by the field's path.
+func (c *Component) NeededGates(name string) []string {
+	if c == nil {
+		return nil
+	}
+	var gates []string
+	if gate := c.Gate(name); gate != nil {
+		gates = slices.Clip(gate.Needs)
+	}
+	for _, need := range c.needs {
+		if need.name == name {
+			gates = append(gates, need.get("gate"))
+		}
+	}
+	return gates
+}
+
+// ExtensionPoints lists the points at which a scheduler plugin works, and says whether it is enabled by default.
+func (c *Component) ExtensionPoints(plugin string) (points []string, on bool) {
+	if c == nil {
+		return nil, false
+	}
+	if r := find(c.schedulerPlugins, plugin, func(r *row) string { return r.name }); r != nil {
+		return r.list("points"), r.has("on")
+	}
+	return nil, false
 }
 
 // Default is the program's own value for a flag or field. With a config file, a flag takes its field's.
@@ -199,6 +256,12 @@ func (c *Component) Names(kind Kind) []string {
 		for _, plugin := range c.Plugins {
 			names = append(names, plugin.Name)
 		}
+	case APIKind:
+		names = slices.Clone(c.apis)
+	case SchedulerPluginKind:
+		for _, plugin := range c.schedulerPlugins {
+			names = append(names, plugin.name)
+		}
 	}
 	return names
 }
@@ -221,4 +284,8 @@ const (
 	GateKind       Kind = "gate"
 	ControllerKind Kind = "controller"
 	PluginKind     Kind = "plugin"
+	// APIKind is a group and version that runtime-config takes, as in batch/v1.
+	APIKind Kind = "group-version"
+	// SchedulerPluginKind is a plugin of the stock scheduler.
+	SchedulerPluginKind Kind = "scheduler-plugin"
 )

@@ -23,7 +23,7 @@ func TestPatchesNeverChange(t *testing.T) {
 }
 
 func TestFor(t *testing.T) {
-	if For("kubelet", Oldest-1) != nil || For("etcd", Newest()) != nil {
+	if For("kubelet", Oldest-1) != nil || For("coredns", Newest()) != nil {
 		t.Error("a component outside the catalog is described")
 	}
 	if For("kubelet", Newest()+5) != For("kubelet", Newest()) {
@@ -82,7 +82,7 @@ func TestHistory(t *testing.T) {
 // Lookups search by halves, and the engine relies on flags and fields naming each other.
 func TestEveryDescriptionIsWhole(t *testing.T) {
 	for minor := Oldest; minor <= Newest(); minor++ {
-		for _, name := range components {
+		for _, name := range kubernetes {
 			c := For(name, minor)
 			where := fmt.Sprintf("%s 1.%d", name, minor)
 			if len(c.Flags) < 40 || len(c.Gates) < 80 || (len(c.Fields) > 0) != (len(c.ConfigAPIVersions) > 0) {
@@ -109,7 +109,10 @@ func ascending[T any](list []T, nameOf func(T) string) bool {
 // BenchmarkOneVersion is what the catalog costs a command.
 func BenchmarkOneVersion(b *testing.B) {
 	for b.Loop() {
-		load(Newest())
+		clear(described.gates)
+		for _, name := range kubernetes {
+			load(name, Newest())
+		}
 	}
 }
 
@@ -119,5 +122,58 @@ func TestNearest(t *testing.T) {
 		if got := Nearest(word, names); got != want {
 			t.Errorf("%q: got %q, want %q", word, got, want)
 		}
+	}
+}
+
+func TestEtcdFollowsKubeadm(t *testing.T) {
+	for minor, want := range map[int]string{21: "3.4", 22: "3.5", 33: "3.5", 34: "3.6", 36: "3.6", 37: "3.7"} {
+		if got := For("etcd", minor).Release(); got != want {
+			t.Errorf("1.%d brings etcd %s, want %s", minor, got, want)
+		}
+	}
+	if span, _ := History("etcd", FlagKind, "enable-v2"); span != (Span{Oldest, 34}) {
+		t.Errorf("enable-v2 has the span %v", span)
+	}
+	if _, found := History("etcd", GateKind, "APIListChunking"); found || For("etcd", 34).Gate("InitialCorruptCheck") == nil {
+		t.Error("etcd has the gates of Kubernetes, or lacks its own")
+	}
+	if advice := Advice("etcd", FlagKind, "experimental-corrupt-check-time"); !strings.Contains(advice, "to corrupt-check-time") {
+		t.Errorf("the advice is %q", advice)
+	}
+}
+
+func TestBelowTheNames(t *testing.T) {
+	if span, _ := History("kube-apiserver", APIKind, "resource.k8s.io/v1alpha2"); span != (Span{OldestInDepth, 31}) {
+		t.Errorf("resource.k8s.io/v1alpha2 has the span %v", span)
+	}
+	for minor := OldestInDepth; minor <= Newest(); minor++ {
+		scheduler := For("kube-scheduler", minor)
+		for _, plugin := range scheduler.Names(SchedulerPluginKind) {
+			if points, _ := scheduler.ExtensionPoints(plugin); len(points) == 0 {
+				t.Errorf("1.%d: %s works nowhere", minor, plugin)
+			}
+		}
+		if points, on := scheduler.ExtensionPoints("DefaultBinder"); !on || !slices.Equal(points, []string{"bind"}) {
+			t.Errorf("1.%d: DefaultBinder works at %v", minor, points)
+		}
+		if scheduler.Field("profiles[].pluginConfig[NodeResourcesFit].args.scoringStrategy.type") == nil || !slices.Contains(For("kube-apiserver", minor).Names(APIKind), "batch/v1") {
+			t.Errorf("1.%d lacks arguments or APIs", minor)
+		}
+	}
+	if got := For("kubelet", 34).NeededGates("serverTLSBootstrap"); !slices.Equal(got, []string{"RotateKubeletServerCertificate"}) {
+		t.Errorf("serverTLSBootstrap needs %v", got)
+	}
+	if server, kubelet := For("kube-apiserver", 31), For("kubelet", 31); server.NeededGates("AuthorizeNodeWithSelectors") == nil || kubelet.NeededGates("AuthorizeNodeWithSelectors") != nil {
+		t.Error("in 1.31 only the API server holds these gates against each other")
+	}
+}
+
+func TestEmulationChangesOnlyItsOwnGates(t *testing.T) {
+	own := For("kube-apiserver", 32)
+	if as := own.Emulating(31); as.Gate("MutatingAdmissionPolicy") != nil || as.Gate("AuthorizeWithSelectors").Default {
+		t.Error("1.32 keeps its gates while it behaves as 1.31")
+	}
+	if own.Gate("MutatingAdmissionPolicy") == nil || !own.Gate("AuthorizeWithSelectors").Default || own.Emulating(32) != own {
+		t.Error("1.32's own gates have changed")
 	}
 }

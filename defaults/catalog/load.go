@@ -3,70 +3,131 @@ package catalog
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
 
-// apiKind is the row whose name lists a component's config API versions.
-const apiKind Kind = "api"
+// The kinds of row that are not names to look up.
+const (
+	// configAPIKind lists a component's config API versions.
+	configAPIKind Kind = "api"
+	// needKind is a flag, field or gate that the component refuses while another gate is off.
+	needKind Kind = "need"
+	// releaseKind is the version of the etcd that was asked.
+	releaseKind Kind = "release"
+)
 
-var components = []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "kube-proxy"}
+const etcd = "etcd"
 
+// kubernetes lists the components that share the table of gates.
+var kubernetes = []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "kube-proxy"}
+
+var components = append(slices.Clone(kubernetes), etcd)
+
+// description names a Component. emulated is its own minor, unless it behaves as an earlier one.
+type description struct {
+	component       string
+	minor, emulated int
+}
+
+// described holds what has been asked for, so that a command reads only the tables that it uses.
 var described = struct {
 	sync.Mutex
-	minors map[int][]Component
-}{minors: map[int][]Component{}}
+	components map[description]*Component
+	gates      map[int]*sharedGates
+}{components: map[description]*Component{}, gates: map[int]*sharedGates{}}
 
 // For describes a component of a minor. A minor past the newest gets the newest's description.
+// For etcd it describes the one that kubeadm brings with that minor of Kubernetes.
 // It returns nil below Oldest, and for a component that the catalog lacks.
 func For(component string, minor int) *Component {
-	i := slices.Index(components, component)
-	if minor < Oldest || i < 0 {
+	if minor < Oldest || !slices.Contains(components, component) {
 		return nil
 	}
 	minor = min(minor, Newest())
-	described.Lock()
-	defer described.Unlock()
-	if described.minors[minor] == nil {
-		described.minors[minor] = load(minor)
-	}
-	return &described.minors[minor][i]
+	return describe(description{component, minor, minor}, func() *Component { return load(component, minor) })
 }
 
-// load describes all components of a minor at once, since they share the long table of gates.
-func load(minor int) []Component {
-	var gates Component
-	lacking := map[string][]string{}
+func describe(d description, load func() *Component) *Component {
+	described.Lock()
+	defer described.Unlock()
+	if described.components[d] == nil {
+		described.components[d] = load()
+	}
+	return described.components[d]
+}
+
+// sharedGates are a minor's gates, and the few that some component lacks.
+type sharedGates struct {
+	all     []Gate
+	lacking map[string][]string
+}
+
+func loadGates(minor int) *sharedGates {
+	gates := &sharedGates{lacking: map[string][]string{}}
 	for r := range rows("gates") {
 		if r.covers(minor) {
-			gates.add(r)
+			gates.all = append(gates.all, r.gate())
 			for _, component := range r.list("lacking") {
-				lacking[component] = append(lacking[component], r.name)
+				gates.lacking[component] = append(gates.lacking[component], r.name)
 			}
 		}
 	}
-	all := make([]Component, len(components))
-	for i, name := range components {
-		c := &all[i]
-		*c = Component{Name: name, Minor: minor, Gates: gates.Gates}
-		if unknown := lacking[name]; unknown != nil {
+	return gates
+}
+
+func (r row) gate() Gate {
+	return Gate{Name: r.name, Stage: r.get("stage"), Default: r.has("on"), Locked: r.has("locked"), Needs: r.list("needs")}
+}
+
+// load runs under the lock of described.
+func load(name string, minor int) *Component {
+	c := &Component{Name: name, Minor: minor, release: "1." + strconv.Itoa(minor)}
+	if name != etcd {
+		if described.gates[minor] == nil {
+			described.gates[minor] = loadGates(minor)
+		}
+		c.Gates = described.gates[minor].all
+		if unknown := described.gates[minor].lacking[name]; unknown != nil {
 			c.Gates = slices.DeleteFunc(slices.Clone(c.Gates), func(g Gate) bool { return slices.Contains(unknown, g.Name) })
 		}
-		for r := range rows(name) {
-			if r.covers(minor) {
-				c.add(r)
-			}
-		}
-		if name == "kubelet" {
-			c.index()
-		}
-		for _, flag := range c.Flags {
-			if field := c.Field(flag.Field); field != nil {
-				field.Flag = flag.Name
-			}
+	}
+	for r := range rows(name) {
+		if r.covers(minor) {
+			c.add(r)
 		}
 	}
-	return all
+	if name == "kubelet" {
+		c.index()
+	}
+	for _, flag := range c.Flags {
+		if field := c.Field(flag.Field); field != nil {
+			field.Flag = flag.Name
+		}
+	}
+	return c
+}
+
+// Emulating describes the component while emulated-version has it behave as an earlier minor. Only its gates differ.
+func (c *Component) Emulating(minor int) *Component {
+	if c == nil || minor >= c.Minor {
+		return c
+	}
+	return describe(description{c.Name, c.Minor, minor}, func() *Component {
+		as := *c
+		as.Gates = slices.Clone(c.Gates)
+		for r := range rows("emulation") {
+			switch gate := as.Gate(r.name); {
+			case gate == nil || !r.covers(c.Minor) || r.get("as") != strconv.Itoa(minor):
+			case r.has("absent"):
+				as.Gates = slices.DeleteFunc(as.Gates, func(g Gate) bool { return g.Name == r.name })
+			default:
+				gate.Stage, gate.Default, gate.Locked = r.get("stage"), r.has("on"), r.has("locked")
+			}
+		}
+		return &as
+	})
 }
 
 func (c *Component) index() {
@@ -83,7 +144,7 @@ func (c *Component) index() {
 
 func (c *Component) add(r row) {
 	switch r.kind {
-	case apiKind:
+	case configAPIKind:
 		c.ConfigAPIVersions = strings.Split(r.name, ",")
 	case FlagKind:
 		c.Flags = append(c.Flags, Flag{
@@ -101,9 +162,15 @@ func (c *Component) add(r row) {
 			c.Fields = append(c.Fields, field)
 		}
 	case GateKind:
-		c.Gates = append(c.Gates, Gate{
-			Name: r.name, Stage: r.get("stage"), Default: r.has("on"), Locked: r.has("locked"), Needs: r.list("needs"),
-		})
+		c.Gates = append(c.Gates, r.gate())
+	case needKind:
+		c.needs = append(c.needs, r)
+	case APIKind:
+		c.apis = append(c.apis, r.name)
+	case SchedulerPluginKind:
+		c.schedulerPlugins = append(c.schedulerPlugins, r)
+	case releaseKind:
+		c.release = r.name[:strings.LastIndexByte(r.name, '.')]
 	case ControllerKind:
 		c.Controllers = append(c.Controllers, Controller{
 			Name: r.name, Aliases: r.list("aliases"), Off: r.has("off"), Unsure: r.has("unsure"),
@@ -114,7 +181,7 @@ func (c *Component) add(r row) {
 }
 
 // Span is the run of minors in which a name exists. Removed is the first minor without it, or 0.
-// Added is Oldest for a name that is older than the catalog.
+// Added is Oldest for a name that is older than the catalog, and OldestInDepth for an API or a scheduler plugin that is older than that.
 type Span struct{ Added, Removed int }
 
 type entry struct {
@@ -127,9 +194,25 @@ var histories = struct {
 	spans map[string]map[entry]Span
 }{spans: map[string]map[entry]Span{}}
 
-// History says when a component had a name; false if it never did.
+// kubeadmGates are those of kubeadm itself, from its source.
+var kubeadmGates = map[string]Span{
+	"IPv6DualStack":                    {Added: 16, Removed: 24},
+	"PublicKeysECDSA":                  {Added: 18, Removed: 37},
+	"RootlessControlPlane":             {Added: 22},
+	"UnversionedKubeletConfigMap":      {Added: 23, Removed: 26},
+	"EtcdLearnerMode":                  {Added: 27, Removed: 33},
+	"UpgradeAddonsBeforeControlPlane":  {Added: 28, Removed: 31},
+	"WaitForAllControlPlaneComponents": {Added: 30, Removed: 35},
+	"ControlPlaneKubeletLocalMode":     {Added: 31, Removed: 36},
+	"NodeLocalCRISocket":               {Added: 32, Removed: 37},
+}
+
+// History says when a component had a name; false if it never did. It also knows the gates of kubeadm.
 // A name that went and came back is given from its first minor to its last.
 func History(component string, kind Kind, name string) (Span, bool) {
+	if span, found := kubeadmGates[name]; found && component == "kubeadm" && kind == GateKind {
+		return span, true
+	}
 	if !slices.Contains(components, component) {
 		return Span{}, false
 	}
@@ -156,7 +239,11 @@ func loadHistory(component string) map[entry]Span {
 		}
 		spans[e] = span
 	}
-	for _, table := range []string{component, "gates"} {
+	tables := []string{component}
+	if component != etcd {
+		tables = append(tables, "gates")
+	}
+	for _, table := range tables {
 		for r := range rows(table) {
 			if slices.Contains(r.list("lacking"), component) {
 				continue

@@ -2,11 +2,15 @@ package catalog
 
 import (
 	"strconv"
+	"strings"
 	"sync"
 )
 
 // Oldest is the first minor that the catalog describes.
 const Oldest = 17
+
+// OldestInDepth is the first minor with lists of APIs, of scheduler plugins and their arguments, and of what needs which gate.
+const OldestInDepth = 29
 
 type release struct {
 	patch, described int
@@ -44,4 +48,21 @@ func Patch(minor int) int { return releaseOf(minor).patch }
 func Basis(minor int) (patch int, ran bool) {
 	r := releaseOf(minor)
 	return r.described, r.ran
+}
+
+// MinorWithEtcd finds the Kubernetes minor, nearest to the given one, that brings the same minor of etcd as a version such as v3.5.21-0.
+// It reports false if none does.
+func MinorWithEtcd(version string, near int) (int, bool) {
+	parts := strings.SplitN(strings.TrimPrefix(version, "v"), ".", 3)
+	if len(parts) < 2 {
+		return 0, false
+	}
+	for r := range rows(etcd) {
+		if r.kind == releaseKind && strings.HasPrefix(r.name, parts[0]+"."+parts[1]+".") {
+			for first, last := range r.runs {
+				return min(max(near, first), last), true
+			}
+		}
+	}
+	return 0, false
 }

@@ -17,6 +17,10 @@ var (
 // Summary says in one line what a flag is for, or is empty.
 func Summary(component, flag string) string {
 	table := summaries()
+	if component == etcd {
+		// An experimental flag does what its successor does.
+		return cmp.Or(table[etcd+"/"+flag], table[etcd+"/"+strings.TrimPrefix(flag, "experimental-")])
+	}
 	return cmp.Or(table[component+"/"+flag], table[flag])
 }
 
@@ -58,6 +62,9 @@ func removalOf(component string, kind Kind, name string) removal {
 	table := removals()
 	if written := cmp.Or(table[removalKey{kind, component + "/" + name}], table[removalKey{kind, name}]); written.fate != "" {
 		return written
+	}
+	if successor, was := strings.CutPrefix(name, "experimental-"); was && component == etcd && For(etcd, Newest()).Flag(successor) != nil {
+		return removal{Replaced, "Give the same value to " + successor + ", which etcd has from 3.6."}
 	}
 	if span, _ := History(component, kind, name); kind == GateKind && span.Removed != 0 {
 		if last := For(component, span.Removed-1).Gate(name); last != nil && last.Stage == "ga" && last.Default {

@@ -174,8 +174,8 @@ func (s *source) describeNamed(fields map[string]*field, at string, f *field, pk
 		f.shape, f.width = leaf.shape, leaf.width
 		return
 	}
-	// Types of the general API modules are left free.
-	if strings.HasPrefix(pkg, "kube") || strings.HasPrefix(pkg, "component-base/") {
+	// Types of apimachinery, such as the arguments of an unknown plugin, are left free.
+	if strings.HasPrefix(pkg, "kube") || strings.HasPrefix(pkg, "component-base/") || pkg == "api/core/v1" && s.Minor >= catalog.OldestInDepth {
 		if spec, sc := s.declaration(pkg, name); spec != nil {
 			s.describeType(fields, at, f, sc, spec.Type)
 		}

@@ -37,7 +37,10 @@ var gatePackages = []string{
 }
 
 // gates reads the source, since --help leaves out the GA and deprecated gates and says nothing of locks.
-func (s *source) gates() map[string]*gate {
+func (s *source) gates() map[string]*gate { return s.gatesAs(s.Minor) }
+
+// gatesAs gives the gates as they are while the release behaves as that minor.
+func (s *source) gatesAs(minor int) map[string]*gate {
 	names := s.constants(gatePackages)
 	gates := map[string]*gate{"AllAlpha": {stage: "alpha"}, "AllBeta": {stage: "beta"}}
 	needs := map[string][]string{}
@@ -52,7 +55,7 @@ func (s *source) gates() map[string]*gate {
 			if needed := names[identifier(element)]; needed != "" && !slices.Contains(needs[name], needed) {
 				needs[name] = append(needs[name], needed)
 			}
-			if spec["PreRelease"] != nil && minorOf(spec["Version"]) <= s.Minor && minorOf(spec["MinCompatibilityVersion"]) < s.Minor {
+			if spec["PreRelease"] != nil && minorOf(spec["Version"]) <= minor && minorOf(spec["MinCompatibilityVersion"]) < minor {
 				gates[name] = &gate{
 					stage:  strings.ToLower(identifier(spec["PreRelease"])),
 					on:     identifier(spec["Default"]) == "true",

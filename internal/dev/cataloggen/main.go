@@ -34,6 +34,7 @@ func run(ctx context.Context, dir, versions string) error {
 	if err != nil {
 		return err
 	}
+	etcds := describedEtcd{}
 	for _, release := range releases {
 		log.Print(release)
 		if release.Minor > catalog.Newest() {
@@ -44,7 +45,11 @@ func run(ctx context.Context, dir, versions string) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", release, err)
 		}
-		all.replace(release.Minor, facts)
+		etcd, err := etcds.of(ctx, release)
+		if err != nil {
+			return fmt.Errorf("etcd %s: %w", release.EtcdVersion(), err)
+		}
+		all.replace(release.Minor, append(facts, etcd...))
 		if err := all.write(dir); err != nil {
 			return err
 		}

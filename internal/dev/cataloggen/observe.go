@@ -24,12 +24,14 @@ func observe(ctx context.Context, src *source, gates map[string]*gate, configs m
 	}
 	defer box.Close()
 	var facts []fact
+	allFlags := map[string]map[string]*flag{}
 	for _, component := range programs.Components() {
 		help, err := box.Run(ctx, src.Path(component), "--help")
 		if err != nil {
 			return nil, err
 		}
 		flags := parseHelp(help)
+		allFlags[component] = flags
 		if err := addDefaults(ctx, box, src.Path(component), flags); err != nil {
 			return nil, err
 		}
@@ -52,6 +54,9 @@ func observe(ctx context.Context, src *source, gates map[string]*gate, configs m
 		case programs.ControllerManager:
 			facts = append(facts, controllers(flags["controllers"].usage, src.controllerAliases())...)
 		}
+	}
+	if src.Minor >= catalog.OldestInDepth {
+		facts = append(facts, probe(ctx, src, gates, configs, allFlags)...)
 	}
 	return facts, schedulerDefaults(ctx, src.Release, configs[programs.Scheduler])
 }

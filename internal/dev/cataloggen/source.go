@@ -77,6 +77,19 @@ func (s *source) locate(path string) string {
 	return found
 }
 
+// folders lists the folders in one.
+func (s *source) folders(path string) []string {
+	entries, err := os.ReadDir(s.locate(path))
+	s.fail(err)
+	var names []string
+	for _, entry := range entries {
+		if entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
 // text joins the named files, and the Go files in and below the named folders, less tests.
 func (s *source) text(paths ...string) string {
 	var all strings.Builder

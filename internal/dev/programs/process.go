@@ -79,7 +79,7 @@ const etcdURL = "http://127.0.0.1:2379"
 
 // StartEtcd starts an empty etcd without TLS, and waits until it serves. Later arguments override its own.
 func (s *Sandbox) StartEtcd(ctx context.Context, args ...string) (*Process, error) {
-	p, err := s.Start(etcdPath(), append([]string{
+	p, err := s.Start(etcdPath(packagedEtcd), append([]string{
 		"--data-dir=" + s.Path("etcd-data"), "--listen-client-urls=" + etcdURL, "--advertise-client-urls=" + etcdURL,
 		"--listen-peer-urls=http://127.0.0.1:2380", "--heartbeat-interval=10", "--election-timeout=50",
 	}, args...)...)

@@ -2,6 +2,8 @@ package programs
 
 import (
 	"fmt"
+	"net/netip"
+	"regexp"
 	"strings"
 )
 
@@ -17,6 +19,9 @@ type recipe struct {
 	given    map[string]string
 	complete bool
 }
+
+// NodeAddress stands for a control-plane node's own address.
+const NodeAddress = "192.0.2.1"
 
 // never is the goal of the programs that write their configuration and end.
 const never = `[^\s\S]`
@@ -50,6 +55,8 @@ func (r Release) commandLine(box *Sandbox, trial Trial) (*recipe, error) {
 		c.kubelet()
 	case Proxy:
 		c.force("write-config-to", box.Path(writtenFile))
+	case Etcd:
+		return c, c.etcd()
 	default:
 		return nil, fmt.Errorf("%q is not a component", trial.Component)
 	}
@@ -84,10 +91,12 @@ func (c *recipe) serve() {
 	c.force("cert-dir", c.box.Dir)
 }
 
+var peerProxyOn = regexp.MustCompile(`(UnknownVersionInteroperabilityProxy|AllAlpha)=true`)
+
 func (c *recipe) apiServer() {
 	c.serve()
 	c.force("bind-address", "127.0.0.1")
-	address := "192.0.2.1" // published, never dialled
+	address := NodeAddress // published, never dialled
 	if first, _, _ := strings.Cut(c.given["service-cluster-ip-range"], ","); strings.Contains(first, ":") {
 		address = "2001:db8::1"
 	}
@@ -99,7 +108,7 @@ func (c *recipe) apiServer() {
 		c.require("service-account-signing-key-file", c.box.Path(stubKey))
 	}
 	// These open their store before they load admission plugins.
-	if c.needsEtcd = c.minor < 20 || c.minor >= 35; c.needsEtcd {
+	if c.needsEtcd = c.minor < 20 || c.minor >= 35 || peerProxyOn.MatchString(c.given["feature-gates"]); c.needsEtcd {
 		c.args = append(c.args, "--etcd-cafile=", "--etcd-certfile=", "--etcd-keyfile=")
 	}
 	c.goal = `Loaded \d+ validating admission|Using reconciler|Serving securely on`
@@ -122,6 +131,13 @@ func (c *recipe) scheduler() {
 	c.force("authentication-skip-lookup", "true")
 	c.require("master", closedPort)
 	c.force("write-config-to", c.box.Path(writtenFile))
+}
+
+// etcd opens its store and its ports, and need not win an election. It may listen on NodeAddress.
+func (c *recipe) etcd() error {
+	c.force("data-dir", c.box.Path("etcd-data"))
+	c.goal = `now serving peer/client/metrics|ready to serve client requests`
+	return c.box.AddAddress(netip.MustParseAddr(NodeAddress).As4())
 }
 
 // kubelet always fails for want of a node. What counts is that it fails at the missing file named here.

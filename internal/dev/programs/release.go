@@ -45,11 +45,8 @@ func Releases() []Release {
 	return releases
 }
 
-const (
-	// firstBuilt is the first minor that conda-forge lacks, and that is built from source.
-	firstBuilt  = 35
-	etcdVersion = "3.4.16"
-)
+// firstBuilt is the first minor that conda-forge lacks, and that is built from source.
+const firstBuilt = 35
 
 // Chosen returns the releases that K8S_MINORS names, as in "1.34,1.37", or all if it is empty.
 func Chosen() ([]Release, error) {
@@ -75,17 +72,18 @@ func (r Release) Name() string { return "1." + strconv.Itoa(r.Minor) }
 // String gives the whole version, as in 1.34.3.
 func (r Release) String() string { return r.Name() + "." + strconv.Itoa(r.Patch) }
 
-// Path is where a program of the release lies after Install.
+// Path is where a program of the release lies after Install, or for etcd after InstallEtcd.
 func (r Release) Path(program string) string {
+	if program == Etcd {
+		return etcdPath(r.EtcdVersion())
+	}
 	return filepath.Join(Root(), r.Name(), "bin", program)
 }
 
-// Install gets whatever the cache lacks of the release's programs and etcd.
+// Install gets whatever the cache lacks of the release's programs, and of the etcd that StartEtcd runs.
 func (r Release) Install(ctx context.Context) error {
-	if !exists(etcdPath()) {
-		if err := fromConda(ctx, "etcd", "etcd="+etcdVersion); err != nil {
-			return err
-		}
+	if err := installEtcd(ctx, packagedEtcd); err != nil {
+		return err
 	}
 	names := append(Components(), Kubeadm)
 	switch {
@@ -99,8 +97,6 @@ func (r Release) Install(ctx context.Context) error {
 
 // Root is the cache, which the unprivileged user must be able to read.
 func Root() string { return cmp.Or(os.Getenv("K8S_ROOT"), "/var/tmp/kubewiz-programs") }
-
-func etcdPath() string { return filepath.Join(Root(), "etcd", "bin", "etcd") }
 
 func exists(path string) bool {
 	_, err := os.Stat(path)

@@ -46,19 +46,11 @@ func (r Release) build(ctx context.Context, names []string) error {
 		return err
 	}
 	const stamp = "-X k8s.io/component-base/version."
-	args := []string{
-		"build", "-mod=mod", "-o", r.Path("") + "/",
-		"-gcflags=all=-l -dwarf=false", // without inlining or debug data the build is much shorter
-		fmt.Sprintf("-ldflags=-s -w %[1]sgitVersion=v%[2]s %[1]sgitMajor=1 %[1]sgitMinor=%[3]d", stamp, r, r.Minor),
-	}
+	var packages []string
 	for _, name := range names {
-		args = append(args, mainModule+"/cmd/"+name)
+		packages = append(packages, mainModule+"/cmd/"+name)
 	}
-	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir = dir
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
-	_, err := output(cmd)
-	return err
+	return goBuild(ctx, dir, r.Path("")+"/", fmt.Sprintf("%[1]sgitVersion=v%[2]s %[1]sgitMajor=1 %[1]sgitMinor=%[3]d", stamp, r, r.Minor), packages...)
 }
 
 // writeModule makes a module that requires Kubernetes, with each staging folder replaced by its release.

@@ -57,7 +57,7 @@ var standIns = []struct {
 	{regexp.MustCompile(`cafile$|certfile$|^kubelet(certificateauthority|clientcertificate)$`), stubCertificate},
 	{regexp.MustCompile(`keyfile$|^kubeletclientkey$`), stubKey},
 	{regexp.MustCompile(`^tokenauthfile$`), stubTokens},
-	{regexp.MustCompile(`^(auditlogpath|logfile|lockfile)$`), "scratch"},
+	{regexp.MustCompile(`^(auditlogpath|logfile|lockfile|waldir)$`), "scratch"},
 	{regexp.MustCompile(`^(logdir|dynamicconfigdir|(flex)?volumeplugindir)$`), "."},
 }
 

@@ -104,7 +104,7 @@ func (s *Sandbox) furnish(trial Trial) error {
 var (
 	// leniency is how a program says that it skipped part of its config file.
 	leniency = regexp.MustCompile(`(?m)^.*(lenient decoding|strict decoding error).*$`)
-	trouble  = regexp.MustCompile(`^(F\d{4} |panic|[Ee]rror)|command failed|invalid argument|unknown flag`)
+	trouble  = regexp.MustCompile(`^(F\d{4} |panic|[Ee]rror)|"level":"(fatal|panic)"|failed to verify flags|^invalid |^flag provided|command failed|invalid argument|unknown flag`)
 	chatter  = regexp.MustCompile(`^([IW]\d{4} |Flag --|\s|$)`)
 )
 

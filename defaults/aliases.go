@@ -115,6 +115,7 @@ const (
 	Kubelet                = model.Kubelet
 	Proxy                  = model.Proxy
 	CloudControllerManager = model.CloudControllerManager
+	EtcdComponent          = model.EtcdComponent
 	Error                  = model.Error
 	Warning                = model.Warning
 	Note                   = model.Note

@@ -101,6 +101,9 @@ func buildComponents(f *engine.Facts, checker *check.Checker, plan *Plan) {
 			add(model.Kubelet, &f.NodePools[i])
 		}
 	}
+	if f.RunsEtcd() && !slices.Contains(names, model.EtcdComponent) {
+		plan.UsualEtcd = &b.build(model.EtcdComponent, nil).Component
+	}
 }
 
 // stages build each component, in this order. What a stage sets has that stage's source.

@@ -29,6 +29,9 @@ func Explain(topic Topic) (string, error) {
 	if choices := topic.Component.Choices(); !slices.Contains(choices, string(topic.Component)) {
 		return "", fmt.Errorf("there is no component %q: choose one of %s", topic.Component, strings.Join(choices, ", "))
 	}
+	if topic.Plan != nil {
+		topic.Plan = topic.Plan.WithEtcd()
+	}
 	planned, err := topic.planned()
 	if err != nil {
 		return "", err
@@ -90,6 +93,12 @@ func (t Topic) plannedMinor(planned []*defaults.Component) int {
 		return t.Plan.Version.Minor
 	}
 	return catalog.Newest()
+}
+
+// version names etcd's own too. Every other version in an explanation is that of Kubernetes.
+func (t Topic) version() string {
+	etcd := catalog.For(string(t.Component), t.Minor).Release()
+	return fmt.Sprintf("Kubernetes 1.%d", t.Minor) + when(t.Component == defaults.EtcdComponent && etcd != "", " (etcd "+etcd+")")
 }
 
 func (t Topic) versionNote() string {

@@ -40,7 +40,7 @@ func (t Topic) explainComponent(planned []*defaults.Component) (string, error) {
 	}
 	sections := optionsBySection(c, cmp.Or(known, &catalog.Component{}), len(planned) > 0)
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s, Kubernetes 1.%d\n", title, t.Minor)
+	fmt.Fprintf(&text, "%s, %s\n", title, t.version())
 	for _, section := range slices.Sorted(maps.Keys(sections)) {
 		fmt.Fprintf(&text, "\n%s\n", section)
 		writeOptions(&text, append([]option{header}, sections[section]...))

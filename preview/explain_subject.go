@@ -118,7 +118,7 @@ func (s subject) title() string {
 
 func (s subject) describe(t Topic) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s %s, Kubernetes 1.%d\n", t.Component, Safe(s.title()), t.Minor)
+	fmt.Fprintf(&text, "%s %s, %s\n", t.Component, Safe(s.title()), t.version())
 	known := s.closest(t)
 	if known == nil {
 		text.WriteString("  Not in kubewiz's catalog, so its type and default are not known.\n")

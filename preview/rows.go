@@ -54,6 +54,9 @@ type Panel struct {
 // Panels lists the panels of a plan, with marks for what differs from an earlier one.
 // Rows and panels that only the earlier plan has are kept, as removed.
 func Panels(before, after *defaults.Plan) []Panel {
+	if before.Component(defaults.EtcdComponent, "") != nil || after.Component(defaults.EtcdComponent, "") != nil {
+		before, after = before.WithEtcd(), after.WithEtcd()
+	}
 	earlier := make(map[string]*defaults.Component, len(before.Components))
 	for i := range before.Components {
 		earlier[title(&before.Components[i])] = &before.Components[i]

@@ -76,7 +76,7 @@ func (m *Model) searchable() (entries []entry) {
 	if panel := m.current().panel; panel != nil && panel.Component != nil {
 		entries, seen[panel.Component.Name] = entriesOf(panel.Component), true
 	}
-	for _, c := range m.wizard.Plan().Components {
+	for _, c := range m.wizard.Plan().WithEtcd().Components {
 		if !seen[c.Name] {
 			c.Pool, seen[c.Name] = "", true
 			entries = append(entries, entriesOf(&c)...)

@@ -56,7 +56,7 @@ func (m *Model) makeSheets(v view) []*sheet {
 	case v.files:
 		return m.fileSheets(v.after)
 	}
-	panels := preview.Panels(v.before, v.after)
+	panels := preview.Panels(v.before.WithEtcd(), v.after.WithEtcd())
 	if len(v.before.Components) == len(v.after.Components) {
 		// A pool that was only renamed leaves no panel behind.
 		panels = slices.DeleteFunc(panels, func(p preview.Panel) bool { return p.Change == preview.Removed && p.Component.Pool != "" })

@@ -108,8 +108,7 @@ func (w *Wizard) Override(o Override, text string) Edit {
 // leavesOut reports whether text lacks an item that a merged list now has.
 func (o Override) leavesOut(plan *defaults.Plan, text string) bool {
 	name := func(item string) string { return item[:strings.IndexAny(item+"=", "=<")] }
-	for i := range plan.Components {
-		c := &plan.Components[i]
+	for _, c := range plan.WithEtcd().Components {
 		if s := c.Setting(o.Name); s != nil && c.Name == o.Component && (o.Pool == "" || o.Pool == c.Pool) {
 			return s.Merges() && slices.ContainsFunc(catalog.Items(s.Value), func(has string) bool {
 				return !slices.ContainsFunc(catalog.Items(text), func(kept string) bool { return name(kept) == name(has) })

@@ -161,7 +161,7 @@ const (
 // Choices lists the allowed values.
 func (Hardening) Choices() []string { return seq.Strings(NoHardening, CIS) }
 
-// ComponentName is a Kubernetes program.
+// ComponentName is a program of a cluster.
 type ComponentName string
 
 // The components, in the order of a plan.
@@ -172,11 +172,12 @@ const (
 	Kubelet                ComponentName = "kubelet"
 	Proxy                  ComponentName = "kube-proxy"
 	CloudControllerManager ComponentName = "cloud-controller-manager"
+	EtcdComponent          ComponentName = "etcd"
 )
 
 // Choices lists the allowed values.
 func (ComponentName) Choices() []string {
-	return seq.Strings(APIServer, ControllerManager, Scheduler, Kubelet, Proxy, CloudControllerManager)
+	return seq.Strings(APIServer, ControllerManager, Scheduler, Kubelet, Proxy, CloudControllerManager, EtcdComponent)
 }
 
 // Title is the family as a sentence names it.

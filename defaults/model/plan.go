@@ -18,6 +18,8 @@ type Plan struct {
 	Effective Profile `json:"-"`
 	// Version is the control plane's, or the newest known where the profile's cannot be read.
 	Version Version `json:"-"`
+	// UsualEtcd is what the installer gives etcd, where the profile has no settings for it. Otherwise etcd is among the Components.
+	UsualEtcd *Component `json:"-"`
 	// SharedKubelet is what a Linux kubelet gets before anything particular to its pool.
 	SharedKubelet Component `json:"-"`
 	// Files are those that the control plane's flags name, each by its absolute path on the node.
@@ -35,7 +37,7 @@ type Component struct {
 	// Settings are sorted by name.
 	Settings []Setting `json:"settings"`
 
-	// Version differs from the plan's for a pool that lags.
+	// Version differs from the plan's for a pool that lags. For etcd it is a Kubernetes version that brings that etcd.
 	Version Version `json:"-"`
 	// ConfigAPIVersion is that of its config file, or empty if it gets flags only.
 	ConfigAPIVersion string `json:"-"`
@@ -112,6 +114,17 @@ const (
 // HasErrors reports whether anything must be mended before files are written.
 func (p *Plan) HasErrors() bool {
 	return slices.ContainsFunc(p.Diagnostics, func(d Diagnostic) bool { return d.Severity == Error })
+}
+
+// WithEtcd returns the plan with etcd as its last component, even if the profile has no settings for it.
+// Where the installer runs no etcd, it adds none.
+func (p *Plan) WithEtcd() *Plan {
+	if p.UsualEtcd == nil {
+		return p
+	}
+	whole := *p
+	whole.Components, whole.UsualEtcd = append(slices.Clip(p.Components), *p.UsualEtcd), nil
+	return &whole
 }
 
 // Component returns the named component, or nil if the plan has none. Only kubelets have a pool.

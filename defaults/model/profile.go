@@ -124,6 +124,7 @@ type Components struct {
 	Kubelet                Overrides `yaml:"kubelet" doc:"Settings for every kubelet."`
 	Proxy                  Overrides `yaml:"kube-proxy" doc:"Settings for kube-proxy."`
 	CloudControllerManager Overrides `yaml:"cloud-controller-manager" doc:"Settings for the cloud's controller."`
+	Etcd                   Overrides `yaml:"etcd" doc:"Settings for the etcd on the control plane."`
 }
 
 // Overrides are the user's own settings for one component. Unset is applied first, so a merged list
@@ -163,6 +164,8 @@ func (c *Components) Of(name ComponentName) *Overrides {
 		return &c.Proxy
 	case CloudControllerManager:
 		return &c.CloudControllerManager
+	case EtcdComponent:
+		return &c.Etcd
 	}
 	return nil
 }

@@ -60,7 +60,7 @@ func (m minimiser) try(change func(*defaults.Profile)) {
 		return
 	}
 	plan := defaults.Resolve(m.Profile)
-	if !slices.EqualFunc(plan.Components, m.want.Components, sameComponent) || Count(plan.Diagnostics, defaults.Error) > Count(m.want.Diagnostics, defaults.Error) {
+	if !slices.EqualFunc(plan.WithEtcd().Components, m.want.WithEtcd().Components, sameComponent) || Count(plan.Diagnostics, defaults.Error) > Count(m.want.Diagnostics, defaults.Error) {
 		m.Profile = before
 	}
 }

@@ -109,7 +109,7 @@ func removedIn(component defaults.ComponentName, kind catalog.Kind, name string,
 
 func (e *Edits) setting(s importer.Stated) {
 	minor := e.To().Minor
-	if c := e.Reading().Plan.Component(s.Component, s.Pool); c != nil && s.Pool != "" {
+	if c := e.Reading().Plan.Component(s.Component, s.Pool); c != nil && (s.Pool != "" || s.Component == defaults.EtcdComponent) {
 		minor = c.Version.Minor
 	}
 	if removed := cmp.Or(s.Removed, removedIn(s.Component, s.Kind, s.Name, minor)); 0 < removed && removed <= minor {

@@ -103,7 +103,12 @@ var commonBounds = map[string]bounds{
 // ownBounds are those in which one component differs from the rest.
 var ownBounds = map[model.ComponentName]map[string]bounds{
 	model.APIServer: {"secure-port": portNumber},
-	model.Kubelet:   {"kube-api-qps": notNegative, "port": portNumber},
+	model.EtcdComponent: {
+		"compact-hash-check-time": positive, "experimental-compact-hash-check-time": positive,
+		"distributed-tracing-sampling-rate": {most: 1_000_000}, "experimental-distributed-tracing-sampling-rate": {most: 1_000_000},
+		"election-timeout": {least: 1, most: 50_000}, "heartbeat-interval": fromOne, "quota-backend-bytes": anyNumber,
+	},
+	model.Kubelet: {"kube-api-qps": notNegative, "port": portNumber},
 }
 
 func boundsOf(c *engine.Component, name string) bounds {

@@ -16,6 +16,9 @@ import (
 // choices gives the words that a setting takes, or none if it takes any. A list takes them item by item.
 func choices(c *engine.Component, name string) []string {
 	minor := c.Version.Minor
+	if c.Name == model.EtcdComponent {
+		return strings.Fields(etcdChoices(name, c.Spec))
+	}
 	var words string
 	switch name {
 	case "tls-cipher-suites":
@@ -120,11 +123,11 @@ var emptyChoices = []string{
 func checkChoices(c *engine.Component, s *model.Setting) {
 	name := s.Name()
 	words := choices(c, name)
-	if len(words) == 0 || s.Value == "" && slices.Contains(emptyChoices, name) {
+	if len(words) == 0 || s.Value == "" && (slices.Contains(emptyChoices, name) || c.Name == model.EtcdComponent && etcdTakesEmpty(name, c.Spec)) {
 		return
 	}
 	items := []string{s.Value}
-	if flag := c.Spec.Flag(s.Flag); flag != nil && flag.Type == "strings" {
+	if flag := c.Spec.Flag(s.Flag); flag != nil && (flag.Type == "strings" || flag.Name == "cipher-suites") {
 		// The programs keep the spaces of a flag's list. A file's items are written without them.
 		if items = strings.Split(s.Value, ","); s.Via == model.ViaFile {
 			items = catalog.Items(s.Value)
@@ -136,7 +139,7 @@ func checkChoices(c *engine.Component, s *model.Setting) {
 		}
 		c.Add(model.Diagnostic{
 			Severity: model.Error, Code: model.CodeInvalidChoice, Field: s.Input, Suggestion: phrase.When(len(items) == 1, catalog.Nearest(item, words)),
-			Message: fmt.Sprintf("%s of %s 1.%d cannot be %q", name, c.Name, c.Version.Minor, item),
+			Message: fmt.Sprintf("%s of %s %s cannot be %q", name, c.Name, cmp.Or(phrase.When(c.Name == model.EtcdComponent, c.Spec.Release()), "1."+strconv.Itoa(c.Version.Minor)), item),
 			Fix:     chooseAmong(item, words),
 		})
 	}

@@ -17,6 +17,9 @@ import (
 
 // itemForm is what a text setting must look like: each item of it if it is a list, and else the whole.
 func itemForm(c *engine.Component, name string) (form valueForm, list bool) {
+	if c.Name == model.EtcdComponent {
+		return etcdForm(name)
+	}
 	minor := c.Version.Minor
 	switch name {
 	case "cluster-dns", "node-ip":

@@ -56,9 +56,24 @@ func checkKnownFlag(c *engine.Component, flag *catalog.Flag, input string) {
 	case input == "":
 	case flag.Unsure:
 		warnUnsure(c, flagNames, flag.Name, input)
-	case flag.Deprecated:
+	// etcd has taken a deprecation back.
+	case flag.Deprecated && (c.Name != model.EtcdComponent || !isInGoodStanding(c.Name, flag.Name)):
 		warnDeprecated(c, flagNames, flag.Name, "is deprecated", input)
 	}
+}
+
+// isInGoodStanding reports whether the newest version has a flag, and does not deprecate it.
+func isInGoodStanding(component model.ComponentName, name string) bool {
+	flag := catalog.For(string(component), catalog.Newest()).Flag(name)
+	return flag != nil && !flag.Deprecated
+}
+
+// releaseIn names a program's version in a Kubernetes minor.
+func releaseIn(program string, minor int) string {
+	if program == string(model.EtcdComponent) {
+		return fmt.Sprintf("%s (Kubernetes 1.%d)", catalog.For(program, minor).Release(), minor)
+	}
+	return fmt.Sprintf("1.%d", minor)
 }
 
 // absentField is reportAbsent for a field. The catalog describes the preferred API version, and an older one may have more.
@@ -91,7 +106,7 @@ func warnUnsure(c *engine.Component, k nameKind, name, input string) {
 func warnDeprecated(c *engine.Component, k nameKind, name, state, input string) {
 	message := fmt.Sprintf("the %s %s of %s %s", k.noun, name, c.Name, state)
 	if span, _ := catalog.History(c.Spec.Name, k.kind, name); span.Removed != 0 {
-		message += fmt.Sprintf(", and is gone in 1.%d", span.Removed)
+		message += ", and is gone in " + releaseIn(c.Spec.Name, span.Removed)
 	}
 	c.Add(model.Diagnostic{
 		Severity: model.Warning, Code: model.CodeDeprecated, Field: input, Subject: name, Message: message,
@@ -118,7 +133,7 @@ type absentName struct {
 // reportAbsent reports a name that the version lacks. Without an input it is a default, which the caller is to drop.
 func reportAbsent(ck *Checker, spec *catalog.Component, k nameKind, name, input string) (drop bool) {
 	if input == "" {
-		ck.Note(model.CodeDefaultDropped, model.FieldVersion, fmt.Sprintf("%s 1.%d has no %s %s, so that default is left out", spec.Name, spec.Minor, k.noun, name), "")
+		ck.Note(model.CodeDefaultDropped, model.FieldVersion, fmt.Sprintf("%s %s has no %s %s, so that default is left out", spec.Name, spec.Release(), k.noun, name), "")
 		return true
 	}
 	absent := absentName{spec, k, name}
@@ -138,14 +153,14 @@ const maxSpellingSearches = 50
 func (a absentName) explain(searchSpelling bool) model.Diagnostic {
 	program, minor := a.spec.Name, a.spec.Minor
 	span, everKnown := catalog.History(program, a.kind, a.name)
-	d := model.Diagnostic{Severity: model.Error, Code: a.unknown, Subject: a.name, Message: fmt.Sprintf("%s 1.%d has no %s %q", program, minor, a.noun, a.name)}
+	d := model.Diagnostic{Severity: model.Error, Code: a.unknown, Subject: a.name, Message: fmt.Sprintf("%s %s has no %s %q", program, a.spec.Release(), a.noun, a.name)}
 	switch {
 	case everKnown && minor < span.Added:
 		d.Code, d.Fix = model.CodeTooNew, fmt.Sprintf("remove it, or use 1.%d or later", span.Added)
-		d.Message = fmt.Sprintf("%s has the %s %s only from 1.%d", program, a.noun, a.name, span.Added)
+		d.Message = fmt.Sprintf("%s has the %s %s only from %s", program, a.noun, a.name, releaseIn(program, span.Added))
 	case everKnown && span.Removed != 0 && span.Removed <= minor:
 		d.Code, d.Fix = a.removed, cmp.Or(removalAdvice(a.spec, a.nameKind, a.name), "remove it")
-		d.Message = fmt.Sprintf("the %s %s was removed from %s in 1.%d", a.noun, a.name, program, span.Removed)
+		d.Message = fmt.Sprintf("the %s %s was removed from %s in %s", a.noun, a.name, program, releaseIn(program, span.Removed))
 	case searchSpelling:
 		d.Fix = a.likelyFix()
 	}

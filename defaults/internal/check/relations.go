@@ -19,6 +19,10 @@ type relations struct {
 }
 
 func checkRelations(r relations) {
+	if r.Name == model.EtcdComponent {
+		etcdRelations(r)
+		return
+	}
 	if provider := r.UserInput("cloud-provider"); provider != "" && r.Version.HasInTreeClouds() && r.on("cloud-provider") &&
 		r.Effective("cloud-provider") != "external" && r.gates.state("DisableCloudProviders").on {
 		r.Fail(model.CodeSettingsConflict, provider, "the gate DisableCloudProviders is on, so cloud-provider can only be external",

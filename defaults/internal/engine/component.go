@@ -32,7 +32,7 @@ func NewComponent(f *Facts, name model.ComponentName, pool *NodePool) *Component
 	c := &Component{Component: model.Component{Name: name, Version: f.Version}, Report: f.Report, NodePool: pool}
 	if pool != nil {
 		c.Pool, c.Version = pool.Name, pool.Version
-	} else if name != model.CloudControllerManager {
+	} else if name != model.CloudControllerManager && name != model.EtcdComponent {
 		c.Image = f.Registry + "/" + string(name) + ":v" + imageTag(f.Version)
 	}
 	c.Spec = catalog.For(string(name), c.Version.Minor)

@@ -7,7 +7,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
-// ComponentNames lists the programs that the cluster runs.
+// ComponentNames lists the programs that the cluster runs. etcd is among them only if the profile has settings for it.
 func (f *Facts) ComponentNames() []model.ComponentName {
 	flagsOnly := f.Version.FlagsOnly()
 	hosted := f.ControlPlane.Hosted
@@ -27,6 +27,7 @@ func (f *Facts) ComponentNames() []model.ComponentName {
 		{model.CloudControllerManager, cmp.Or(
 			phrase.When(f.Cloud.Controller != model.ExternalController, "the cluster has no external cloud controller"),
 			phrase.When(hosted, hostedAbsence))},
+		{model.EtcdComponent, cmp.Or(phrase.When(f.Components.Etcd.Empty(), "it has no settings"), f.etcdAbsence())},
 	} {
 		if candidate.absence == "" {
 			names = append(names, candidate.name)

@@ -88,6 +88,8 @@ const (
 	EtcdManager
 	// KubeletCertificates: it issues the kubelets' serving certificates.
 	KubeletCertificates
+	// LocalEtcd: it runs an etcd on the control plane, and passes that the flags of components.etcd.
+	LocalEtcd
 	// Machines: it makes and tunes the machines, and the cloud resources around them.
 	Machines
 	// NetworkPlugin: it installs the network plugin.

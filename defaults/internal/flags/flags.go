@@ -69,3 +69,11 @@ func ParseTaint(text string) taint {
 	t.Key, t.Value, _ = strings.Cut(t.Key, "=")
 	return t
 }
+
+// IsEtcdMembership reports whether a flag of etcd's says who a member is, or where it and its peers are.
+func IsEtcdMembership(flag string) bool {
+	return slices.Contains([]string{
+		"name", "initial-cluster", "initial-cluster-state", "initial-cluster-token", "initial-advertise-peer-urls",
+		"advertise-client-urls", "listen-client-urls", "listen-peer-urls",
+	}, flag)
+}

@@ -143,7 +143,7 @@ func componentAt(plan *defaults.Plan, place string) *defaults.Component {
 	name := defaults.ComponentName(cmp.Or(profile.ComponentOf(place), string(defaults.Kubelet)))
 	switch {
 	case name != defaults.Kubelet:
-		return plan.Component(name, "")
+		return plan.WithEtcd().Component(name, "")
 	case related(place, "controlPlane"):
 		return plan.Component(name, defaults.ControlPlanePool)
 	}

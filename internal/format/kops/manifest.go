@@ -50,10 +50,10 @@ func buildManifest(plan *defaults.Plan) manifestObjects {
 	addAccess(spec, p)
 	addRanges(spec, plan)
 	addNetworkPlugin(spec, p)
-	addEtcd(spec, p)
+	addEtcd(spec, plan)
 	addFeatures(spec, plan)
 	for i := range plan.Components {
-		if c := &plan.Components[i]; c.Name != defaults.Kubelet {
+		if c := &plan.Components[i]; c.Name != defaults.Kubelet && c.Name != defaults.EtcdComponent {
 			section, _ := c.Name.KopsSection()
 			setAll(spec, section, c.KopsValues())
 		}
@@ -196,16 +196,21 @@ func addNetworkPlugin(spec tree, p *defaults.Profile) {
 	}
 }
 
-func addEtcd(spec tree, p *defaults.Profile) {
+func addEtcd(spec tree, plan *defaults.Plan) {
+	p := &plan.Effective
 	var clusters []any
-	for _, name := range []string{"main", "events"} {
+	for _, name := range []string{mainStore, "events"} {
 		var members []any
 		for _, group := range p.ControlPlane.Groups {
 			member := tree{"name": group.EtcdMember, "instanceGroup": group.Name}
 			put(member, "encryptedVolume", *p.Kops.EncryptEtcdVolumes)
 			members = append(members, member)
 		}
-		clusters = append(clusters, tree{"name": name, "etcdMembers": members})
+		store := tree{"name": name, "etcdMembers": members}
+		if name == mainStore {
+			put(store, "manager.env", etcdEnvironment(plan))
+		}
+		clusters = append(clusters, store)
 	}
 	spec["etcdClusters"] = clusters
 }

@@ -66,7 +66,8 @@ func (k *reader) readControlPlane() {
 	plane, groups := &k.Profile.ControlPlane, k.controlPlaneGroups()
 	var members []*document.Node
 	for _, etcd := range k.spec.Get("etcdClusters").Items() {
-		if etcd.Get("name").Peek() == "main" {
+		if etcd.Get("name").Peek() == mainStore {
+			k.readEtcd(etcd)
 			members = etcd.Get("etcdMembers").Items()
 			k.Mark("controlPlane.groups", etcd.Get("etcdMembers"))
 		}

@@ -124,8 +124,25 @@ func (k *reader) cluster(root *document.Node) {
 		k.volumes[s.Component] = nodefiles.MountsOf(root.Get(section.key, "extraVolumes").Items()...)
 	}
 	k.externalEtcd(root.Get("etcd", "external"))
+	k.localEtcd(root.Get("etcd", "local"))
 	k.checkGates(root.Get(importer.GatesField))
 	k.carry(root, ClusterConfig.Name)
+}
+
+func (k *reader) localEtcd(local *document.Node) {
+	if local == nil {
+		return
+	}
+	s := importer.Scope{Component: defaults.EtcdComponent}
+	k.Mark(s.Path(), local)
+	k.SetArguments(s, k.extraArgs(local.Get("extraArgs")))
+	if folder := local.Get("dataDir"); strings.HasPrefix(folder.Peek(), "/") && folder.Peek() != usualValues["etcd.local.dataDir"] && !k.Overrides(s).Sets(flagDataDir) {
+		k.PutFlag(s, flagDataDir, defaults.FlagValue{folder.Text()}, folder)
+	}
+	// The gates take the place of kubeadm's own.
+	if k.Overrides(s).FeatureGates != nil {
+		k.Unset(s, "feature-gates")
+	}
 }
 
 func (k *reader) externalEtcd(external *document.Node) {

@@ -42,15 +42,6 @@ func (k *reader) carry(root *document.Node, keys ...string) {
 	if api >= v1beta4 {
 		nested.Put(passthrough, take(root.Get("apiServer", "timeoutForControlPlane")), InitConfig.Name, "timeouts", "controlPlaneComponentHealthCheck")
 		nested.Put(passthrough, take(root.Get("discovery", "timeout")), append(keys, "timeouts", "discovery")...)
-		if args := root.Get("etcd", "local", "extraArgs"); args.IsMap() {
-			var pairs []any
-			for _, entry := range args.Entries() {
-				pairs = append(pairs, defaults.Tree{"name": entry.Key(), "value": entry.Text()})
-			}
-			if args.Skip(); pairs != nil {
-				nested.Put(passthrough, pairs, ClusterConfig.Name, "etcd", "local", "extraArgs")
-			}
-		}
 	}
 	root.Walk(func(n *document.Node) bool {
 		if n.IsMap() && len(n.Entries()) == 0 || importer.HasPlaceholder(n.Peek()) && n.Key() == "name" {

@@ -128,8 +128,9 @@ func (k writer) node(kubelet *defaults.Component, patch tree) tree {
 }
 
 const (
-	flagSocket = "container-runtime-endpoint"
-	flagTaints = "register-with-taints"
+	flagDataDir = "data-dir"
+	flagSocket  = "container-runtime-endpoint"
+	flagTaints  = "register-with-taints"
 )
 
 func (k writer) clusterConfiguration() export.Document {
@@ -149,6 +150,7 @@ func (k writer) clusterConfiguration() export.Document {
 		export.Put(body, "proxy.disabled", true)
 	}
 	k.putExternalEtcd(body)
+	k.putLocalEtcd(body)
 
 	for key, name := range map[string]defaults.ComponentName{
 		"apiServer": defaults.APIServer, "controllerManager": defaults.ControllerManager, "scheduler": defaults.Scheduler,
@@ -173,6 +175,18 @@ func (k writer) putExternalEtcd(body tree) {
 		if s := apiServer.Setting(flag); s != nil {
 			export.PutNonEmpty(body, "etcd.external."+field, s.Value)
 		}
+	}
+}
+
+// putLocalEtcd gives the data folder a field of its own, since kubeadm mounts only that one.
+func (k writer) putLocalEtcd(body tree) {
+	etcd := k.Plan.Component(defaults.EtcdComponent, "")
+	if etcd == nil {
+		return
+	}
+	k.putArguments(body, "etcd.local.extraArgs", export.Arguments(etcd, func(s *defaults.Setting) bool { return !s.Implied && s.Flag != flagDataDir }))
+	if folder := etcd.Setting(flagDataDir); !folder.Implied {
+		export.Put(body, "etcd.local.dataDir", folder.Value)
 	}
 }
 

@@ -14,6 +14,7 @@ var (
 	proxyConfig     = importer.Kind{Name: "KubeProxyConfiguration", Role: importer.Single}
 	schedulerConfig = importer.Kind{Name: "KubeSchedulerConfiguration", Role: importer.Single}
 	componentPod    = importer.Kind{Name: "Pod", Role: importer.Single}
+	etcdPod         = importer.Kind{Name: "Pod of etcd"}
 	kubeletDropIn   = importer.Kind{Name: "drop-in of a kubelet's config"}
 )
 
@@ -42,7 +43,7 @@ var dropInPath = importer.Pattern(`\.d/(?:.*/)?[^/]+\.conf$`)
 
 // Hints are in every pod of a component and every file of flags, or in its path.
 var Hints = []string{
-	"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kube-proxy", "hyperkube", "/kubelet", "KUBE", "kubelet.", "$KubeletArgs",
+	"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kube-proxy", "hyperkube", "/etcd", "/kubelet", "KUBE", "kubelet.", "$KubeletArgs",
 	"=--", `="--`, "='--", `=" --`, "=\"\\\n",
 }
 
@@ -63,6 +64,8 @@ func Claim(s *importer.Source, root *document.Node) bool {
 	}
 	if container, component := componentContainer(root); container != nil {
 		s.Add(componentPod, root).Component = component
+	} else if etcdContainer(root) != nil {
+		s.Add(etcdPod, root).Component = defaults.EtcdComponent
 	} else {
 		s.Skipped = append(s.Skipped, root)
 	}

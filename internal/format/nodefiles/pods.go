@@ -82,6 +82,9 @@ func (r *Reader) VersionFromPods(c *importer.Cluster) {
 			}
 		}
 	}
+	if etcd := c.Of(etcdPod); len(etcd) > 0 && len(etcd) == len(c.Parts) {
+		r.versionFromEtcd(etcd[0])
+	}
 }
 
 func (r *Reader) readPod(p *importer.Part) {

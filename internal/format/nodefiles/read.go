@@ -79,6 +79,9 @@ func (r *Reader) ReadCommandLines(c *importer.Cluster) (partial []importer.Scope
 	for _, p := range c.Of(componentPod) {
 		r.readPod(p)
 	}
+	for _, p := range c.Of(etcdPod) {
+		r.readEtcdPod(p)
+	}
 	for _, service := range r.services(c) {
 		s := service.scope
 		words, whole := service.words()

@@ -19,7 +19,15 @@ func steps(s *export.Steps) {
 		if api := s.Plan.Component(defaults.APIServer, ""); api != nil {
 			etcd += " at " + api.Effective("etcd-servers")
 		}
-		s.Add(etcd + "; kubewiz does not write it.")
+		if own := s.Plan.Component(defaults.EtcdComponent, ""); own == nil {
+			s.Add(etcd + "; kubewiz does not write it.")
+		} else {
+			words := export.CommandLine(own)
+			for i := range words {
+				words[i] = export.ShellWord(words[i])
+			}
+			s.Add(etcd+"; kubewiz does not write it. Add your flags to its command line:", words...)
+		}
 	}
 	s.Add("Put the certificates in /etc/kubernetes/certs, under kubeadm's file names, and each component's kubeconfig at /var/lib/COMPONENT/kubeconfig.")
 	if names := s.Profile.ControlPlane.Names; len(names) > 0 && !s.Profile.ControlPlane.Hosted {

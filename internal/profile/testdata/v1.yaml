@@ -153,6 +153,9 @@ components:
   cloud-controller-manager:
     flags:
       configure-cloud-routes: false
+  etcd:
+    flags:
+      max-wals: 8
 passthrough:
   kops:
     spec:

@@ -32,6 +32,10 @@ var forcedSettings = map[model.ComponentName][]string{
 
 // Enforce sets what kOps forces, and reports what it cannot express.
 func (Installer) Enforce(f *engine.Facts, c *engine.Component) {
+	if c.Name == model.EtcdComponent {
+		checkEtcd(c) // a variable can carry any flag
+		return
+	}
 	for _, own := range c.Installed {
 		if name := own.Name(); slices.Contains(forcedSettings[c.Name], name) || kopsfacts.FindField(string(c.Name), own.Flag, own.Field) == nil {
 			force(f, c, own, "kOps always sets it")

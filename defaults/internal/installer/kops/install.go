@@ -49,6 +49,9 @@ func (Installer) Install(f *engine.Facts, c *engine.Component) {
 	case model.CloudControllerManager:
 		cloudController(f, c)
 		return
+	case model.EtcdComponent:
+		installEtcd(f, c)
+		return
 	}
 	c.Set("v", "2", "kOps has every component log what it changes", "")
 	if registry := engine.ValueText(clusterSpec(f, "assets", "containerRegistry")); registry != "" {

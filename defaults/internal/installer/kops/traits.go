@@ -22,8 +22,8 @@ func (Installer) Traits(p *model.Profile) engine.Traits {
 		},
 		Ranges: rangesOf(p),
 		Provides: []engine.Service{
-			engine.APIEndpoint, engine.APIServerNodes, engine.ClosedAPI, engine.CloudController, engine.ContainerRuntime, engine.EtcdManager, engine.KubeletCertificates, engine.Machines,
-			engine.NetworkPlugin, engine.NodeAddresses, engine.NodeCredentials, engine.NodeLabels, engine.Subnets,
+			engine.APIEndpoint, engine.APIServerNodes, engine.ClosedAPI, engine.CloudController, engine.ContainerRuntime, engine.EtcdManager, engine.KubeletCertificates,
+			engine.LocalEtcd, engine.Machines, engine.NetworkPlugin, engine.NodeAddresses, engine.NodeCredentials, engine.NodeLabels, engine.Subnets,
 		},
 		Refuses: maps.Clone(refusals),
 		Sections: []string{

@@ -24,6 +24,9 @@ func (Installer) Check(f *engine.Facts, c *engine.Component) {
 			c.Fail(model.CodeCannotExpress, s.Input, "kubeadm always writes the kubelet's file to "+s.Replaced, f.OrOtherTarget("", engine.AskOwnCommandLine))
 		}
 	}
+	if c.Name == model.EtcdComponent {
+		checkEtcd(f, c)
+	}
 	if lacksPatches(f, c) {
 		checkUnpatchedKubelet(f, c)
 	}

@@ -29,7 +29,7 @@ var traits = engine.Traits{
 		Companion: baseline.EtcCompanion,
 	},
 	Ranges:   engine.Ranges{MinHostBits: 4, MaxServiceBits: 20, LimitsMaskGap: true, FixedDNS: true},
-	Provides: []engine.Service{engine.ProxyAddon},
+	Provides: []engine.Service{engine.LocalEtcd, engine.ProxyAddon},
 	Refuses: map[engine.Ask]engine.Refusal{
 		engine.AskBootstrapTokenChoice: {Why: "kubeadm always joins nodes with bootstrap tokens", Fix: "remove this field"},
 		engine.AskEtcdManager:          {Why: "kubeadm does not run etcd-manager", Fix: "list its URLs in etcd.servers"},
@@ -68,6 +68,7 @@ func (Installer) Install(f *engine.Facts, c *engine.Component) {
 	switch c.Name {
 	case model.APIServer:
 		baseline.APIServer(f, c)
+		followEtcd(f, c)
 	case model.ControllerManager:
 		baseline.ControllerManager(f, c)
 	case model.Scheduler:
@@ -79,6 +80,8 @@ func (Installer) Install(f *engine.Facts, c *engine.Component) {
 		installKubelet(f, c)
 	case model.Proxy:
 		installProxy(f, c)
+	case model.EtcdComponent:
+		installEtcd(f, c)
 	}
 }
 

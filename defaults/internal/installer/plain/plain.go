@@ -66,8 +66,13 @@ func (Installer) Enforce(f *engine.Facts, c *engine.Component) {
 // Place leaves each setting where the engine put it.
 func (Installer) Place(*engine.Facts, *engine.Component) {}
 
-// Check finds nothing, since the files can say anything.
-func (Installer) Check(*engine.Facts, *engine.Component) {}
+// Check has only etcd to report, since the files can say anything.
+func (Installer) Check(_ *engine.Facts, c *engine.Component) {
+	if c.Name == model.EtcdComponent {
+		c.Note(model.CodeLeftToYou, model.ComponentPath(c.Name), "plain starts no etcd, so these flags are checked as etcd "+c.Spec.Release()+" takes them, and go into no file",
+			"give them to your etcd; the steps printed after writing list them")
+	}
+}
 
 // Mounts lists all that the pod needs.
 func (Installer) Mounts(_ *engine.Facts, c *engine.Component) []model.Mount {

@@ -11,6 +11,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/internal/check"
 	"github.com/kubewiz/kubewiz/defaults/internal/cis"
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
+	"github.com/kubewiz/kubewiz/defaults/internal/installer/kind"
 	"github.com/kubewiz/kubewiz/defaults/internal/installer/kops"
 	"github.com/kubewiz/kubewiz/defaults/internal/installer/kubeadm"
 	"github.com/kubewiz/kubewiz/defaults/internal/installer/plain"
@@ -25,6 +26,7 @@ var installers = engine.Installers{
 	{Target: model.Kubeadm, Installer: kubeadm.Installer{}},
 	{Target: model.KopsTarget, Installer: kops.Installer{}},
 	{Target: model.Plain, Installer: plain.Installer{}},
+	{Target: model.Kind, Installer: kind.Installer{}},
 }
 
 // Resolve works out the plan for any profile, even a half-answered one, and reports every fault
@@ -61,6 +63,7 @@ func Resolve(profile Profile) Plan {
 func deriveFacts(f *engine.Facts) *address.Plan {
 	engine.DeriveIdentity(f)
 	engine.DeriveChoices(f)
+	engine.Narrow(f)               // the choices
 	engine.DeriveVersion(f)        // the target
 	engine.DeriveTraits(f)         // the choices and the version; every later step asks the traits
 	engine.DeriveCloud(f)          // the version

@@ -147,6 +147,7 @@ type Tree = map[string]any
 type Passthrough struct {
 	Kops    Tree `yaml:"kops" doc:"Merged into the kOps manifest."`
 	Kubeadm Tree `yaml:"kubeadm" doc:"Merged into kubeadm's documents by kind: InitConfiguration, ClusterConfiguration, JoinConfiguration (every join file) and pools.POOL (one join file)."`
+	Kind    Tree `yaml:"kind" doc:"Merged into kind.yaml: its containerd and kubeadm patches, networking, and under pools.POOL the mounts, ports and image of that pool's nodes."`
 }
 
 // Of returns the settings of the named component, or nil if there is no such component.

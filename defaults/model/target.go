@@ -15,6 +15,7 @@ const (
 	Kubeadm    Target = "kubeadm"
 	KopsTarget Target = "kops"
 	Plain      Target = "plain"
+	Kind       Target = "kind"
 )
 
 type targetRow struct {
@@ -29,6 +30,7 @@ var targets = []targetRow{
 	{Kubeadm, 24, "init and join files"},
 	{KopsTarget, 24, "a cluster manifest"},
 	{Plain, 6, "static pods, flags"},
+	{Kind, 24, "a test cluster"},
 }
 
 // Choices lists the allowed values.

@@ -88,31 +88,37 @@ func (f *Files) OnNode(pool, nodePath string, purpose Purpose, reason string) Fi
 	return file
 }
 
-// A part makes some of a file's lines.
-type part = func() ([]byte, error)
+// A Part makes some of a file's lines.
+type Part = func() ([]byte, error)
 
-func fixed(content []byte) part { return func() ([]byte, error) { return content, nil } }
+func fixed(content []byte) Part { return func() ([]byte, error) { return content, nil } }
 
-func (f *Files) add(file File, parts ...part) {
+// AddParts adds a file whose lines are made piece by piece, and only when they are asked for.
+func (f *Files) AddParts(file File, parts ...Part) {
 	name := file.outputPath()
 	if f.taken[name] {
 		f.err = errors.Join(f.err, fmt.Errorf("two files would be written to %s: give one of them another path", name))
 	}
 	f.taken[name] = true
-	file.Draft = defaults.Draft{Path: name, Parts: append([]part{fixed([]byte(file.Header))}, parts...)}
+	file.Draft = defaults.Draft{Path: name, Parts: append([]Part{fixed([]byte(file.Header))}, parts...)}
 	f.list = append(f.list, file)
 }
 
 // Add adds a file whose content is ready.
-func (f *Files) Add(file File, content []byte) { f.add(file, fixed(content)) }
+func (f *Files) Add(file File, content []byte) { f.AddParts(file, fixed(content)) }
 
 // AddYAML adds a file of one or more documents. Each is encoded by itself, and only when it is asked for.
 func (f *Files) AddYAML(file File, documents ...Document) {
-	parts := make([]part, len(documents))
+	parts := make([]Part, len(documents))
 	for i, doc := range documents {
 		parts[i] = func() ([]byte, error) { return f.encode(doc, i == 0) }
 	}
-	f.add(file, parts...)
+	f.AddParts(file, parts...)
+}
+
+// Encoded is a part that holds a document, with no separator before it.
+func (f *Files) Encoded(doc Document) Part {
+	return func() ([]byte, error) { return f.encode(doc, true) }
 }
 
 // AddConfig adds a component's config file, if it has one, where its --config flag points.

@@ -4,9 +4,11 @@ package format
 
 import (
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/export"
 	"github.com/kubewiz/kubewiz/internal/format/aksengine"
 	"github.com/kubewiz/kubewiz/internal/format/clusterapi"
+	"github.com/kubewiz/kubewiz/internal/format/kind"
 	"github.com/kubewiz/kubewiz/internal/format/kops"
 	"github.com/kubewiz/kubewiz/internal/format/kubeadm"
 	"github.com/kubewiz/kubewiz/internal/format/plain"
@@ -28,11 +30,12 @@ type Format struct {
 var formats = []Format{
 	{Target: defaults.Kubeadm, Writer: kubeadm.Writer, Reader: kubeadm.Reader, Repairer: kubeadm.Repairer},
 	{Target: defaults.KopsTarget, Writer: kops.Writer, Reader: kops.Reader},
+	{Target: model.Kind, Writer: kind.Writer, Reader: kind.Reader, Repairer: kind.Repairer},
 	{Reader: clusterapi.Reader},
 	{Reader: aksengine.Reader},
 	{Target: defaults.Plain, Writer: plain.Writer, Reader: plain.Reader},
 }
 
 // unknownFix is the advice on a file that no format claims.
-const unknownFix = "give a profile, kubeadm, Cluster API or kOps configuration, a component's config file or pod, " +
+const unknownFix = "give a profile, kubeadm, kind, Cluster API or kOps configuration, a component's config file or pod, " +
 	"a kubelet flags file or an aks-engine API model, each with its own apiVersion and kind"

@@ -52,7 +52,7 @@ func (p *Part) joins(first *Part) bool {
 	case host.Admits == nil:
 		return p.reader == host
 	default:
-		return (p.reader == host || p.IsGuest()) && host.Admits(first, p)
+		return (p.reader == host || p.IsGuest() || slices.Contains(host.Borrows, p.Kind)) && host.Admits(first, p)
 	}
 }
 

@@ -31,6 +31,8 @@ type Reader struct {
 
 	// Guest is set where the documents may be part of another format's cluster, if that admits them.
 	Guest bool
+	// Borrows lists the kinds of another format that count as guests here.
+	Borrows []Kind
 	// Admits reports whether a cluster, known by its first document, may take one of this format or a guest.
 	// Without it, a cluster takes any document of its own format, and no guest.
 	Admits func(first, p *Part) bool

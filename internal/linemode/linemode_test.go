@@ -20,7 +20,7 @@ func TestDialogue(t *testing.T) {
 		{"back", "Name [back]: "},
 		{"default", "Name [default: my-cluster]: "},
 		{"", "  2. kops, a cluster manifest"},
-		{"9", "give a number from 1 to 3"},
+		{"9", "give a number from 1 to "},
 		{"KUBEADM", "Step 2 of 8: Cloud"},
 		{"", "aws-vpc, on VPC IPs. Unavailable: "},
 		{"aws-vpc", "Error: aws-vpc is unavailable: "},

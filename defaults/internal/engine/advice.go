@@ -31,6 +31,7 @@ func Advise(f *Facts) {
 	}
 	f.warnIfUnwritten(SectionKubeadmPassthrough, len(f.Passthrough.Kubeadm) > 0)
 	f.warnIfUnwritten(SectionKopsPassthrough, len(f.Passthrough.Kops) > 0)
+	f.warnIfUnwritten(SectionKindPassthrough, len(f.Passthrough.Kind) > 0)
 	checkAdvertiseAddress(f)
 
 	if f.Cloud.Controller == model.ExternalController && !f.ControlPlane.Hosted && !f.Provides(CloudController) {

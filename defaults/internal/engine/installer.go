@@ -26,6 +26,19 @@ type Installer interface {
 	Mounts(f *Facts, c *Component) []model.Mount
 }
 
+// A Narrower is an installer that takes any profile, by leaving out what it cannot do.
+type Narrower interface {
+	// Narrow changes the facts' profile, and warns of each change. Only its choices have been read by then.
+	Narrow(f *Facts)
+}
+
+// Narrow lets the installer cut the profile down, if it is one that does.
+func Narrow(f *Facts) {
+	if narrower, ok := f.installers.For(f.Target).(Narrower); ok {
+		narrower.Narrow(f)
+	}
+}
+
 // Installers is the table of targets. Its order is that of preference when a fix names another target.
 type Installers []struct {
 	Target model.Target

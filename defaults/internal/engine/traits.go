@@ -121,6 +121,7 @@ const (
 	SectionExternalNetwork    = "cloud.externalNetwork"
 	SectionGroups             = "controlPlane.groups"
 	SectionHosted             = "controlPlane.hosted"
+	SectionKindPassthrough    = "passthrough.kind"
 	SectionKops               = "kops"
 	SectionKopsPassthrough    = "passthrough.kops"
 	SectionKubeadmPassthrough = "passthrough.kubeadm"
@@ -128,7 +129,7 @@ const (
 
 var optionalSections = []string{
 	SectionAccess, SectionAdvertiseAddress, SectionCloudAccount, SectionCloudProject, SectionEtcdServers, SectionExternalNetwork,
-	SectionGroups, SectionHosted, SectionKops, SectionKopsPassthrough, SectionKubeadmPassthrough,
+	SectionGroups, SectionHosted, SectionKindPassthrough, SectionKops, SectionKopsPassthrough, SectionKubeadmPassthrough,
 }
 
 // writes reports whether the installer writes one of the optional sections.

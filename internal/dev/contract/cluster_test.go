@@ -104,6 +104,6 @@ func related(a, b string) bool {
 // reports is true if the cluster is refused, or if it has something to say on the field that it had not before.
 func (c *cluster) reports(field string, before *cluster) bool {
 	return c.plan.HasErrors() || slices.ContainsFunc(c.plan.Diagnostics, func(d defaults.Diagnostic) bool {
-		return related(d.Field, field) && (d.Code == "unused-setting" || !slices.Contains(before.plan.Diagnostics, d))
+		return related(d.Field, field) && (d.Code == "unused-setting" || d.Code == "left-out" || !slices.Contains(before.plan.Diagnostics, d))
 	})
 }

@@ -27,7 +27,7 @@ var knownGaps = []gap{
 	// These installers make no machines. The answers serve address planning and the preview, and nothing says so.
 	{fieldIsWritten, machines, "kubeadm plain"},
 	// Reserved ranges are only kept clear of.
-	{fieldIsWritten, "cidrs.reserved", "kubeadm kops plain"},
+	{fieldIsWritten, "cidrs.reserved", "kubeadm kops plain kind"},
 	// It renames the load balancer in the preview, but not in the manifest.
 	{fieldIsWritten, "cloud.legacyLoadBalancerName", "kops"},
 	// On OpenStack the manifest names zones alone.
@@ -40,9 +40,9 @@ var knownGaps = []gap{
 	// The preview drops the flag, while the manifest keeps podCIDR.
 	{overrideIsWritten, "components.kube-controller-manager.unset[cluster-cidr]", "kops"},
 	// Import keeps a feature's flags but not the feature, so the files that the flags name are not written again.
-	{importKeepsFiles, "features.audit", "kubeadm plain"},
-	{importKeepsFiles, "features.hardening", "kubeadm plain"},
-	{importKeepsFiles, "features.encryption", "kubeadm kops plain"},
+	{importKeepsFiles, "features.audit", "kubeadm plain kind"},
+	{importKeepsFiles, "features.hardening", "kubeadm plain kind"},
+	{importKeepsFiles, "features.encryption", "kubeadm kops plain kind"},
 	// The nodes' files alone are read as a whole cluster, with a control plane of defaults.
 	{importKeepsFiles, "controlPlane.hosted", "kubeadm plain"},
 	// On AWS, kOps takes API server nodes only with DNS, which the fix does not mention.

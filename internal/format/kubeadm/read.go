@@ -25,6 +25,8 @@ type reader struct {
 	patchFolders map[string]*document.Node
 	// embedded is true inside another installer's documents, whose copies of kubeadm's types have fields of their own.
 	embedded bool
+	// api is the version of kubeadm's documents that the other installer writes, if it has said so.
+	api string
 	// volumes holds each component's extra mounts.
 	volumes         map[defaults.ComponentName][]nodefiles.Mount
 	certificatesDir string

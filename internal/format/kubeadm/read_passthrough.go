@@ -1,6 +1,7 @@
 package kubeadm
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
@@ -34,7 +35,7 @@ func (k *reader) carry(root *document.Node, keys ...string) {
 			at.Skip()
 		}
 	}
-	api := newestAPI(k.Minor())
+	api := cmp.Or(k.api, newestAPI(k.Minor()))
 	if api >= v1beta3 {
 		root.Get("dns", "type").Skip()
 		k.LeaveOut(root.Get("useHyperKubeImage"), "kubeadm no longer has it")

@@ -165,3 +165,6 @@ passthrough:
     ClusterConfiguration:
       dns:
         disabled: true
+  kind:
+    networking:
+      apiServerPort: 6443

@@ -10,6 +10,10 @@ import (
 
 // SetText replaces the value with text, in the quotes that it had.
 func (n *Node) SetText(text string) {
+	if n.view != nil {
+		n.view.value.SetText(text)
+		return
+	}
 	n.own()
 	plain := yamlfile.Node(text)
 	if n.raw.Kind != yaml.ScalarNode || n.raw.Style == 0 {
@@ -68,6 +72,10 @@ func (n *Node) ToPairs() {
 
 // Remove takes the node out of its mapping or list, if it is still there.
 func (n *Node) Remove() {
+	if n != nil && n.view != nil {
+		n.view.entry.Prune()
+		return
+	}
 	if n == nil || n.parent == nil || !n.attached() {
 		return
 	}

@@ -25,6 +25,7 @@ type Node struct {
 	file     *File
 	children []*Node
 	embedded *File
+	view     *view
 	read     bool
 	// faults is kept on a document's root.
 	faults []defaults.Diagnostic

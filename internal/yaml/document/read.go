@@ -81,6 +81,9 @@ func (n *Node) Value() any {
 	return yamlfile.Value(n.raw)
 }
 
+// Look is Value without counting as a read.
+func (n *Node) Look() any { return yamlfile.Value(n.raw) }
+
 // Skip counts the value as read.
 func (n *Node) Skip() {
 	if n != nil {

@@ -1,0 +1,85 @@
+package kind
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
+)
+
+// mounts bring the files in a pool's folder into its nodes. The patch may be empty.
+func (w writer) mounts(pool, patch string) []any {
+	var files []string
+	if pool == model.ControlPlanePool {
+		files = slices.Concat(writtenFiles(w.Plan), usersFiles(w.Plan))
+	}
+	if patch != "" {
+		files = append(files, patch)
+	}
+	slices.Sort(files)
+	var mounts []any
+	for _, file := range slices.Compact(files) {
+		if !isMounted(w.Profile, pool, file) {
+			mounts = append(mounts, tree{"hostPath": hostPath(pool, file), "containerPath": file, "readOnly": true})
+		}
+	}
+	return mounts
+}
+
+// hostPath is where a node's file lies, seen from the output folder.
+func hostPath(pool, file string) string { return "./" + pool + path.Clean("/"+file) }
+
+// writtenFiles lists the files on the control-plane nodes that kubewiz writes, or that a step makes.
+func writtenFiles(plan *model.Plan) []string {
+	var files []string
+	for _, companion := range plan.Files {
+		files = append(files, cmp.Or(companion.Makes, companion.Path))
+	}
+	if scheduler := plan.Component(model.Scheduler, ""); scheduler.ConfigAPIVersion != "" {
+		files = append(files, scheduler.Setting("config").Value)
+	}
+	return files
+}
+
+// usersFiles lists the other files that the control plane's flags name, which the node's image does not have.
+func usersFiles(plan *model.Plan) []string {
+	var files []string
+	written := writtenFiles(plan)
+	for _, c := range plan.Components {
+		for _, s := range c.Settings {
+			for _, file := range catalog.Items(s.Value) {
+				isRead := slices.ContainsFunc(c.Mounts, func(m model.Mount) bool { return !m.Writable && within(file, m.Path) })
+				isRead = isRead || within(file, "/etc/kubernetes/pki") && !isKubeadms(plan, file)
+				if isRead && !s.Implied && !slices.Contains(written, file) && !isMounted(&plan.Effective, model.ControlPlanePool, file) {
+					files = append(files, file)
+				}
+			}
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// isKubeadms reports whether kubeadm makes the file, which shows in its naming that file itself.
+func isKubeadms(plan *model.Plan, file string) bool {
+	return strings.HasPrefix(file, "/etc/kubernetes/pki/etcd/") || slices.ContainsFunc(plan.Components, func(c model.Component) bool {
+		return slices.ContainsFunc(c.Settings, func(s model.Setting) bool { return s.Implied && s.Value == file || s.Replaced == file })
+	})
+}
+
+// isMounted reports whether one of the user's own mounts holds the file, or the folder that a pod sees it in.
+func isMounted(p *model.Profile, pool, file string) bool {
+	own, _ := ownNodeKeys(p, pool)["extraMounts"].([]any)
+	return slices.ContainsFunc(own, func(item any) bool {
+		mount, _ := item.(tree)
+		at, _ := mount["containerPath"].(string)
+		return at != "" && within(file, at)
+	})
+}
+
+func within(file, folder string) bool {
+	return strings.HasPrefix(path.Clean(file)+"/", strings.TrimSuffix(path.Clean(folder), "/")+"/")
+}

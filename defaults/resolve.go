@@ -50,6 +50,7 @@ func Resolve(profile Profile) Plan {
 		EtcdManager: *f.Etcd.Manager, EtcdTLS: *f.Etcd.TLS, BootstrapTokens: f.BootstrapTokens,
 		NodePortRange: engine.NodePortRange(f, plan.Component(model.APIServer, "")),
 	}
+	plan.Kit = kit.Plan(f, &plan)
 	plan.Resources = resources.List(f)
 	plan.Effective = f.Profile
 	if f.Features.Hardening == model.CIS {

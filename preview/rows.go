@@ -38,6 +38,8 @@ type Row struct {
 	Change      Change
 	// Old is the earlier value of an altered row.
 	Old string
+	// Reason says why a value of the kit is what it is.
+	Reason string
 	// Setting is what the row shows, or is an item of. It is nil outside components, and for headings.
 	Setting *defaults.Setting
 }
@@ -45,7 +47,7 @@ type Row struct {
 // Panel is the rows of one component, of the cluster as a whole, or of its cloud resources.
 type Panel struct {
 	Title string
-	// Component is nil for the cluster and the cloud. For a removed panel it is the earlier plan's.
+	// Component is nil for the cluster, the cloud and the kit. For a removed panel it is the earlier plan's.
 	Component *defaults.Component
 	Change    Change
 	Rows      []Row
@@ -73,6 +75,7 @@ func Panels(before, after *defaults.Plan) []Panel {
 			panels = append(panels, componentPanel(title(c), c, nil))
 		}
 	}
+	panels = append(panels, kitPanels(before.Kit, after.Kit)...)
 	panels = append(panels, Panel{Title: "cluster", Rows: valueRows(clusterFacts(before), clusterFacts(after))})
 	if rows := resourceRows(before.Resources, after.Resources); len(rows) > 0 {
 		panels = append(panels, Panel{Title: "cloud resources", Rows: rows})

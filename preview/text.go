@@ -89,7 +89,11 @@ func DiffText(before, after *defaults.Plan) string {
 
 func writeRows(text *strings.Builder, rows []Row) {
 	for _, row := range rows {
-		text.WriteString("  " + Safe(row.String()) + "\n")
+		line := Safe(row.String())
+		if row.Reason != "" && row.Change == Same {
+			line = fmt.Sprintf("%-*s  # %s", reasonColumn, line, Safe(row.Reason))
+		}
+		text.WriteString("  " + line + "\n")
 	}
 }
 

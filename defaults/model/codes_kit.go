@@ -8,6 +8,8 @@ const (
 	CodeOpenMetrics Code = "open-metrics"
 	// CodeUnknownMachineSize: Reservations are those of a small machine, since the real size is not known.
 	CodeUnknownMachineSize Code = "unknown-machine-size"
+	// CodeUntestedChart: No chart that kubewiz knows was tested by its makers on this Kubernetes version.
+	CodeUntestedChart Code = "untested-chart"
 	// CodeKitMisfit: A part of the kit cannot work in this cluster.
 	CodeKitMisfit Code = "kit-misfit"
 )

@@ -12,6 +12,7 @@ type Plan struct {
 	Addresses         Addresses    `json:"addresses"`
 	Resources         []Resource   `json:"resources"`
 	Controls          []Control    `json:"controls,omitempty"`
+	Kit               *KitPlan     `json:"kit,omitempty"`
 	Diagnostics       []Diagnostic `json:"diagnostics"`
 
 	// Effective is the profile with every default filled in. It shares no memory with the given one.

@@ -49,3 +49,18 @@ func (v Version) HasDockershim() bool { return v.Minor < 24 }
 
 // HasInTreeClouds reports whether any cloud's code is still built in.
 func (v Version) HasInTreeClouds() bool { return v.Minor < 31 }
+
+// PauseTag is the tag of the pause image that kubeadm of this version expects.
+func (v Version) PauseTag() string {
+	switch {
+	case v.Minor >= 34:
+		return "3.10.1"
+	case v.Minor >= 31:
+		return "3.10"
+	case v.Minor >= 26:
+		return "3.9"
+	case v.Minor == 25:
+		return "3.8"
+	}
+	return "3.7"
+}

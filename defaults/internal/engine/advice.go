@@ -34,12 +34,12 @@ func Advise(f *Facts) {
 	f.warnIfUnwritten(SectionKindPassthrough, len(f.Passthrough.Kind) > 0)
 	checkAdvertiseAddress(f)
 
-	if f.Cloud.Controller == model.ExternalController && !f.ControlPlane.Hosted && !f.Provides(CloudController) {
+	if f.Cloud.Controller == model.ExternalController && !f.ControlPlane.Hosted && !f.Provides(CloudController) && !f.Kit.On() {
 		f.Warn(model.CodeCloudControllerNeeded, model.FieldController,
 			"nodes stay tainted"+phrase.When(f.IPAliases(), ", and get no pod range,")+" until the "+string(f.Cloud.Provider)+" cloud controller is installed",
 			"install it right after the network plugin")
 	}
-	if network.IPFamily == model.DualStack && !f.Provides(NodeAddresses) {
+	if network.IPFamily == model.DualStack && !f.Provides(NodeAddresses) && (!f.Kit.On() || f.Provides(ContainerRuntime)) {
 		f.Warn(model.CodeNodeIP, model.FieldIPFamily, "in dual stack each node needs its own two addresses in the kubelet's node-ip",
 			"add --node-ip=FIRST,SECOND on each node, in the order of the Service ranges")
 	}

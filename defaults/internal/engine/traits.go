@@ -22,6 +22,9 @@ type Traits struct {
 	// Sections are those of the optional parts of a profile that it writes.
 	Sections []string
 
+	// Packages are those of the Kubernetes project that its nodes need, beside the kubelet and kubectl.
+	Packages []string
+
 	// Unmanaged is true where no installer runs, so that the written files are all that a node gets.
 	Unmanaged bool
 	// AnonymousProbes is true where the API server's health is probed without credentials.
@@ -41,6 +44,8 @@ type Paths struct {
 	Companion func(name string) string
 	// Encryption is the file with the key for Secrets, if the installer has a fixed place for it.
 	Encryption string
+	// Admin is the kubeconfig with all rights on a control-plane node, for kube-vip.
+	Admin string
 	// AuditLog is where its users keep the audit log, if not under /var/log/kubernetes.
 	AuditLog string
 }

@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
 	"github.com/kubewiz/kubewiz/defaults/model"
@@ -27,12 +28,51 @@ func Derive(f *engine.Facts) {
 		engine.Choose(f, &kit.Distribution, model.Debian, model.FieldDistribution)
 		engine.Choose(f, &kit.VirtualIP, model.NoVirtualIP, model.FieldVirtualIP)
 		engine.Choose(f, &kit.LoadBalancer, usual, model.FieldServiceBalancer)
+		checkPools(f)
 		checkMirrors(f)
 		checkVirtualIP(f)
 		checkBalancer(f)
 	}
 	if hasAddresses && (!kit.On() || kit.LoadBalancer == model.NoBalancer) {
 		f.Note(model.CodeLeftToYou, model.FieldLoadBalancers, "these addresses are checked, but no written file hands them out", "set kit.loadBalancer, or give them to your own load balancer")
+	}
+}
+
+// Plan works out the machines and add-ons of a plan whose components are built. It is nil if the kit is off.
+func Plan(f *engine.Facts, plan *model.Plan) *model.KitPlan {
+	if !f.Kit.On() {
+		return nil
+	}
+	return &model.KitPlan{
+		Machines:        machines(f, plan),
+		AddOns:          slices.Concat(kubeVIP(f, plan), networkPlugin(f, plan), cloudController(f, plan), balancer(f)),
+		AdminKubeconfig: f.Traits.Paths.Admin,
+	}
+}
+
+// oldestMinor is the first with packages in the Kubernetes project's repositories, and without dockershim.
+const oldestMinor = 24
+
+func checkPools(f *engine.Facts) {
+	if f.Provides(engine.Machines) && f.Given.Kit.Distribution != "" {
+		f.Note(model.CodeUnusedSetting, model.FieldDistribution, f.Traits.Title+" brings the machines' system itself, so the kit writes no prepare script", "write kit.enabled: true instead")
+	}
+	if *f.Etcd.Manager && !f.Provides(engine.EtcdManager) && len(f.Etcd.Servers) == 0 {
+		f.Fail(model.CodeKitMisfit, model.FieldEtcdManager, "the kit does not install etcd-manager", "remove this field, or list its URLs in etcd.servers")
+	}
+	for _, pool := range f.NodePools {
+		switch {
+		case pool.Version.Minor < oldestMinor:
+			field := model.FieldVersion
+			if pool.Version != f.Version {
+				field = pool.Path + ".kubernetesVersion"
+			}
+			f.Fail(model.CodeKitMisfit, field, fmt.Sprintf("the kit starts at 1.%d", oldestMinor), "use a later version, or turn the kit off")
+		case pool.Name == "addons" || pool.Name == "runbook.md" || strings.HasSuffix(pool.Name, ".sh"):
+			f.Fail(model.CodeKitMisfit, pool.Path+".name", "the folder of pool "+pool.Name+" could take the place of one of the kit's files", "rename the pool")
+		case pool.OS == model.Windows:
+			f.Note(model.CodeLeftToYou, pool.Path+".os", "the kit prepares Linux machines only", "prepare the Windows machines as the runbook says")
+		}
 	}
 }
 

@@ -105,3 +105,10 @@ func allowSwap(f *engine.Facts, c *engine.Component) {
 		c.Merge(flags.Gates, []string{"NodeSwap=true"}, "before 1.30 swap is behind a gate", model.FieldSwap)
 	}
 }
+
+// kitResolver does what an installer would: it keeps systemd-resolved's loopback address from reaching pods.
+func kitResolver(f *engine.Facts, c *engine.Component) {
+	if c.Name == model.Kubelet && f.Kit.On() && f.Traits.Unmanaged && c.NodePool.OS != model.Windows {
+		c.Set("resolv-conf", model.KitResolver, "the prepare script links it to the list of real name servers", model.FieldKit)
+	}
+}

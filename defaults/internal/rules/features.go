@@ -19,6 +19,7 @@ var featureRules = []engine.Rule{
 	serveMetrics,
 	reserveResources,
 	allowSwap,
+	kitResolver,
 }
 
 // ApplyFeatures sets the flags of the features that the profile turns on.

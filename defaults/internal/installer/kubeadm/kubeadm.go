@@ -27,7 +27,9 @@ var traits = engine.Traits{
 			return "/etc/kubernetes/" + strings.TrimPrefix(string(name), "kube-") + ".conf"
 		},
 		Companion: baseline.EtcCompanion,
+		Admin:     "/etc/kubernetes/admin.conf",
 	},
+	Packages: []string{"kubeadm"},
 	Ranges:   engine.Ranges{MinHostBits: 4, MaxServiceBits: 20, LimitsMaskGap: true, FixedDNS: true},
 	Provides: []engine.Service{engine.LocalEtcd, engine.ProxyAddon},
 	Refuses: map[engine.Ask]engine.Refusal{
@@ -105,22 +107,8 @@ func installKubelet(f *engine.Facts, c *engine.Component) {
 		c.Set("container-runtime", "remote", "the runtime is reached through its socket", model.FieldVersion)
 	}
 	if f.Version.Minor < 35 {
-		c.Set("pod-infra-container-image", f.Registry+"/pause:"+pauseTag(f.Version), "keeps the pause image from being collected as unused", model.FieldVersion)
+		c.Set("pod-infra-container-image", f.Registry+"/pause:"+f.Version.PauseTag(), "keeps the pause image from being collected as unused", model.FieldVersion)
 	}
-}
-
-func pauseTag(version model.Version) string {
-	switch {
-	case version.Minor >= 34:
-		return "3.10.1"
-	case version.Minor >= 31:
-		return "3.10"
-	case version.Minor >= 26:
-		return "3.9"
-	case version.Minor == 25:
-		return "3.8"
-	}
-	return "3.7"
 }
 
 func installProxy(f *engine.Facts, c *engine.Component) {

@@ -18,7 +18,7 @@ func (Installer) Traits(*model.Profile) engine.Traits { return traits }
 
 var traits = engine.Traits{
 	Title: "plain", Name: "my-cluster", Plugin: model.Calico,
-	Paths: engine.Paths{Certs: "/etc/kubernetes/certs", Kubeconfig: baseline.VarLibKubeconfig, Companion: baseline.EtcCompanion},
+	Paths: engine.Paths{Certs: "/etc/kubernetes/certs", Kubeconfig: baseline.VarLibKubeconfig, Companion: baseline.EtcCompanion, Admin: "/etc/kubernetes/admin.conf"},
 	Refuses: map[engine.Ask]engine.Refusal{
 		engine.AskNodeAddress: {Why: "plain gives every control-plane node the same files, so they cannot hold one node's address"},
 	},
@@ -32,7 +32,7 @@ func (Installer) Derive(*engine.Facts) {}
 // Validate says what is left to the user.
 func (Installer) Validate(f *engine.Facts) {
 	kubeadm.CheckPassthrough(f)
-	if !f.ControlPlane.Hosted {
+	if !f.ControlPlane.Hosted && !f.Kit.On() {
 		f.Note(model.CodeLeftToYou, model.FieldTarget, "plain writes no etcd, no certificates and no kubeconfigs", "the steps printed after writing say where each belongs")
 	}
 }

@@ -1,0 +1,96 @@
+package preview
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/kubewiz/kubewiz/defaults/model"
+)
+
+// kitPanels gives the machines and each add-on a panel. Each row has its reason.
+func kitPanels(before, after *model.KitPlan) []Panel {
+	earlier, panels := kitValues(before), kitValues(after)
+	for i := range panels {
+		panel := &panels[i]
+		var was []Row
+		if at := slices.IndexFunc(earlier, func(p Panel) bool { return p.Title == panel.Title }); at >= 0 {
+			was, earlier = earlier[at].Rows, slices.Delete(earlier, at, at+1)
+		} else {
+			panel.Change = Added
+		}
+		panel.Rows = kitRows(was, panel.Rows)
+	}
+	for _, gone := range earlier {
+		panels = append(panels, Panel{Title: gone.Title, Change: Removed, Rows: kitRows(gone.Rows, nil)})
+	}
+	return panels
+}
+
+// kitRows marks what differs between two lists of rows, and keeps their reasons.
+func kitRows(before, after []Row) []Row {
+	reasons := map[string]string{}
+	itemsOf := func(rows []Row) (list []item) {
+		for _, row := range rows {
+			list, reasons[row.Name] = append(list, item{row.Name, row.Value}), row.Reason
+		}
+		return list
+	}
+	rows := valueRows(itemsOf(before), itemsOf(after))
+	for i := range rows {
+		rows[i].Reason = reasons[rows[i].Name]
+	}
+	return rows
+}
+
+// kitValues lists the panels of a kit, without marks.
+func kitValues(kit *model.KitPlan) []Panel {
+	if kit == nil {
+		return nil
+	}
+	var panels []Panel
+	for _, addOn := range kit.AddOns {
+		var rows []Row
+		if chart := addOn.Chart; chart != nil {
+			rows = append(rows, Row{Name: "chart", Value: chart.Name + " " + chart.Version, Reason: "pinned for the cluster's version, from " + chart.Repository})
+		} else if addOn.Image != "" {
+			rows = append(rows, Row{Name: "image", Value: addOn.Image, Reason: "runs as a static pod on each control-plane node"})
+		}
+		panels = append(panels, Panel{Title: addOn.Name, Rows: append(rows, plainRows("", addOn.Values)...)})
+	}
+	if len(kit.Machines) > 0 {
+		panels = append(panels, Panel{Title: "machines", Rows: machineRows(kit.Machines)})
+	}
+	return panels
+}
+
+// machineRows lists the first pool's values, and of each other pool those that differ.
+func machineRows(pools []model.Machines) []Row {
+	rowsOf := func(m model.Machines) []Row {
+		return slices.Concat(plainRows("package ", m.Packages), plainRows("containerd ", m.Runtime), plainRows("module ", m.Modules), plainRows("", m.Sysctls))
+	}
+	first := rowsOf(pools[0])
+	rows := slices.Clone(first)
+	for _, pool := range pools[1:] {
+		for _, row := range rowsOf(pool) {
+			if !slices.Contains(first, row) {
+				row.Name += " (" + pool.Pool + ")"
+				rows = append(rows, row)
+			}
+		}
+	}
+	return rows
+}
+
+func plainRows(prefix string, values []model.KitValue) []Row {
+	rows := make([]Row, len(values))
+	for i, v := range values {
+		text := fmt.Sprint(v.Value)
+		if _, isText := v.Value.(string); !isText || text == "" {
+			encoded, _ := json.Marshal(v.Value) // The types of a Tree always encode.
+			text = string(encoded)
+		}
+		rows[i] = Row{Name: prefix + v.Name, Value: text, Reason: v.Reason}
+	}
+	return rows
+}

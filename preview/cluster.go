@@ -34,7 +34,7 @@ func clusterFacts(plan *defaults.Plan) []item {
 		{"load balancers", prefixList(addresses.LoadBalancers)},
 		{"API names", strings.Join(chosen.ControlPlane.Names, ",")},
 	}
-	if chosen.ControlPlane.Schedulable {
+	if chosen.ControlPlane.TakesPods() {
 		facts = append(facts, item{"control plane", "runs ordinary pods too"})
 	}
 	for _, subnet := range addresses.Subnets {

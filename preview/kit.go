@@ -29,16 +29,16 @@ func kitPanels(before, after *model.KitPlan) []Panel {
 
 // kitRows marks what differs between two lists of rows, and keeps their reasons.
 func kitRows(before, after []Row) []Row {
-	reasons := map[string]string{}
+	named := map[string]Row{}
 	itemsOf := func(rows []Row) (list []item) {
 		for _, row := range rows {
-			list, reasons[row.Name] = append(list, item{row.Name, row.Value}), row.Reason
+			list, named[row.Name] = append(list, item{row.Name, row.Value}), row
 		}
 		return list
 	}
 	rows := valueRows(itemsOf(before), itemsOf(after))
 	for i := range rows {
-		rows[i].Reason = reasons[rows[i].Name]
+		rows[i].Reason, rows[i].Input = named[rows[i].Name].Reason, named[rows[i].Name].Input
 	}
 	return rows
 }
@@ -90,7 +90,7 @@ func plainRows(prefix string, values []model.KitValue) []Row {
 			encoded, _ := json.Marshal(v.Value) // The types of a Tree always encode.
 			text = string(encoded)
 		}
-		rows[i] = Row{Name: prefix + v.Name, Value: text, Reason: v.Reason}
+		rows[i] = Row{Name: prefix + v.Name, Value: text, Reason: v.Reason, Input: v.Input}
 	}
 	return rows
 }

@@ -38,8 +38,8 @@ type Row struct {
 	Change      Change
 	// Old is the earlier value of an altered row.
 	Old string
-	// Reason says why a value of the kit is what it is.
-	Reason string
+	// Reason says why a value of the kit is what it is, and Input is the profile field that decided it, if one did.
+	Reason, Input string
 	// Setting is what the row shows, or is an item of. It is nil outside components, and for headings.
 	Setting *defaults.Setting
 }

@@ -59,7 +59,9 @@ func (m *Model) makeSheets(v view) []*sheet {
 	panels := preview.Panels(v.before.WithEtcd(), v.after.WithEtcd())
 	if len(v.before.Components) == len(v.after.Components) {
 		// A pool that was only renamed leaves no panel behind.
-		panels = slices.DeleteFunc(panels, func(p preview.Panel) bool { return p.Change == preview.Removed && p.Component.Pool != "" })
+		panels = slices.DeleteFunc(panels, func(p preview.Panel) bool {
+			return p.Change == preview.Removed && (p.Component == nil || p.Component.Pool != "")
+		})
 	}
 	sheets := make([]*sheet, len(panels), len(panels)+3)
 	for i := range panels {

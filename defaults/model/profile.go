@@ -52,13 +52,16 @@ type ControlPlane struct {
 	Count            *int                `yaml:"count" doc:"How many nodes. Default: 1, or on kops the number of groups."`
 	Endpoint         string              `yaml:"endpoint" doc:"The API's stable host or host:port. Needed with several nodes, except on kops."`
 	Names            []string            `yaml:"names" doc:"More names and addresses for the API's certificate."`
-	Schedulable      bool                `yaml:"schedulable" doc:"Let ordinary pods run on these nodes."`
+	Schedulable      *bool               `yaml:"schedulable" doc:"Whether ordinary pods may run on these nodes. Default: as the installer has it."`
 	AdvertiseAddress string              `yaml:"advertiseAddress" doc:"The first node's address. Default: found on the node."`
 	MachineType      string              `yaml:"machineType" doc:"The cloud's name for the machine size."`
 	Groups           []ControlPlaneGroup `yaml:"groups" doc:"On kops, an instance group for each node. Default: spread over the zones."`
 	Hosted           bool                `yaml:"hosted" doc:"Someone else runs the control plane, so only nodes are configured."`
 	Kubelet          Overrides           `yaml:"kubelet" doc:"Kubelet settings for these nodes alone."`
 }
+
+// TakesPods reports whether Schedulable is set and true.
+func (c *ControlPlane) TakesPods() bool { return c.Schedulable != nil && *c.Schedulable }
 
 // HostAndPort splits the endpoint. The port is empty if it names none.
 func (c *ControlPlane) HostAndPort() (host, port string) {

@@ -27,7 +27,7 @@ func (f *Facts) ComponentNames() []model.ComponentName {
 		{model.CloudControllerManager, cmp.Or(
 			phrase.When(f.Cloud.Controller != model.ExternalController, "the cluster has no external cloud controller"),
 			phrase.When(hosted, hostedAbsence))},
-		{model.EtcdComponent, cmp.Or(phrase.When(f.Components.Etcd.Empty(), "it has no settings"), f.etcdAbsence())},
+		{model.EtcdComponent, cmp.Or(phrase.When(f.Components.Etcd.Empty() && !f.OpensEtcdMetrics(), "it has no settings"), f.etcdAbsence())},
 	} {
 		if candidate.absence == "" {
 			names = append(names, candidate.name)

@@ -21,6 +21,12 @@ func (f *Facts) etcdAbsence() string {
 // RunsEtcd reports whether the installer starts an etcd on the control plane.
 func (f *Facts) RunsEtcd() bool { return f.Provides(LocalEtcd) && f.etcdAbsence() == "" }
 
+// OpensEtcdMetrics reports whether features.metrics reaches etcd. The two stores of etcd-manager cannot share a port.
+func (f *Facts) OpensEtcdMetrics() bool {
+	kitRunsIt := f.Traits.Unmanaged && f.Kit.On() && len(f.Etcd.Servers) == 0
+	return f.Features.Metrics && !f.Provides(EtcdManager) && (f.RunsEtcd() || kitRunsIt)
+}
+
 // PinEtcd has etcd judged as that version, such as 3.5.21, and not as the one that kubeadm would bring.
 // The field is where the version comes from. An empty version changes nothing.
 func (c *Component) PinEtcd(f *Facts, version, field string) {

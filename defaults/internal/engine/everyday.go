@@ -28,7 +28,7 @@ func DeriveAPINames(f *Facts) {
 // CheckSchedulable reports a control plane that cannot take ordinary pods.
 func CheckSchedulable(f *Facts) {
 	switch {
-	case !f.ControlPlane.Schedulable:
+	case !f.ControlPlane.TakesPods():
 	case f.ControlPlane.Hosted:
 		f.Warn(model.CodeUnusedSetting, model.FieldSchedulable, "a hosted control plane has no nodes for your pods", "remove this field")
 	default:

@@ -56,7 +56,7 @@ func balancer(f *engine.Facts) []model.AddOn {
 func metalLB(f *engine.Facts) []model.AddOn {
 	var v, pool, announce values
 	v.set("frrk8s.enabled", false, "addresses are announced with ARP, so no BGP router is needed", model.FieldServiceBalancer)
-	if f.ControlPlane.Schedulable {
+	if f.ControlPlane.TakesPods() {
 		v.set("speaker.ignoreExcludeLB", true, "control-plane nodes announce addresses too, whatever their labels say", model.FieldSchedulable)
 	}
 	pool.set("spec.addresses", seq.Map(f.Addresses.LoadBalancers, func(span cidr.Span) any { return span.String() }), reasonAddresses, model.FieldLoadBalancers)

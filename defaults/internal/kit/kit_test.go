@@ -19,6 +19,10 @@ func TestPartsThatDoNotFit(t *testing.T) {
 		{Profile: "kit: {enabled: true}, cloud: {provider: hetzner}" + addresses, Findings: []string{"warning kit-misfit kit.loadBalancer"}},
 		{Profile: `kit: {mirrors: {docker.io: "https://me:secret@example.com"}}`, Findings: []string{"error invalid-name kit.mirrors[docker.io]"}},
 		{Profile: `kit: {mirrors: {../etc: "https://example.com"}}`, Findings: []string{"error invalid-name kit.mirrors[../etc]"}},
+		{Profile: "kit: {enabled: true}, pools: [{name: addons}]", Findings: []string{"error kit-misfit pools[addons].name"}},
+		{Profile: "kit: {enabled: true}, target: plain, kubernetesVersion: 1.23.4", Findings: []string{"error kit-misfit kubernetesVersion"}},
+		{Profile: "kit: {enabled: true}, kubernetesVersion: 1.26.4", Findings: []string{"note untested-chart kubernetesVersion"}},
+		{Profile: vip + `controlPlane: {endpoint: "10.1.0.9:443"}`, Findings: []string{"error kit-misfit controlPlane.endpoint"}, Says: "6443"},
 		{Profile: "kit: {enabled: false, virtualIP: kube-vip}", Only: "kit"},
 	})
 }

@@ -31,6 +31,10 @@ func serveMetrics(f *engine.Facts, c *engine.Component) {
 			c.Note(model.CodeLeftToYou, model.FieldMetrics, "metrics, logs and exec fail on a node until its serving certificate is approved",
 				"approve each with kubectl certificate approve, or run an approver")
 		}
+	case model.EtcdComponent:
+		if f.OpensEtcdMetrics() {
+			serveOpenMetrics(f, c, "listen-metrics-urls", "http://", everywhere, "2381")
+		}
 	case model.Proxy:
 		serveOpenMetrics(f, c, "metrics-bind-address", "", everywhere, "10249")
 	}

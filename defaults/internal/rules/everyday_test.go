@@ -10,7 +10,7 @@ func TestMetrics(t *testing.T) {
 	scenario.Run(t, []scenario.Case{
 		{Profile: "features: {metrics: true}", Findings: []string{"note open-metrics features.metrics"}, Values: scenario.Values{
 			"kube-controller-manager bind-address": "0.0.0.0", "kube-scheduler bind-address": "0.0.0.0",
-			"kube-proxy metrics-bind-address": "0.0.0.0:10249", "kubelet@workers rotate-server-certificates": "true",
+			"etcd listen-metrics-urls": "http://0.0.0.0:2381", "kube-proxy metrics-bind-address": "0.0.0.0:10249", "kubelet@workers rotate-server-certificates": "true",
 		}},
 		{Profile: "target: plain, networking: {ipFamily: ipv6}, features: {metrics: true}", Values: scenario.Values{
 			"kube-scheduler bind-address": "::", "kube-proxy metrics-bind-address": "[::]:10249",

@@ -96,7 +96,7 @@ func (k *reader) readNodes(c *importer.Cluster) {
 		k.Profile.ControlPlane.Count = &count
 	}
 	if len(k.nodes) == 1 {
-		k.Profile.ControlPlane.Schedulable = true
+		k.Profile.ControlPlane.Schedulable = new(true)
 	}
 	if len(k.Profile.Pools) == 0 {
 		k.Pool("workers") // A profile without pools would have one of two nodes.

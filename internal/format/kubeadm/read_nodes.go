@@ -46,7 +46,7 @@ func (k *reader) init(root *document.Node) {
 	k.Secret(root.Get("bootstrapTokens"))
 	k.Secret(root.Get("certificateKey"))
 	if taints := root.Get("nodeRegistration", "taints"); isEmptyList(taints) {
-		k.Profile.ControlPlane.Schedulable = true
+		k.Profile.ControlPlane.Schedulable = new(true)
 		k.Mark(model.FieldSchedulable, taints)
 		taints.Skip()
 	}
@@ -72,7 +72,7 @@ func (k *reader) join(root *document.Node, pool string) {
 	}
 	if taints := root.Get("nodeRegistration", "taints"); pool != defaults.ControlPlanePool {
 		k.taints(pool, taints)
-	} else if k.Profile.ControlPlane.Schedulable && isEmptyList(taints) {
+	} else if k.Profile.ControlPlane.TakesPods() && isEmptyList(taints) {
 		taints.Skip()
 	}
 	k.node(root, pool)

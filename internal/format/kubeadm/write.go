@@ -118,7 +118,7 @@ func (k writer) node(kubelet *defaults.Component, patch tree) tree {
 	if taints := kubelet.Setting(flagTaints); taints != nil && kubelet.Pool != defaults.ControlPlanePool {
 		export.Put(body, "nodeRegistration.taints", taints.Data())
 	}
-	if kubelet.Pool == defaults.ControlPlanePool && k.Profile.ControlPlane.Schedulable {
+	if kubelet.Pool == defaults.ControlPlanePool && k.Profile.ControlPlane.TakesPods() {
 		export.Put(body, "nodeRegistration.taints", []any{})
 	}
 	if len(patch) > 0 {

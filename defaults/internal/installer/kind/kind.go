@@ -57,7 +57,7 @@ var refusals = map[engine.Ask]engine.Refusal{
 // Derive follows kind in letting pods run on a node that is the only one.
 func (Installer) Derive(f *engine.Facts) {
 	if *f.ControlPlane.Count == 1 && !slices.ContainsFunc(f.Pools, func(pool model.Pool) bool { return *pool.Min > 0 }) {
-		f.ControlPlane.Schedulable = true
+		f.ControlPlane.Schedulable = new(true)
 	}
 }
 

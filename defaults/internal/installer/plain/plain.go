@@ -67,8 +67,8 @@ func (Installer) Enforce(f *engine.Facts, c *engine.Component) {
 func (Installer) Place(*engine.Facts, *engine.Component) {}
 
 // Check has only etcd to report, since the files can say anything.
-func (Installer) Check(_ *engine.Facts, c *engine.Component) {
-	if c.Name == model.EtcdComponent {
+func (Installer) Check(f *engine.Facts, c *engine.Component) {
+	if c.Name == model.EtcdComponent && (!f.Kit.On() || len(f.Etcd.Servers) > 0) {
 		c.Note(model.CodeLeftToYou, model.ComponentPath(c.Name), "plain starts no etcd, so these flags are checked as etcd "+c.Spec.Release()+" takes them, and go into no file",
 			"give them to your etcd; the steps printed after writing list them")
 	}
@@ -117,7 +117,7 @@ func installKubelet(f *engine.Facts, c *engine.Component) {
 	if 24 <= minor && minor < 27 {
 		c.SetPath("container-runtime-endpoint", "unix:///run/containerd/containerd.sock", "this version has no default runtime; this is containerd's socket")
 	}
-	if c.Pool == model.ControlPlanePool && !f.ControlPlane.Schedulable {
+	if c.Pool == model.ControlPlanePool && !f.ControlPlane.TakesPods() {
 		role := "control-plane"
 		if minor < 24 {
 			role = "master"

@@ -6,6 +6,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/format/addons"
 	"github.com/kubewiz/kubewiz/internal/format/aksengine"
 	"github.com/kubewiz/kubewiz/internal/format/clusterapi"
 	"github.com/kubewiz/kubewiz/internal/format/kind"
@@ -33,6 +34,7 @@ var formats = []Format{
 	{Target: model.Kind, Writer: kind.Writer, Reader: kind.Reader, Repairer: kind.Repairer},
 	{Reader: clusterapi.Reader},
 	{Reader: aksengine.Reader},
+	{Reader: addons.Reader},
 	{Target: defaults.Plain, Writer: plain.Writer, Reader: plain.Reader},
 }
 

@@ -83,7 +83,7 @@ func TestAFormatNeedsOnlyItsReader(t *testing.T) {
 		{Path: "c/values.yaml", Data: []byte("x: 1")},
 	})
 	var got []string
-	for _, c := range set.Clusters {
+	for _, c := range slices.Concat(set.Clusters, set.AddOns) {
 		for _, d := range c.Read("1.34.3").Diagnostics {
 			if d.Code == "add-on" {
 				got = append(got, d.File+" "+d.Message)

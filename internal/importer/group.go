@@ -133,7 +133,7 @@ func nearest(p *Part, clusters []*Cluster) *Cluster {
 }
 
 // group sorts documents into clusters.
-func group(parts []*Part) []*Cluster {
+func group(parts []*Part) (clusters, strayAddOns []*Cluster) {
 	h := newHeads()
 	var members, addOns []*Part
 	for _, p := range parts {
@@ -149,7 +149,7 @@ func group(parts []*Part) []*Cluster {
 	for _, c := range groupStrays(h.place(members)) {
 		h.add(c)
 	}
-	return append(h.all, groupStrays(h.place(addOns))...)
+	return h.all, groupStrays(h.place(addOns))
 }
 
 // place adds each document to its cluster, and returns those that have none.

@@ -17,6 +17,8 @@ type Set struct {
 	// Profiles are left to the profile reader.
 	Profiles []Input
 	Clusters []*Cluster
+	// AddOns are the groups of add-ons' documents that have no cluster beside them. They can only be checked.
+	AddOns []*Cluster
 	// Unrelated are the paths of the files from folders that hold no cluster configuration.
 	Unrelated []string
 	// Diagnostics tell of the files and documents that belong to neither.
@@ -49,7 +51,7 @@ func (l *Loader) Load(inputs []Input) Set {
 		}
 	}
 	isUnsure := func(p *Part) bool { return p.Unsure }
-	set.Clusters = group(slices.DeleteFunc(parts, isUnsure))
+	set.Clusters, set.AddOns = group(slices.DeleteFunc(parts, isUnsure))
 	for _, file := range sources {
 		if !file.isProfile && len(file.diagnostics)+len(slices.DeleteFunc(file.Parts, isUnsure)) == 0 {
 			set.Unrelated = append(set.Unrelated, file.Path)

@@ -206,3 +206,6 @@ func (r *Reading) IgnoreNodeCounts() { r.Ignore(model.CodeTooManyNodes, model.Co
 // OfOtherVersion says that a setting is for another minor than the one that is judged.
 // What only the version makes wrong there is then a warning.
 func (r *Reading) OfOtherVersion(at *document.Node) { r.ofOtherMinor[at] = true }
+
+// HasPlaceholders reports whether a template fills in any value that was read.
+func (r *Reading) HasPlaceholders() bool { return len(r.templates) > 0 }

@@ -17,6 +17,8 @@ type File struct {
 	data []byte
 	// host is the value that holds the text of an embedded file.
 	host *Node
+	// readOnly is set for a file whose syntax kubewiz cannot write.
+	readOnly bool
 	// revised is set where the user made the edits, so that what they removed takes its comments along.
 	revised bool
 	// words is set for a file of flags.
@@ -53,6 +55,22 @@ func (n *Node) Embedded() ([]*Node, error) {
 	file.host, n.embedded = n, file
 	return file.Documents, nil
 }
+
+// View is Embedded for a text that is only looked at. It stays unread, and one that cannot be parsed gives nil.
+func (n *Node) View(parse func(path string, data []byte) (*File, error)) *Node {
+	if n.Peek() == "" {
+		return nil
+	}
+	file, err := parse(n.Path(), []byte(n.Peek()))
+	if err != nil || len(file.Documents) == 0 {
+		return nil
+	}
+	file.host = n
+	return file.Documents[0]
+}
+
+// IsEmbedded reports whether the node lies in a text value of another document.
+func (n *Node) IsEmbedded() bool { return n.file.host != nil }
 
 // Original returns the file's content as it was read.
 func (f *File) Original() []byte { return f.data }

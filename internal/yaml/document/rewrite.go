@@ -15,6 +15,9 @@ import (
 
 // Rewrite returns the file's content with its edits, in the encoding and line endings that it had.
 func (f *File) Rewrite() ([]byte, error) {
+	if f.readOnly {
+		return f.data, nil
+	}
 	before, err := yamlfile.Text(f.Path, f.data)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,117 @@
+package addons_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kubewiz/kubewiz/internal/format"
+	"github.com/kubewiz/kubewiz/internal/importer"
+)
+
+const (
+	kubeadm  = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\nkubernetesVersion: v1.33.4\ncontrolPlaneEndpoint: 10.1.0.9:6443\n"
+	ipv4     = kubeadm + "networking: {podSubnet: 10.32.0.0/16, serviceSubnet: 10.96.0.0/16}\n"
+	dual     = kubeadm + "networking: {podSubnet: '10.32.0.0/16,fd00:1::/56', serviceSubnet: '10.96.0.0/16,fd00:2::/112'}\n"
+	noProxy  = ipv4 + "proxy: {disabled: true}\n"
+	ipvs     = ipv4 + "---\napiVersion: kubeproxy.config.k8s.io/v1alpha1\nkind: KubeProxyConfiguration\nmode: ipvs\n"
+	crio     = ipv4 + "---\napiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\ncontainerRuntimeEndpoint: unix:///var/run/crio/crio.sock\n"
+	runc     = "[plugins.\"io.containerd.grpc.v1.cri\".containerd.runtimes.runc.options]\n"
+	flannel  = "apiVersion: v1\nkind: ConfigMap\ndata:\n  net-conf.json: |\n    {\n      \"Network\": \"%s\"\n    }\n"
+	calico   = "apiVersion: operator.tigera.io/v1\nkind: Installation\nspec:\n  calicoNetwork:\n    ipPools:\n    - cidr: "
+	pool     = "apiVersion: metallb.io/v1beta1\nkind: IPAddressPool\nspec:\n  addresses:\n  - "
+	kubeVIP  = "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n  - image: kube-vip:v1\n    env:\n    - {name: cp_enable, value: 'true'}\n    - {name: address, value: "
+	ownPools = "ipam: {operator: {clusterPoolIPv4PodCIDRList: [10.32.0.0/16]}}\n"
+)
+
+func TestAddOnsAreHeldAgainstTheirCluster(t *testing.T) {
+	for _, c := range []struct{ cluster, file, text, want, says string }{
+		{ipv4, "config.toml", "version = 2\n" + runc + "SystemdCgroup = true", "", ""},
+		{ipv4, "config.toml", "\ufeffversion = 2\r\n" + runc + "SystemdCgroup = false\r\n", "warning containerd-config 3", "cgroup driver is systemd"},
+		{ipv4, "config.toml", "version = 2\n[plugins.'io.containerd.grpc.v1.cri']\nsandbox_image = 'a'", "warning containerd-config 2", "SystemdCgroup = true"},
+		{ipv4, "config.toml", "version = 2\nimports = ['a.toml']\n[plugins.'io.containerd.grpc.v1.cri']\nsandbox_image = 'a'", "", ""},
+		{ipv4, "config.toml", runc + "SystemdCgroup = true", "warning containerd-config 1", "version = 2"},
+		{ipv4, "config.toml", "version = 3\n" + runc + "SystemdCgroup = true", "warning containerd-config 2", "cri.v1.runtime"},
+		{ipv4, "config.toml", "version = 2\n[plugins.cri]\na = 1", "error containerd-config 2", "short name"},
+		{ipv4, "config.toml", "version = 3\n[plugins.'io.containerd.cri.v1.images'.registry]\nconfig_path = '/a'\nmirrors = {'docker.io' = {endpoint = ['a']}}", "error containerd-config 4", "hosts.toml"},
+		{ipv4, "config.toml", "# from Docker's package\ndisabled_plugins = ['cri']", "error containerd-config 2", "disabled_plugins"},
+		{crio, "config.toml", "disabled_plugins = ['cri']", "", ""},
+		{ipv4, "config.toml", "version = 2\n" + runc + "SystemdCgroup = yes", "error toml-syntax 3", ""},
+
+		{ipv4, "a.yaml", fmt.Sprintf(flannel, "10.0.0.0/8"), "", ""},
+		{ipv4, "a.yaml", fmt.Sprintf(flannel, "${PODS}"), "", ""},
+		{ipv4, "a.yaml", fmt.Sprintf(flannel, "10.244.0.0/16"), "warning network-plugin-config 6", "use 10.32.0.0/16"},
+		{kubeadm, "a.yaml", fmt.Sprintf(flannel, "10.244.0.0/16"), "warning network-plugin-config 6", "none to give out"},
+		{dual, "flannel-values.yaml", "podCidr: 10.32.0.0/16", "warning network-plugin-config 1", "podCidrv6"},
+
+		{noProxy, "a.yaml", ownPools + "kubeProxyReplacement: true\nk8sServiceHost: 10.1.0.9", "", ""},
+		{noProxy, "a.yaml", ownPools + "kubeProxyReplacement: true", "warning network-plugin-config 2", "k8sServiceHost"},
+		{noProxy, "a.yaml", ownPools + "kubeProxyReplacement: true\nk8sServiceHost: 10.96.0.1", "warning network-plugin-config 3", "a Service's address"},
+		{noProxy, "a.yaml", ownPools + "kubeProxyReplacement: false", "warning network-plugin-config 2", "Services do not work"},
+		{ipv4, "a.yaml", "cilium:\n  kubeProxyReplacement: false", "warning network-plugin-config 1", "10.0.0.0/8"},
+		{ipv4, "a.yaml", "ipam: {mode: kubernetes}\nipv4NativeRoutingCIDR: 10.244.0.0/16", "warning network-plugin-config 2", "masquerades"},
+		{ipv4, "a.yaml", "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: cilium}\nspec:\n  values:\n    ipam: {mode: kubernetes}\n    kubeProxyReplacement: strict", "warning network-plugin-config 7", "1.16"},
+		{dual, "a.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: cilium-config}\ndata:\n  ipam: kubernetes\n  enable-ipv6: 'false'", "warning network-plugin-config 6", "enable-ipv6"},
+
+		{ipv4, "a.yaml", calico + "10.32.0.0/17", "", ""},
+		{ipv4, "a.yaml", calico + "192.168.0.0/16", "warning network-plugin-config 6", "use 10.32.0.0/16"},
+		{ipv4, "a.yaml", calico + "10.96.0.0/12", "warning network-plugin-config 6", "Service range"},
+		{dual, "a.yaml", calico + "10.32.0.0/16", "warning network-plugin-config 5", "no IPv6"},
+		{noProxy, "a.yaml", calico + "10.32.0.0/16", "warning network-plugin-config 4", "BPF"},
+
+		{ipv4, "a.yaml", pool + "10.1.0.20 - 10.1.0.30\n  - REPLACE_ME", "", ""},
+		{ipv4, "a.yaml", pool + "10.1.0.0/28", "warning load-balancer-range 5", "10.1.0.9"},
+		{ipv4, "a.yaml", pool + "10.1.0.20", "error load-balancer-range 5", "10.1.0.20/32"},
+		{ipv4, "a.yaml", pool + "10.1.0.20-30", "error load-balancer-range 5", "FIRST-LAST"},
+		{ipv4, "a.yaml", pool + "10.1.0.16/28\n---\n" + pool + "10.1.0.20/32", "warning load-balancer-range 11", "on line 5"},
+		{ipv4, "a.yaml", "apiVersion: cilium.io/v2\nkind: CiliumLoadBalancerIPPool\nspec:\n  blocks: [{start: 10.32.0.1, stop: 10.32.0.9}]", "warning load-balancer-range 4", "pod range"},
+		{ipvs, "a.yaml", "apiVersion: metallb.io/v1beta1\nkind: L2Advertisement", "warning load-balancer-range 2", "strictARP"},
+		{ipvs + "ipvs: {strictARP: true}", "a.yaml", "apiVersion: metallb.io/v1beta1\nkind: L2Advertisement", "", ""},
+
+		{ipv4, "a.yaml", kubeVIP + "10.1.0.9}", "", ""},
+		{ipv4, "a.yaml", kubeVIP + "10.1.0.8}", "warning kube-vip 8", "endpoint is 10.1.0.9"},
+		{ipv4, "a.yaml", kubeVIP + "10.1.0.9}\n  volumes: [{hostPath: {path: /etc/kubernetes/admin.conf}}]", "note kube-vip 9", "super-admin.conf"},
+	} {
+		got, said := findings(c.file, importer.Input{Path: "kubeadm.yaml", Data: []byte(c.cluster)}, importer.Input{Path: c.file, Data: []byte(c.text)})
+		if got != c.want || !strings.Contains(said, c.says) {
+			t.Errorf("%s\n got %s: %s\nwant %s: %s", c.text, got, said, c.want, c.says)
+		}
+	}
+}
+
+func findings(file string, inputs ...importer.Input) (found, said string) {
+	set := format.Load(inputs)
+	all := set.Diagnostics
+	for _, cluster := range slices.Concat(set.Clusters, set.AddOns) {
+		all = append(all, cluster.Read("").Diagnostics...)
+	}
+	for _, d := range all {
+		if d.File == file {
+			found, said = found+fmt.Sprint(d.Severity, " ", d.Code, " ", d.Line, ", "), said+d.Message+"; "+d.Fix
+		}
+	}
+	return strings.TrimSuffix(found, ", "), said
+}
+
+func TestAnAddOnAloneIsNoCluster(t *testing.T) {
+	input := importer.Input{Path: "a.yaml", Data: []byte(pool + "10.1.0.20")}
+	if got, _ := findings("a.yaml", input); got != "error load-balancer-range 5" || len(format.Load([]importer.Input{input}).Clusters) > 0 {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestFilesInsideClusterAPIAreChecked(t *testing.T) {
+	indent := strings.NewReplacer("\n", "\n        ").Replace
+	text := "apiVersion: controlplane.cluster.x-k8s.io/v1beta1\nkind: KubeadmControlPlane\nmetadata: {name: a}\nspec:\n  version: v1.30.3\n  kubeadmConfigSpec:\n    files:\n" +
+		"    - path: /etc/containerd/config.toml\n      content: |\n        disabled_plugins = ['cri']\n" +
+		"    - path: /etc/kubernetes/manifests/kube-vip.yaml\n      content: |\n        " + indent(kubeVIP+"10.1.0.9}\n  volumes: [{hostPath: {path: /etc/kubernetes/admin.conf}}]")
+	got, _ := findings("a.yaml", importer.Input{Path: "a.yaml", Data: []byte(text)})
+	if !strings.Contains(got, "error containerd-config 10") || !strings.Contains(got, "warning kube-vip 21") {
+		t.Errorf("got %s", got)
+	}
+	got, _ = findings("a.yaml", importer.Input{Path: "a.yaml", Data: []byte(text + "\n    preKubeadmCommands: [sed -i s/admin/super-admin/ kube-vip.yaml]")})
+	if strings.Contains(got, "kube-vip") {
+		t.Errorf("with the swap, got %s", got)
+	}
+}

@@ -1,0 +1,110 @@
+package addons
+
+import (
+	"cmp"
+	"fmt"
+	"net/netip"
+	"slices"
+
+	"github.com/kubewiz/kubewiz/defaults/cidr"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
+)
+
+// ciliumKeys tell its Helm values from any other chart's.
+var ciliumKeys = []string{"kubeProxyReplacement", "k8sServiceHost", "ipv4NativeRoutingCIDR", "clusterPoolIPv4PodCIDRList"}
+
+// ciliumDefaultPool is where its allocator takes pod addresses from unless it is told.
+var ciliumDefaultPool = netip.MustParsePrefix("10.0.0.0/8")
+
+// cilium holds the settings that the ConfigMap and the Helm values both have, and their names there.
+type cilium struct {
+	mode, poolIPv4, poolIPv6, nativeRange, ipv6, replacement *document.Node
+	poolName, ipv6Name, replacementName                      string
+}
+
+func findCiliumConfig(_ string, root *document.Node) *document.Node {
+	if !hasType(root, "v1", "ConfigMap") || text(root, "metadata", "name") != "cilium-config" || get(root, "data", "ipam") == nil {
+		return nil
+	}
+	return get(root, "data")
+}
+
+func checkCiliumConfig(c cluster, data *document.Node) {
+	cilium{
+		mode: get(data, "ipam"), poolIPv4: get(data, "cluster-pool-ipv4-cidr"), poolIPv6: get(data, "cluster-pool-ipv6-cidr"),
+		nativeRange: get(data, "ipv4-native-routing-cidr"), ipv6: get(data, "enable-ipv6"), replacement: get(data, "kube-proxy-replacement"),
+		poolName: "cluster-pool-ipv4-cidr", ipv6Name: "enable-ipv6", replacementName: "kube-proxy-replacement",
+	}.check(c, data)
+}
+
+func findCiliumValues(_ string, root *document.Node) *document.Node {
+	for _, values := range valuesIn(root, "cilium") {
+		if slices.ContainsFunc(ciliumKeys, func(key string) bool { return get(values, key) != nil || get(values, "ipam", "operator", key) != nil }) {
+			return values
+		}
+	}
+	return nil
+}
+
+func checkCiliumValues(c cluster, values *document.Node) {
+	pools := get(values, "ipam", "operator")
+	settings := cilium{
+		mode: get(values, "ipam", "mode"), poolIPv4: cmp.Or(get(pools, "clusterPoolIPv4PodCIDRList"), get(pools, "clusterPoolIPv4PodCIDR")),
+		poolIPv6: get(pools, "clusterPoolIPv6PodCIDRList"), nativeRange: get(values, "ipv4NativeRoutingCIDR"),
+		ipv6: get(values, "ipv6", "enabled"), replacement: get(values, "kubeProxyReplacement"),
+		poolName: "ipam.operator.clusterPoolIPv4PodCIDRList", ipv6Name: "ipv6.enabled", replacementName: "kubeProxyReplacement",
+	}
+	settings.check(c, values)
+
+	host := get(values, "k8sServiceHost")
+	address, _ := netip.ParseAddr(text(host))
+	const fix = "set k8sServiceHost and k8sServicePort to the API's own address"
+	switch {
+	case !c.lacksProxy() || !is(settings.replacement, "true"):
+	case host.Peek() == "" && get(values, "k8sServiceHostRef", "name") == nil && get(values, "k8s", "apiServerURLs") == nil:
+		c.warn(codeNetworkPlugin, settings.replacement, "without kube-proxy, Cilium cannot reach the API through its Service, and is not told where it is", fix)
+	case overlapping(cidr.Span{First: address, Last: address}, "Service", c.Profile.CIDRs.Services) != "":
+		c.warn(codeNetworkPlugin, host, text(host)+" is a Service's address, which works only once Cilium runs", fix)
+	}
+}
+
+func (s cilium) check(c cluster, at *document.Node) {
+	switch {
+	case is(s.mode, "kubernetes"):
+		c.checkNodeRanges("Cilium", s.mode)
+		s.checkNativeRange(c, c.pods(false))
+	case s.mode == nil || is(s.mode, "cluster-pool"):
+		s.checkPools(c, at)
+	}
+	if s.ipv6 == nil || is(s.ipv6, "false") {
+		c.checkIPv6("Cilium", cmp.Or(s.ipv6, at), "set "+s.ipv6Name+" to true")
+	}
+	switch fix := "set " + s.replacementName + " to true"; {
+	case c.lacksProxy() && (s.replacement == nil || is(s.replacement, "false") || is(s.replacement, "disabled")):
+		c.warn(codeNetworkPlugin, cmp.Or(s.replacement, at), "the cluster has no kube-proxy, and Cilium is not told to replace it, so Services do not work", fix)
+	case slices.Contains([]string{"strict", "partial", "probe", "disabled"}, text(s.replacement)):
+		c.warn(codeNetworkPlugin, s.replacement, fmt.Sprintf("from Cilium 1.16, %s cannot be %s", s.replacementName, text(s.replacement)), fix+" or false")
+	}
+}
+
+func (s cilium) checkPools(c cluster, at *document.Node) {
+	for _, pool := range slices.Concat(s.poolIPv4.Items(), s.poolIPv6.Items()) {
+		c.checkPodPool("Cilium", pool)
+	}
+	if pools := s.poolIPv4.Items(); len(pools) > 0 {
+		for _, pool := range stated([]string{text(pools[0])}) {
+			s.checkNativeRange(c, pool)
+		}
+	} else if taken := c.machineIn(cidr.SpanOf(ciliumDefaultPool)); taken != "" {
+		c.warn(codeNetworkPlugin, cmp.Or(s.mode, at), fmt.Sprintf("Cilium gives pods addresses from its default, %s, which holds %s", ciliumDefaultPool, taken),
+			"set "+s.poolName+" to the cluster's pod range")
+	}
+}
+
+func (s cilium) checkNativeRange(c cluster, pods netip.Prefix) {
+	for _, native := range stated([]string{text(s.nativeRange)}) {
+		if pods.IsValid() && !cidr.Contains(native, pods) {
+			c.warn(codeNetworkPlugin, s.nativeRange, fmt.Sprintf("Cilium routes only %s natively, so it masquerades traffic between pods in %s", native, pods), "use a range that holds "+pods.String())
+		}
+	}
+}

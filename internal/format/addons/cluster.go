@@ -1,0 +1,113 @@
+package addons
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/cidr"
+	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
+)
+
+// codeNetworkPlugin: The network plugin's own configuration does not fit the cluster beside it.
+const codeNetworkPlugin model.Code = "network-plugin-config"
+
+// cluster is what an add-on's document is held against. It knows only what the cluster's files state:
+// an installer's default may be replaced in a file that was not given.
+type cluster struct {
+	*importer.Reading
+	part *importer.Part
+	// others are all the add-ons' documents of this cluster.
+	others []*importer.Part
+}
+
+func (c cluster) warn(code model.Code, at *document.Node, message, fix string) {
+	c.Report(model.Warning, code, at, message, fix)
+}
+
+func stated(texts []string) []netip.Prefix {
+	var ranges []netip.Prefix
+	for _, text := range texts {
+		if prefix, err := netip.ParsePrefix(strings.TrimSpace(text)); err == nil {
+			ranges = append(ranges, prefix.Masked())
+		}
+	}
+	return ranges
+}
+
+// pods returns the cluster's pod range of one family. It is invalid if none is stated.
+func (c cluster) pods(ipv6 bool) netip.Prefix {
+	for _, prefix := range stated(c.Profile.CIDRs.Pods) {
+		if prefix.Addr().Is6() == ipv6 {
+			return prefix
+		}
+	}
+	return netip.Prefix{}
+}
+
+func (c cluster) lacksProxy() bool {
+	return c.Profile.Networking.KubeProxy != nil && !*c.Profile.Networking.KubeProxy && !c.Profile.ControlPlane.Hosted
+}
+
+// endpoint is invalid unless the API's is an address.
+func (c cluster) endpoint() netip.Addr {
+	host, _ := c.Profile.ControlPlane.HostAndPort()
+	address, _ := netip.ParseAddr(host)
+	return address
+}
+
+// machineIn names an address of the control plane that lies in the span, or nothing.
+func (c cluster) machineIn(span cidr.Span) string {
+	node, _ := netip.ParseAddr(c.Profile.ControlPlane.AdvertiseAddress)
+	switch {
+	case span.Contains(c.endpoint()):
+		return "the API's address " + c.endpoint().String()
+	case span.Contains(node) && !node.IsUnspecified():
+		return "the control-plane node " + node.String()
+	}
+	return ""
+}
+
+// overlapping names the first of the ranges that the span overlaps, or nothing.
+func overlapping(span cidr.Span, what string, ranges []string) string {
+	all := stated(ranges)
+	if i := slices.IndexFunc(all, func(prefix netip.Prefix) bool { return span.Overlaps(cidr.SpanOf(prefix)) }); i >= 0 {
+		return "the " + what + " range " + all[i].String()
+	}
+	return ""
+}
+
+// checkPodPool holds the ranges from which a plugin's own allocator gives out addresses against the cluster's.
+func (c cluster) checkPodPool(plugin string, at *document.Node) {
+	for _, pool := range stated(strings.Fields(strings.ReplaceAll(text(at), ",", " "))) {
+		span, pods := cidr.SpanOf(pool), c.pods(pool.Addr().Is6())
+		fix := "use a range that nothing else has"
+		if pods.IsValid() && pods != pool {
+			fix = "use " + pods.String()
+		}
+		if taken := c.machineIn(span); taken != "" {
+			c.warn(codeNetworkPlugin, at, fmt.Sprintf("%s gives pods addresses from %s, which holds %s", plugin, pool, taken), fix)
+		} else if taken := overlapping(span, "Service", c.Profile.CIDRs.Services); taken != "" {
+			c.warn(codeNetworkPlugin, at, fmt.Sprintf("%s gives pods addresses from %s, which overlaps %s", plugin, pool, taken), fix)
+		} else if pods.IsValid() && !cidr.Contains(pods, pool) {
+			c.warn(codeNetworkPlugin, at, fmt.Sprintf("%s gives pods addresses from %s, but the cluster's pod range is %s, so their traffic counts as from outside", plugin, pool, pods), fix)
+		}
+	}
+}
+
+// checkNodeRanges is for a plugin that takes each node's range from the controller manager.
+func (c cluster) checkNodeRanges(plugin string, at *document.Node) {
+	if c.Plan.Addresses.PodsUnwritten && !c.HasPlaceholders() && !slices.Contains(c.Absent, model.ControllerManager) {
+		c.warn(codeNetworkPlugin, at, plugin+" takes each node's pod range from Kubernetes, and this cluster has none to give out", "give the cluster a pod range")
+	}
+}
+
+// checkIPv6 is for a plugin whose IPv6 is off.
+func (c cluster) checkIPv6(plugin string, at *document.Node, fix string) {
+	if pods := c.pods(true); pods.IsValid() {
+		c.warn(codeNetworkPlugin, at, fmt.Sprintf("the cluster has the pod range %s, but %s gives pods no IPv6 address", pods, plugin), fix)
+	}
+}

@@ -1,0 +1,117 @@
+package addons
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/placeholder"
+)
+
+// codeContainerd: containerd's configuration keeps it from serving the kubelet, or disagrees with the kubelet's.
+const codeContainerd model.Code = "containerd-config"
+
+const containerdName = "containerd's config.toml"
+
+// The names of the plugin that serves the kubelet, by the version of the file. Version 3 splits it in two.
+const (
+	criVersion1 = "cri"
+	criVersion2 = "io.containerd.grpc.v1.cri"
+	criRuntime  = "io.containerd.cri.v1.runtime"
+	criImages   = "io.containerd.cri.v1.images"
+)
+
+func isContainerdFile(name, content string) bool {
+	return path.Ext(name) == ".toml" && strings.Contains(path.Base(name), "config") &&
+		slices.ContainsFunc([]string{"[plugins.\"io.containerd.", "[plugins.'io.containerd.", "[plugins.cri", "disabled_plugins"}, func(mark string) bool { return strings.Contains(content, mark) })
+}
+
+func claimContainerd(s *importer.Source) bool {
+	if !isContainerdFile(s.Name, string(s.Text)) {
+		return false
+	}
+	// A template that is no TOML until it is rendered cannot be judged.
+	if _, err := document.ParseTOML(s.Path, s.Text); err != nil && placeholder.In(string(s.Text)) {
+		return false
+	}
+	if s.Parse(document.ParseTOML) {
+		s.Add(importer.Kind{Name: containerdName}, s.File.Documents[0])
+	}
+	return true
+}
+
+// hostSockets are those of a containerd that reads such a file. An installer that brings its own has another.
+var hostSockets = []string{"", "/run/containerd/containerd.sock", "/var/run/containerd/containerd.sock"}
+
+// kubelet returns the one beside the file, or nil if none uses the host's containerd.
+func (c cluster) kubelet() *model.Component {
+	kubelet := cmp.Or(c.Plan.Component(model.Kubelet, c.part.Pool), &c.Plan.SharedKubelet)
+	if kubelet.Name == "" || !slices.Contains(hostSockets, strings.TrimPrefix(kubelet.Effective("container-runtime-endpoint"), "unix://")) {
+		return nil
+	}
+	return kubelet
+}
+
+func checkContainerd(c cluster, root *document.Node) {
+	kubelet, version := c.kubelet(), cmp.Or(text(root, "version"), "1")
+	for _, plugin := range get(root, "disabled_plugins").Items() {
+		if kubelet != nil && !kubelet.Version.HasDockershim() && slices.Contains([]string{criVersion1, criVersion2, criRuntime, criImages}, text(plugin)) {
+			c.Report(model.Error, codeContainerd, plugin, "disabled_plugins turns off the plugin through which the kubelet runs containers", "take "+text(plugin)+" out of the list")
+		}
+	}
+	own := map[string]string{"1": criVersion1, "2": criVersion2}[version]
+	runtime, images := get(root, "plugins", cmp.Or(own, criRuntime)), get(root, "plugins", cmp.Or(own, criImages))
+	checkPluginNames(c, get(root, "plugins"), version)
+
+	if registry := get(images, "registry"); text(registry, "config_path") != "" && get(registry, "mirrors").IsMap() && len(get(registry, "mirrors").Entries()) > 0 {
+		c.Report(model.Error, codeContainerd, get(registry, "mirrors"), "containerd refuses mirrors beside config_path", "move each mirror into a hosts.toml under "+text(registry, "config_path"))
+	}
+	if old := get(runtime, "systemd_cgroup"); is(old, "true") && version != "1" {
+		c.warn(codeContainerd, old, "systemd_cgroup is for a runtime that is gone, and containerd 1.x serves no kubelet with it", "set SystemdCgroup in runc's options in its place")
+	}
+	// From version 3 the kubelet asks the runtime, and imports may set what this file does not.
+	if kubelet != nil && (own != "" || kubelet.Version.Minor < firstDriverFromRuntime) && len(get(root, "imports").Items()) == 0 {
+		checkCgroupDriver(c, kubelet, root, runtime)
+	}
+}
+
+// firstDriverFromRuntime is the minor from which the kubelet takes its cgroup driver from containerd 2.
+const firstDriverFromRuntime = 31
+
+// checkPluginNames finds the settings that stand under another version's name.
+func checkPluginNames(c cluster, plugins *document.Node, version string) {
+	first, second := get(plugins, criVersion1), get(plugins, criVersion2)
+	switch {
+	case version != "1" && first != nil:
+		c.Report(model.Error, codeContainerd, first, "containerd refuses the short name cri in a file of version "+version, "name the table plugins.\""+criVersion2+"\"")
+	case version == "1" && second != nil:
+		c.warn(codeContainerd, second, "without version = 2, containerd 1.x ignores this table", "put version = 2 on the first line")
+	case version == "2" && cmp.Or(get(plugins, criRuntime), get(plugins, criImages)) != nil:
+		c.warn(codeContainerd, cmp.Or(get(plugins, criRuntime), get(plugins, criImages)), "this table is for version 3 of the file, and containerd 1.x ignores it", "move its settings to "+criVersion2)
+	case version != "1" && version != "2":
+		for key, home := range map[string]string{"containerd": criRuntime, "cni": criRuntime, "registry": criImages, "sandbox_image": criImages} {
+			if at := get(second, key); at != nil {
+				c.warn(codeContainerd, at, fmt.Sprintf("in a file of version %s, containerd ignores %s here", version, key), "move it to plugins.\""+home+"\"")
+			}
+		}
+	}
+}
+
+func checkCgroupDriver(c cluster, kubelet *model.Component, root, runtime *document.Node) {
+	name := cmp.Or(text(runtime, "containerd", "default_runtime_name"), "runc")
+	systemd := get(runtime, "containerd", "runtimes", name, "options", "SystemdCgroup")
+	driver := kubelet.Setting("cgroup-driver")
+	if driver == nil || systemd == nil && (runtime == nil || is(get(runtime, "systemd_cgroup"), "true")) || (driver.Value == "systemd") == is(systemd, "true") {
+		return
+	}
+	fix := "set SystemdCgroup = true in the options of the runtime " + name
+	if driver.Value != "systemd" {
+		fix = "set the kubelet's cgroupDriver to systemd"
+	}
+	c.warn(codeContainerd, cmp.Or(systemd, runtime, root), "the kubelet's cgroup driver is "+driver.Value+" and containerd's is not, so pods restart without end", fix)
+}

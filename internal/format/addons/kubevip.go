@@ -1,0 +1,60 @@
+package addons
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"net/netip"
+
+	"github.com/kubewiz/kubewiz/defaults/cidr"
+	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
+)
+
+// codeKubeVIP: kube-vip would not hold the cluster's endpoint, or not in time.
+const codeKubeVIP model.Code = "kube-vip"
+
+const (
+	adminConfig = "/etc/kubernetes/admin.conf"
+	// firstSuperAdmin is the minor from which kubeadm gives admin.conf its rights only late in init.
+	firstSuperAdmin = 29
+)
+
+func findKubeVIP(_ string, root *document.Node) *document.Node {
+	if !is(variable(containerIn(root, "kube-vip"), "cp_enable"), "true") {
+		return nil
+	}
+	return root
+}
+
+func checkKubeVIP(c cluster, pod *document.Node) {
+	container := containerIn(pod, "kube-vip")
+	at := cmp.Or(variable(container, "address"), variable(container, "vip_address"))
+	if address, err := netip.ParseAddr(text(at)); err == nil {
+		span := cidr.Span{First: address, Last: address}
+		if taken := cmp.Or(overlapping(span, "pod", c.Profile.CIDRs.Pods), overlapping(span, "Service", c.Profile.CIDRs.Services)); taken != "" {
+			c.warn(codeKubeVIP, at, fmt.Sprintf("kube-vip holds %s, which lies in %s", address, taken), "use a free address of the machines' network")
+		} else if endpoint := c.endpoint(); endpoint.IsValid() && endpoint != address {
+			c.warn(codeKubeVIP, at, fmt.Sprintf("kube-vip holds %s, but the cluster's endpoint is %s", address, endpoint), "use one address in both")
+		}
+	}
+	checkFirstStart(c, pod)
+}
+
+// checkFirstStart finds the pod that keeps kubeadm init waiting. A file that names super-admin.conf swaps it in by itself.
+func checkFirstStart(c cluster, pod *document.Node) {
+	if c.Plan.Version.Minor < firstSuperAdmin || bytes.Contains(c.part.File.Original(), []byte("super-admin")) {
+		return
+	}
+	// A pod in a file of its own may be from a cluster that runs already.
+	severity := model.Note
+	if pod.IsEmbedded() {
+		severity = model.Warning
+	}
+	for _, volume := range get(pod, "spec", "volumes").Items() {
+		if at := get(volume, "hostPath", "path"); text(at) == adminConfig {
+			c.Report(severity, codeKubeVIP, at, "from 1.29 admin.conf has no rights until kubeadm init is done, and init waits for kube-vip's address",
+				"on the first node, use /etc/kubernetes/super-admin.conf here until init is done")
+		}
+	}
+}

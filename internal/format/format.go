@@ -32,7 +32,7 @@ var formats = []Format{
 	{Target: defaults.Kubeadm, Writer: kubeadm.Writer, Reader: kubeadm.Reader, Repairer: kubeadm.Repairer},
 	{Target: defaults.KopsTarget, Writer: kops.Writer, Reader: kops.Reader},
 	{Target: model.Kind, Writer: kind.Writer, Reader: kind.Reader, Repairer: kind.Repairer},
-	{Reader: clusterapi.Reader},
+	{Reader: clusterapi.Reader, Repairer: clusterapi.Repairer},
 	{Reader: aksengine.Reader},
 	{Reader: addons.Reader},
 	{Target: defaults.Plain, Writer: plain.Writer, Reader: plain.Reader},

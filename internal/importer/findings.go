@@ -61,6 +61,7 @@ func (r *Reading) checkSchedulerConfig() {
 	case slices.Contains(r.described[s], defaults.ViaFlag) && r.Overrides(s).Flags[ConfigFlag] == nil:
 		r.Report(defaults.Warning, CodeIgnoredConfig, root, "the scheduler is not given --config, so it never reads this document",
 			"put it in a file of its own, mount that, and name it with the config flag")
+	case root.IsEmbedded() && root.Document().Get("kind").Peek() == "ConfigMap": // No static pod can mount one, and any other has a service account.
 	case root.Get("clientConnection", "kubeconfig").Peek() == "":
 		r.Report(defaults.Warning, CodeIgnoredConfig, root, "beside --config the scheduler ignores --kubeconfig, so as a static pod it cannot reach the API server",
 			"set clientConnection.kubeconfig")

@@ -135,11 +135,13 @@ func nearest(p *Part, clusters []*Cluster) *Cluster {
 // group sorts documents into clusters.
 func group(parts []*Part) (clusters, strayAddOns []*Cluster) {
 	h := newHeads()
-	var members, addOns []*Part
+	var members, addOns, followers []*Part
 	for _, p := range parts {
 		switch {
 		case p.isAddOn():
 			addOns = append(addOns, p)
+		case p.With != nil:
+			followers = append(followers, p)
 		case p.Kind.Role == Head:
 			h.add(&Cluster{Parts: []*Part{p}})
 		default:
@@ -149,7 +151,25 @@ func group(parts []*Part) (clusters, strayAddOns []*Cluster) {
 	for _, c := range groupStrays(h.place(members)) {
 		h.add(c)
 	}
+	follow(h.all, followers)
 	return h.all, groupStrays(h.place(addOns))
+}
+
+// follow adds each document to the cluster of the one that it goes with.
+func follow(clusters []*Cluster, followers []*Part) {
+	homes := map[*Part]*Cluster{}
+	for _, c := range clusters {
+		for _, p := range c.Parts {
+			homes[p] = c
+		}
+	}
+	for _, p := range followers {
+		leader := p.With
+		for leader.With != nil {
+			leader = leader.With
+		}
+		homes[leader].Parts = append(homes[leader].Parts, p)
+	}
 }
 
 // place adds each document to its cluster, and returns those that have none.

@@ -5,14 +5,17 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
 // locate puts the engine's diagnostics at the lines that caused them. Advice on what the files do not state is dropped.
 func (r *Reading) locate() {
+	inOldest := sync.OnceValue(r.diagnosticsInOldest)
 	for _, d := range r.Plan.Diagnostics {
 		severity, lowered := r.severities[d.Code]
 		places := r.placesOf(d.Field)
@@ -22,7 +25,7 @@ func (r *Reading) locate() {
 		case d.Severity != defaults.Error && (places == nil || isUnsetList(d.Field)):
 			continue
 		case d.Severity != defaults.Error:
-		case lowered, r.isLenient(d):
+		case lowered, r.isLenient(d), r.VersionAssumed && d.Code == model.CodeInvalidChoice && !slices.ContainsFunc(inOldest(), sameFault(d)):
 			d.Severity = defaults.Warning
 		}
 		if places == nil {
@@ -36,6 +39,19 @@ func (r *Reading) locate() {
 			}
 			r.Diagnostics = append(r.Diagnostics, here)
 		}
+	}
+}
+
+// diagnosticsInOldest judges the profile as of the oldest minor that is known, to tell which values only a later one refuses.
+func (r *Reading) diagnosticsInOldest() []defaults.Diagnostic {
+	p := r.Profile
+	p.KubernetesVersion = defaults.Version{Minor: catalog.Oldest, Patch: catalog.Patch(catalog.Oldest)}.String()
+	return defaults.Resolve(p).Diagnostics
+}
+
+func sameFault(d defaults.Diagnostic) func(defaults.Diagnostic) bool {
+	return func(other defaults.Diagnostic) bool {
+		return other.Field == d.Field && other.Severity == defaults.Error
 	}
 }
 

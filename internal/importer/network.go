@@ -37,6 +37,9 @@ func (r *Reading) LiftRanges() map[string]defaults.ComponentName {
 		r.Ignore(model.CodeCIDROverlap) // It would be with a range that the files do not have.
 	}
 	lift(model.FieldServices, &p.CIDRs.Services, "service-cluster-ip-range", defaults.APIServer)
+	if p.CIDRs.Services == nil && r.described[Scope{Component: defaults.APIServer}] == nil {
+		r.Ignore(model.CodeClusterDNS) // It would be held against a range that the files do not have.
+	}
 	return lifted
 }
 
@@ -78,7 +81,9 @@ func (r *Reading) Lift(field string, component defaults.ComponentName, flag stri
 		if known := r.Catalog(component).Flag(flag); text == "" && known != nil && known.Field != "" {
 			text, path = strings.Join(textsOf(r.Overrides(s).Config[known.Field]), ","), s.SettingPath(model.InConfig, known.Field)
 		}
-		if text != "" && !HasPlaceholder(text) {
+		if HasPlaceholder(text) {
+			r.NotKnown(field)
+		} else if text != "" {
 			for _, at := range r.places[path] {
 				r.Mark(field, at)
 			}

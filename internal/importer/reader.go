@@ -3,6 +3,7 @@ package importer
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
@@ -85,6 +86,8 @@ type Part struct {
 	// Name is set where documents are named after their cluster. Among the heads of its file,
 	// the document then joins the one whose name begins most like its own.
 	Name string
+	// With is set by Link, where the document belongs to whichever cluster another does. No chain of them is a circle.
+	With *Part
 	// Unsure is set where only another file can show that this one is configuration. Unless Link clears it, the document is dropped.
 	Unsure bool
 	// Distribute is set where an installer copies a kubelet's config to every node. It is called once the
@@ -92,6 +95,14 @@ type Part struct {
 	Distribute func(*Reading, Scope, *document.Node)
 
 	reader *Reader
+}
+
+// IsOf reports whether the document is of a kind that one of the API groups reads.
+func (p *Part) IsOf(groups []APIGroup) bool {
+	return slices.ContainsFunc(groups, func(g APIGroup) bool {
+		_, ok := g.KindOf(p.Node)
+		return ok
+	})
 }
 
 // IsGuest reports whether the document can be part of another format's cluster.

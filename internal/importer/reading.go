@@ -54,6 +54,8 @@ type Reading struct {
 	poolIndex  map[string]int
 	// templates holds the places that have a placeholder in them.
 	templates map[*document.Node]bool
+	// open lists the documents of which the files do not tell all.
+	open []openPart
 	// ofOtherMinor holds the settings for another minor than the one that is judged.
 	ofOtherMinor map[*document.Node]bool
 	// configs holds each config document that was read.
@@ -99,9 +101,9 @@ func (c *Cluster) Read(version string) *Reading {
 	}
 	r.checkAddOns(c)
 	for _, p := range c.Parts {
-		r.Diagnostics = append(r.Diagnostics, p.Node.Faults()...)
+		r.DoneWith(p.Node)
 	}
-	r.allowForGaps(c)
+	r.allowForTemplates(c)
 	r.Diagnostics, r.Omissions = Sorted(r.Diagnostics), Sorted(r.Omissions)
 	return r
 }
@@ -156,6 +158,7 @@ func (r *Reading) Mark(field string, at *document.Node) {
 func (r *Reading) Text(field string, at *document.Node) string {
 	text := at.Text()
 	if HasPlaceholder(text) {
+		r.NotKnown(field)
 		r.Unchecked(at, text)
 		return ""
 	}

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strconv"
@@ -24,7 +25,7 @@ func HasPlaceholder(text string) bool { return placeholder.In(text) }
 // Unchecked notes that a value has a placeholder in it, and drops what the engine says of the value.
 func (r *Reading) Unchecked(at *document.Node, text string) {
 	r.templates[at] = true
-	r.Report(defaults.Note, codePlaceholder, at, Redact(placeholder.First(text))+" is filled in later, so this value was not checked", fixPlaceholder)
+	r.Report(defaults.Note, codePlaceholder, at, notChecked(text), fixPlaceholder)
 }
 
 // putTemplatedGates reads the gates that a list names, where a template fills in some of it.
@@ -60,27 +61,73 @@ var ofOneSetting = []defaults.Code{
 	CodeUndecodable, codePlaceholder, codeVersionAssumed, "kubeadm-api", "kubeadm-field", "kubeadm-gate",
 }
 
-// allowForGaps drops, in each document that a template adds to or chooses among, the findings that rest on
-// what it lacks or on what stands together there. A note says so.
-func (r *Reading) allowForGaps(c *Cluster) {
-	for _, p := range c.Parts {
-		if !p.Node.HasGap() {
-			continue
-		}
-		r.Diagnostics = slices.DeleteFunc(r.Diagnostics, func(d defaults.Diagnostic) bool {
-			return d.File == p.Node.Path() && p.Node.Spans(d.Line) && !slices.Contains(ofOneSetting, d.Code) && !slices.Contains(ofNames, d.Code)
-		})
-		r.Report(defaults.Note, codePlaceholder, p.Node, "a template adds to this document, so each setting was checked only by itself", fixPlaceholder)
-		r.Omissions = append(r.Omissions, r.diagnostic(defaults.Warning, codeNotCarried, p.Node,
-			"what a template adds to this document is not in the profile, and every branch of its conditions is", "import the rendered file"))
-		for _, line := range p.File.UnreadLines() {
-			if p.Node.Spans(line) {
-				d := r.diagnostic(defaults.Note, codeNotRead, p.Node, "this line, with those below it, fits only some ways to render the template, and was not read", fixPlaceholder)
-				d.Line = line
-				r.Diagnostics = append(r.Diagnostics, d)
-			}
+// openPart is a document of which the files do not tell all that it will hold.
+type openPart struct {
+	root *document.Node
+	// why is empty where a note on another document says it.
+	why string
+}
+
+// LeftOpen says why it is not known what a document, and some others with it, will hold.
+// Each setting there is then judged only by itself.
+func (r *Reading) LeftOpen(root *document.Node, why string, others ...*Part) {
+	r.open = append(r.open, openPart{root, why})
+	for _, p := range others {
+		r.open = append(r.open, openPart{root: p.Node})
+	}
+}
+
+// DoneWith adds what reading a document has shown of its shape. A format calls it only for those that it found inside a value.
+func (r *Reading) DoneWith(root *document.Node) {
+	r.Diagnostics = append(r.Diagnostics, root.Faults()...)
+	if root.HasGap() {
+		r.LeftOpen(root, "a template adds to this document")
+	}
+}
+
+// NotKnown says that some fields have a value which the files do not show, so that nothing is held against their defaults.
+func (r *Reading) NotKnown(fields ...string) {
+	for _, field := range fields {
+		switch field {
+		case model.FieldServices:
+			r.Ignore(model.CodeClusterDNS, model.CodeCIDROverlap, model.CodeCIDROverlapRefused, model.CodeAddressConflict, model.CodeFamilyMisfit, model.CodeCIDRFamily)
+		case model.FieldPods:
+			r.Ignore(model.CodeNodeMask, model.CodeCIDROverlap, model.CodeCIDROverlapRefused, model.CodeAddressConflict, model.CodeFamilyMisfit, model.CodeCIDRFamily)
+			r.IgnoreNodeCounts()
 		}
 	}
+}
+
+// allowForTemplates makes a note of each finding about a placeholder. In a document that is left open, it drops
+// those that rest on what the document lacks, or on what stands together there.
+func (r *Reading) allowForTemplates(c *Cluster) {
+	for i, d := range r.Diagnostics {
+		quoted := placeholder.First(d.Message)
+		if quoted != "" && d.Code != codePlaceholder && slices.ContainsFunc(c.Parts, func(p *Part) bool { return bytes.Contains(p.File.Original(), []byte(quoted)) }) {
+			r.Diagnostics[i] = defaults.Diagnostic{Severity: defaults.Note, Code: codePlaceholder, File: d.File, Line: d.Line, Message: notChecked(quoted), Fix: fixPlaceholder}
+		}
+	}
+	for _, open := range r.open {
+		r.Diagnostics = slices.DeleteFunc(r.Diagnostics, func(d defaults.Diagnostic) bool {
+			return d.File == open.root.Path() && open.root.Spans(d.Line) && !slices.Contains(ofOneSetting, d.Code) && !slices.Contains(ofNames, d.Code)
+		})
+	}
+	for _, open := range r.open {
+		if open.why != "" {
+			r.Report(defaults.Note, codePlaceholder, open.root, open.why+", so each setting was checked only by itself", fixPlaceholder)
+			r.Omissions = append(r.Omissions, r.diagnostic(defaults.Warning, codeNotCarried, open.root,
+				open.why+": the profile has every setting that it may come to hold, and nothing that is filled in", "import the rendered file"))
+		}
+		for _, line := range open.root.UnreadLines() {
+			d := r.diagnostic(defaults.Note, codeNotRead, open.root, "this line, with those below it, fits only some ways to render the template, and was not read", fixPlaceholder)
+			d.Line = line
+			r.Diagnostics = append(r.Diagnostics, d)
+		}
+	}
+}
+
+func notChecked(text string) string {
+	return Redact(placeholder.First(text)) + " is filled in later, so this value was not checked"
 }
 
 // codeNotRead: Lines of a template were not read, since they clash with those of another branch.

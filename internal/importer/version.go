@@ -36,9 +36,15 @@ func (r *Reading) AssumeVersion(minor int) {
 	}
 	r.VersionAssumed = true
 	r.Profile.KubernetesVersion = defaults.Version{Minor: minor, Patch: catalog.Patch(minor)}.String()
-	r.Report(defaults.Warning, codeVersionAssumed, nil,
-		fmt.Sprintf("the files state no Kubernetes version, so 1.%d is assumed, and what another version would take is only a warning", minor),
-		"pass --kubernetes-version")
+	r.AfterPlan(func() {
+		const fix = "pass --kubernetes-version"
+		message := fmt.Sprintf("the files state no Kubernetes version, so 1.%d is assumed", minor)
+		if len(r.Stated)+len(r.Versioned) == 0 { // Nothing was judged that depends on it.
+			r.MakeUp(model.FieldVersion, message, fix)
+			return
+		}
+		r.Report(defaults.Warning, codeVersionAssumed, nil, message+", and what another version would take is only a warning", fix)
+	})
 }
 
 // VersionSeverity is that of a fault which another version would not have.

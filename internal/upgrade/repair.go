@@ -79,9 +79,17 @@ func (r *Route) Repair(repairers []*Repairer) []Finding {
 	return e.done
 }
 
+// Changed reports whether a repair has been recorded inside a document.
+func (e *Edits) Changed(root *document.Node) bool {
+	return slices.ContainsFunc(e.done, func(f Finding) bool { return f.File == root.Path() && root.Spans(f.Line) })
+}
+
 // Record notes a repair. The breaks on that line that are about its subject, if it has one, are told of it.
 func (e *Edits) Record(severity defaults.Severity, at *document.Node, subject, message, fix string) {
 	d := defaults.Diagnostic{Severity: severity, Code: codeRepaired, File: at.Path(), Line: at.Line(), Message: message, Fix: fix}
+	if slices.Contains(e.done, Finding{Diagnostic: d}) { // Several pools may have one document.
+		return
+	}
 	e.done = append(e.done, Finding{Diagnostic: d})
 	if subject == "" {
 		return

@@ -2,27 +2,40 @@
 package clusterapi
 
 import (
-	"github.com/kubewiz/kubewiz/internal/format/kubeadm"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/upgrade"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
-// Reader takes a control plane for a cluster, with the objects around it.
-var Reader = &importer.Reader{Hints: []string{"cluster.x-k8s.io", "KubeadmCon"}, Claim: claim, Read: read, Words: kubeadm.Words}
+// Reader takes a control plane for a cluster, with the objects that refer to it and to each other.
+var Reader = &importer.Reader{Hints: []string{"cluster.x-k8s.io", "KubeadmCon"}, Claim: claim, Link: link, Read: read}
+
+// Repairer keeps the objects valid once settings have been removed from them.
+var Repairer = &upgrade.Repairer{Repair: repair}
 
 var (
 	clusterKind              = importer.Kind{Name: "Cluster"}
+	classKind                = importer.Kind{Name: "ClusterClass"}
 	controlPlaneKind         = importer.Kind{Name: "KubeadmControlPlane", Role: importer.Head}
 	controlPlaneTemplateKind = importer.Kind{Name: "KubeadmControlPlaneTemplate", Role: importer.Head}
 	configKind               = importer.Kind{Name: "KubeadmConfig"}
 	configTemplateKind       = importer.Kind{Name: "KubeadmConfigTemplate"}
 	deploymentKind           = importer.Kind{Name: "MachineDeployment"}
 	machinePoolKind          = importer.Kind{Name: "MachinePool"}
+	machineSetKind           = importer.Kind{Name: "MachineSet"}
+	machineKind              = importer.Kind{Name: "Machine"}
+
+	// loneClusterKind and loneClassKind are those whose control plane is not kubeadm's, or is not among the files.
+	loneClusterKind = importer.Kind{Name: clusterKind.Name, Role: importer.Head}
+	loneClassKind   = importer.Kind{Name: classKind.Name, Role: importer.Head}
+
+	// machineKinds make machines from a config.
+	machineKinds = []importer.Kind{deploymentKind, machinePoolKind, machineSetKind, machineKind}
 )
 
 // groups have many more kinds than are read, so an unknown one is no fault, and the Reader does not list them.
 var groups = []importer.APIGroup{
-	{Name: "cluster.x-k8s.io", Kinds: []importer.Kind{clusterKind, deploymentKind, machinePoolKind}},
+	{Name: "cluster.x-k8s.io", Owner: "Cluster API", Kinds: append([]importer.Kind{clusterKind, classKind}, machineKinds...)},
 	{Name: "controlplane.cluster.x-k8s.io", Kinds: []importer.Kind{controlPlaneKind, controlPlaneTemplateKind}},
 	{Name: "bootstrap.cluster.x-k8s.io", Kinds: []importer.Kind{configKind, configTemplateKind}},
 }
@@ -30,10 +43,10 @@ var groups = []importer.APIGroup{
 func claim(s *importer.Source, root *document.Node) bool {
 	for _, group := range groups {
 		if kind, ok := group.KindOf(root); ok {
-			p := s.Add(kind, root)
-			if metadata := root.Get("metadata"); metadata.IsMap() {
-				p.Name = metadata.Get("name").Peek()
+			if (kind == machineKind || kind == machineSetKind) && root.Get("metadata", "ownerReferences") != nil {
+				return false // Its owner says the same.
 			}
+			s.Add(kind, root).Name = root.Get("metadata", "name").Peek()
 			return true
 		}
 	}

@@ -2,7 +2,7 @@ package clusterapi
 
 import (
 	"cmp"
-	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
@@ -17,19 +17,28 @@ import (
 type reader struct {
 	*importer.Reading
 	kubeadm kubeadm.EmbeddedReader
+	// poolsOfClass holds the pools of each kind of worker in a ClusterClass.
+	poolsOfClass map[string][]string
 }
 
 // read reads the kubeadm configuration inside Cluster API's objects, and what those around it add.
 func read(r *importer.Reading, c *importer.Cluster) {
-	k := &reader{r, kubeadm.NewEmbeddedReader(r)}
+	k := &reader{r, kubeadm.NewEmbeddedReader(r), map[string][]string{}}
 	planes := c.Of(controlPlaneKind, controlPlaneTemplateKind)
 	for _, p := range planes {
 		k.SetVersion(nodefiles.TemplateSpec(p.Node).Get("version"))
 	}
-	for _, p := range c.Of(clusterKind) {
+	clusters := c.Of(clusterKind, loneClusterKind)
+	for _, p := range clusters {
 		k.cluster(p.Node)
 	}
-	for _, p := range c.Of(deploymentKind, machinePoolKind) {
+	if clusters == nil {
+		k.NotKnown(model.FieldPods, model.FieldServices)
+	}
+	if planes == nil { // Another control plane may share out the pod range in another way.
+		k.IgnoreNodeCounts()
+	}
+	for _, p := range c.Of(machineKinds...) {
 		if version := nodefiles.TemplateSpec(p.Node).Get("version"); len(k.Versions) == 0 {
 			k.SetVersion(version)
 		} else if version != nil && version.Peek() == k.Versions[0].Peek() {
@@ -37,18 +46,21 @@ func read(r *importer.Reading, c *importer.Cluster) {
 		}
 	}
 	for _, p := range planes {
-		spec := nodefiles.TemplateSpec(p.Node)
-		k.kubeadmConfigSpec(spec.Get("kubeadmConfigSpec"), defaults.ControlPlanePool)
-		k.controlPlaneCount(spec.Get("replicas"))
+		k.controlPlane(nodefiles.TemplateSpec(p.Node))
 	}
 	for _, p := range c.Of(configKind, configTemplateKind) {
-		name := p.Node.Get("metadata", "name").Peek()
-		pool := k.NewPool(strings.TrimPrefix(name, k.Profile.Name+"-"), p.Node)
-		k.kubeadmConfigSpec(nodefiles.TemplateSpec(p.Node), pool)
-		for _, machines := range c.Of(deploymentKind, machinePoolKind) {
-			if nodefiles.TemplateSpec(machines.Node).Get("bootstrap", "configRef", "name").Peek() == name {
-				k.machines(machines.Node, pool)
-			}
+		if isControlPlane(p) {
+			k.kubeadmConfigSpec(p.Node.Get("spec"), defaults.ControlPlanePool)
+		} else {
+			k.workers(c, p)
+		}
+	}
+	for _, p := range clusters {
+		k.controlPlaneCount(p.Node.Get("spec", "topology", "controlPlane", "replicas"))
+	}
+	for _, class := range c.Of(classKind, loneClassKind) {
+		if k.class(class.Node) || class.Kind == loneClassKind {
+			k.LeftOpen(class.Node, "a cluster's variables decide what the class's patches add", c.Of(controlPlaneTemplateKind, configTemplateKind)...)
 		}
 	}
 	k.kubeadm.Finish()
@@ -74,10 +86,15 @@ func (k *reader) cluster(root *document.Node) {
 	if len(k.Versions) == 0 {
 		k.SetVersion(root.Get("spec", "topology", "version"))
 	}
-	k.LeaveOut(root.Get("spec", "topology"), "a ClusterClass's variables and patches are not applied")
+	if port := network.Get("apiServerPort"); port.Peek() != "6443" {
+		k.LeaveOut(port, "give the API server secure-port, if it is to listen there")
+	}
+	k.LeaveOut(root.Get("spec", "topology", "variables"), "a ClusterClass's variables are not filled in")
 }
 
 func (k *reader) kubeadmConfigSpec(spec *document.Node, pool string) {
+	files := spec.Get("files").Items()
+	k.nodeFiles(files, pool, spec)
 	for _, inner := range []struct {
 		key  string
 		kind importer.Kind
@@ -87,10 +104,11 @@ func (k *reader) kubeadmConfigSpec(spec *document.Node, pool string) {
 		{"joinConfiguration", kubeadm.JoinConfig},
 	} {
 		if root := spec.Get(inner.key); root != nil && (pool == defaults.ControlPlanePool || inner.kind == kubeadm.JoinConfig) {
+			k.durations(inner.kind, root, pool)
 			k.kubeadm.Read(inner.kind, root, pool)
 		}
 	}
-	k.patchesInFiles(spec.Get("files").Items(), pool)
+	k.patchesInFiles(files, pool)
 	for _, entry := range spec.Entries() {
 		if entry.Rest() != nil {
 			k.LeaveOut(entry, "it is Cluster API's own, and kubeadm has no place for it")
@@ -98,49 +116,16 @@ func (k *reader) kubeadmConfigSpec(spec *document.Node, pool string) {
 	}
 }
 
-// patchesInFiles applies the patches that Cluster API writes into a pool's folder of them.
-func (k *reader) patchesInFiles(files []*document.Node, pool string) {
-	var found, unread bool
-	for _, file := range slices.SortedStableFunc(slices.Values(files), func(a, b *document.Node) int {
-		return strings.Compare(a.Get("path").Peek(), b.Get("path").Peek())
-	}) {
-		component, isPatch := k.kubeadm.PatchTarget(pool, file.Get("path").Peek())
-		if !isPatch {
-			continue
+// durations reads the days and seconds that Cluster API has in place of kubeadm's durations.
+func (k *reader) durations(kind importer.Kind, root *document.Node, pool string) {
+	for _, days := range []string{"certificateValidityPeriodDays", "caCertificateValidityPeriodDays"} {
+		if count := root.Get(days).Int(); count != nil {
+			k.kubeadm.CarryAs(kind, pool, root.Get(days), strconv.Itoa(24**count)+"h", strings.TrimSuffix(days, "Days"))
 		}
-		var patches []*document.Node
-		if content := file.Get("content"); content != nil && file.Get("encoding") == nil {
-			patches, _ = content.Embedded() // A template may make valid what is not yet.
+	}
+	for _, timeout := range root.Get("timeouts").Entries() {
+		if name, ok := strings.CutSuffix(timeout.Key(), "Seconds"); ok && timeout.Int() != nil {
+			k.kubeadm.CarryAs(kind, pool, timeout, timeout.Peek()+"s", "timeouts", name)
 		}
-		for _, root := range patches {
-			k.kubeadm.Patch(root, component, pool)
-			k.Diagnostics = append(k.Diagnostics, root.Faults()...)
-			file.Skip()
-		}
-		found, unread = true, unread || patches == nil
-	}
-	if found && !unread {
-		k.kubeadm.PatchesComplete(pool)
-	}
-}
-
-func (k *reader) controlPlaneCount(replicas *document.Node) {
-	if k.Text(model.FieldCount, replicas) == "" {
-		return
-	}
-	plane := &k.Profile.ControlPlane
-	if plane.Count = replicas.Int(); plane.Count != nil && *plane.Count > 1 && plane.Endpoint == "" {
-		plane.Endpoint = "api." + importer.DNSName(k.Profile.Name, "kubernetes") + ".invalid:6443"
-		k.MakeUp(model.FieldEndpoint, "the infrastructure provider chooses the API's endpoint, so the profile has a stand-in", "correct controlPlane.endpoint")
-	}
-}
-
-func (k *reader) machines(root *document.Node, name string) {
-	pool, field := k.Pool(name), model.PoolPath(name)
-	if replicas := root.Get("spec", "replicas"); k.Text(field+".max", replicas) != "" {
-		pool.Min, pool.Max = replicas.Int(), replicas.Int()
-	}
-	if version := nodefiles.TemplateSpec(root).Get("version"); version != nil && version.Peek() != k.Versions[0].Peek() {
-		pool.KubernetesVersion = k.Text(field+".kubernetesVersion", version)
 	}
 }

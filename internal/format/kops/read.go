@@ -194,6 +194,7 @@ func (k *reader) readAccess() {
 
 	k.ReadAPINames(spec.Get("additionalSans"))
 	k.TolerateField(model.FieldAPINames) // kOps takes any.
+	k.Tolerate(model.CodeTargetVersion)  // An older kOps runs it.
 	if name := k.Text(model.FieldEndpoint, spec.Get("masterPublicName")); name != "api."+p.Name || access.DNS != defaults.PublicDNS {
 		p.ControlPlane.Endpoint = name
 	} else {

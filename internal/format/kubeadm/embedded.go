@@ -4,8 +4,11 @@ import (
 	"path"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/format/nodefiles"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/nested"
+	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
 // EmbeddedReader reads kubeadm's documents where another installer holds them inside its own.
@@ -54,6 +57,45 @@ func (e EmbeddedReader) Patch(root *document.Node, component defaults.ComponentN
 
 // PatchesComplete says that all of a pool's patches have been applied, so that its folder is not reported as missing.
 func (e EmbeddedReader) PatchesComplete(pool string) { delete(e.reader.patchFolders, pool) }
+
+// NodeFile reads a file that is written onto a pool's nodes, and returns false unless it configures a component.
+func (e EmbeddedReader) NodeFile(pathOnNode string, content *document.Node, pool string) bool {
+	return e.reader.ReadEmbedded(pathOnNode, content, pool)
+}
+
+// ExtraArgs reads flags in either of kubeadm's forms.
+func (e EmbeddedReader) ExtraArgs(at *document.Node) []importer.Argument {
+	return e.reader.extraArgs(at)
+}
+
+// AddVolumes adds to a component's extraVolumes.
+func (e EmbeddedReader) AddVolumes(component defaults.ComponentName, volumes []*document.Node) {
+	e.reader.volumes[component] = append(e.reader.volumes[component], nodefiles.MountsOf(volumes...)...)
+}
+
+// Taints adds to a pool's taints.
+func (e EmbeddedReader) Taints(pool string, taints *document.Node) { e.reader.taints(pool, taints) }
+
+// CarryAs keeps a value under the name that v1beta4 has for it, where the installer has another.
+func (e EmbeddedReader) CarryAs(kind importer.Kind, pool string, at *document.Node, value string, keys ...string) {
+	k, section := e.reader, []string{kind.Name}
+	if kind == JoinConfig {
+		section = []string{"pools", pool}
+	}
+	if newestAPI(k.Minor()) < v1beta4 {
+		k.LeaveOut(at, "kubeadm has it only from v1beta4 on")
+		return
+	}
+	nested.Put(&k.Profile.Passthrough.Kubeadm, value, append(section, keys...)...)
+}
+
+// SharePassthrough gives a pool what was carried over for another, whose documents it has too.
+func (e EmbeddedReader) SharePassthrough(from, to string) {
+	passthrough := &e.reader.Profile.Passthrough.Kubeadm
+	if carried := nested.Map(*passthrough, "pools", from); carried != nil {
+		nested.Put(passthrough, yamlfile.Value(yamlfile.Node(carried)), "pools", to)
+	}
+}
 
 // Finish adds what follows from all the documents together.
 func (e EmbeddedReader) Finish() {

@@ -45,8 +45,11 @@ func (k *reader) carry(root *document.Node, keys ...string) {
 		nested.Put(passthrough, take(root.Get("discovery", "timeout")), append(keys, "timeouts", "discovery")...)
 	}
 	root.Walk(func(n *document.Node) bool {
-		if n.IsMap() && len(n.Entries()) == 0 || importer.HasPlaceholder(n.Peek()) && n.Key() == "name" {
+		switch {
+		case n.IsMap() && len(n.Entries()) == 0:
 			n.Skip()
+		case n.Key() == "name" && importer.HasPlaceholder(n.Peek()) && n.Unread() != nil:
+			k.LeaveOut(n, "a template fills it in")
 		}
 		return true
 	})

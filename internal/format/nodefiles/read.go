@@ -2,6 +2,7 @@ package nodefiles
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
@@ -55,16 +56,13 @@ func (r *Reader) ReadConfigFiles(c *importer.Cluster) {
 		s := r.scopeOf(p)
 		if first := r.Config(s); first != nil && !reflect.DeepEqual(first.Value(), p.Node.Value()) {
 			if s.Component != defaults.Kubelet {
-				r.Report(defaults.Error, codeTwoConfigs, p.Node, "one cluster has one "+p.Kind.Name+", and another is at "+importer.Where(first),
+				r.Report(twoConfigsSeverity(c, p), codeTwoConfigs, p.Node, "one cluster has one "+p.Kind.Name+", and another is at "+importer.Where(first),
 					"remove one, or check each by itself")
 				continue
 			}
 			s.Pool = r.NewPool(importer.Stem(p.Node.Path()), p.Node)
 		}
-		r.Overrides(s)
-		r.Mark(s.Path(), p.Node)
-		r.Describe(s, defaults.ViaFile)
-		r.SetConfig(s, p.Node)
+		r.readConfig(s, p.Node)
 		if p.Kind == kubeletConfig && p.Distribute != nil {
 			p.Distribute(r.Reading, s, p.Node)
 		}
@@ -72,6 +70,14 @@ func (r *Reader) ReadConfigFiles(c *importer.Cluster) {
 	for _, p := range c.Of(kubeletDropIn) {
 		r.PatchKubelet(r.scopeOf(p), p.Node)
 	}
+}
+
+// twoConfigsSeverity allows for a second scheduler's ConfigMap, and for a file of examples.
+func twoConfigsSeverity(c *importer.Cluster, p *importer.Part) defaults.Severity {
+	if same := c.Of(p.Kind); len(same) == len(c.Parts) || slices.ContainsFunc(same, func(other *importer.Part) bool { return other.Node.IsEmbedded() }) {
+		return defaults.Warning
+	}
+	return defaults.Error
 }
 
 // ReadCommandLines reads pods and files of flags. It returns the scopes whose flags are only a part of a command line.

@@ -3,6 +3,7 @@
 package document
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
@@ -44,8 +45,31 @@ func Parse(path string, data []byte) (*File, error) {
 
 // Embedded parses a text value as a file of its own, as in a ConfigMap. Its values give their lines
 // in the outer file, and edits to them reach it. Any error is a *yamlfile.Error.
-func (n *Node) Embedded() ([]*Node, error) {
-	file, err := ParseTemplate(n.Path(), []byte(n.Text()))
+func (n *Node) Embedded() ([]*Node, error) { return n.embed(ParseTemplate) }
+
+// EmbeddedFlags is Embedded for a file of flags. It returns the list of arguments.
+func (n *Node) EmbeddedFlags() (*Node, error) {
+	documents, err := n.embed(ParseFlags)
+	return cmp.Or(documents...), err
+}
+
+// IsEmbedded reports whether the node lies in a file that is the text of another's value.
+func (n *Node) IsEmbedded() bool { return n.file.host != nil }
+
+// Document returns the root of the document that holds the node, in the outermost file.
+func (n *Node) Document() *Node {
+	if n.IsEmbedded() {
+		return n.file.host.Document()
+	}
+	return n.root()
+}
+
+// embed parses a value once, so that all edits reach the same file.
+func (n *Node) embed(parse func(path string, data []byte) (*File, error)) ([]*Node, error) {
+	if n.embedded != nil {
+		return n.embedded.Documents, nil
+	}
+	file, err := parse(n.Path(), []byte(n.Text()))
 	if err != nil {
 		if fault, ok := errors.AsType[*yamlfile.Error](err); ok {
 			fault.Line = n.lineOfText(fault.Line)
@@ -68,9 +92,6 @@ func (n *Node) View(parse func(path string, data []byte) (*File, error)) *Node {
 	file.host = n
 	return file.Documents[0]
 }
-
-// IsEmbedded reports whether the node lies in a text value of another document.
-func (n *Node) IsEmbedded() bool { return n.file.host != nil }
 
 // Original returns the file's content as it was read.
 func (f *File) Original() []byte { return f.data }

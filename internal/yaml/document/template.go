@@ -38,7 +38,6 @@ func ParseTemplate(path string, data []byte) (*File, error) {
 		return nil, err
 	}
 	masked, t := placeholder.Mask(string(text)), &template{spellings: map[string]string{}}
-	separators := separatorLines(string(text))
 	for retried := 0; ; retried += len(text) {
 		t.masked, t.gaps = masked.String(), masked.Gaps()
 		if file, err = Parse(path, []byte(t.masked)); err == nil {
@@ -48,33 +47,11 @@ func ParseTemplate(path string, data []byte) (*File, error) {
 		}
 		fault, _ := errors.AsType[*yamlfile.Error](err)
 		fault.Message = placeholder.Unmask(fault.Message)
-		if retried > maxRetriedBytes || !t.explains(fault.Line, separators) || !masked.Hide(fault.Line) {
+		if retried > maxRetriedBytes || !masked.Explains(fault.Line) || !masked.Hide(fault.Line) {
 			return nil, fault
 		}
 		t.unread = append(t.unread, fault.Line)
 	}
-}
-
-// separatorLines lists the lines that start a document.
-func separatorLines(text string) []int {
-	var numbers []int
-	for i, line := range strings.Split(text, "\n") {
-		if strings.HasPrefix(line, "---") {
-			numbers = append(numbers, i+1)
-		}
-	}
-	return numbers
-}
-
-// explains reports whether a fault may come from the template: its line has a placeholder, or its document a gap above it.
-func (t *template) explains(line int, separators []int) bool {
-	start := 0
-	if i, _ := slices.BinarySearch(separators, line); i > 0 {
-		start = separators[i-1]
-	}
-	lines := strings.SplitN(t.masked, "\n", line+1)
-	own := lines[min(line, len(lines))-1]
-	return own != placeholder.Unmask(own) || slices.ContainsFunc(t.gaps, func(gap int) bool { return start < gap && gap < line })
 }
 
 func (t *template) unmask(roots []*Node) {
@@ -107,12 +84,19 @@ func (f *File) rewriteTemplate() (string, error) {
 	return placeholder.Unmask(masked), err
 }
 
-// UnreadLines lists the lines of a template that were left out, because they fit only some ways to render it.
-func (f *File) UnreadLines() []int {
-	if f.template == nil {
+// UnreadLines lists the lines of a template's document that were left out, because they fit only some ways to render it.
+func (n *Node) UnreadLines() []int {
+	if n.file.template == nil {
 		return nil
 	}
-	return f.template.unread
+	var unread []int
+	start, end := n.lines()
+	for _, line := range n.file.template.unread {
+		if start <= line && line < end {
+			unread = append(unread, n.outerLine(line))
+		}
+	}
+	return unread
 }
 
 // HasGap reports whether a template adds to the mapping or list, or decides whether a part of it is there.

@@ -168,12 +168,25 @@ func arguments(chars []char, depth int, onlyArguments bool) (flags []token, open
 				flag.variable = cmp.Or(flag.variable, strings.TrimSuffix(name, "="))
 				flags = append(flags, flag)
 			}
-		case (wantsValue || onlyArguments) && !strings.HasPrefix(text, "$") && !strings.HasPrefix(text, "["):
+			// systemd takes the rest of an unquoted line for the value too.
+			wantsValue = len(inner) > 0 && w.end-w.start == len(text) && isBareFlag(textOf(inner[len(inner)-1].chars))
+			continue
+		case (wantsValue || onlyArguments) && (!strings.HasPrefix(text, "$") || wantsValue && takesVariable(text)) && !strings.HasPrefix(text, "["):
 			flags = append(flags, w)
 		}
 		wantsValue = false
 	}
 	return flags, open
+}
+
+func isBareFlag(text string) bool {
+	return strings.HasPrefix(text, "-") && !strings.Contains(text, "=")
+}
+
+// takesVariable reports whether a variable after a flag is its value, rather than more flags, as a name like $KUBELET_ARGS says.
+func takesVariable(text string) bool {
+	name := strings.TrimSuffix(text, "}")
+	return !strings.HasSuffix(name, "ARGS") && !strings.HasSuffix(name, "OPTS") && !strings.HasSuffix(name, "OPTIONS")
 }
 
 // token is a word without its quoting, and the bytes that spelt it, quotes included.

@@ -93,7 +93,7 @@ func keep(original string) string {
 	body := strings.TrimLeft(original, " ")
 	indent := original[:len(original)-len(body)]
 	inner := strings.TrimLeftFunc(body, isStatement)
-	if rest := strings.TrimRightFunc(inner, isStatement); inner != body || strings.HasSuffix(rest, `"`) || strings.HasSuffix(rest, "'") {
+	if rest := strings.TrimRightFunc(inner, isStatement); inner != body || strings.TrimRight(rest, `"'}]`) != rest {
 		inner = rest
 	}
 	return indent + inner
@@ -145,6 +145,21 @@ func (m *Masked) Gaps() []int {
 		}
 	}
 	return gaps
+}
+
+// Explains reports whether a fault in a line, counted from 1, may come from the template: the line has a
+// statement or begins with a placeholder, or its document has a gap above it.
+func (m *Masked) Explains(number int) bool {
+	own := m.lines[min(max(number, 1), len(m.lines))-1].original
+	if first, _ := utf8.DecodeRuneInString(strings.TrimLeft(own, " ")); isMasked(first) || strings.ContainsFunc(own, isStatement) {
+		return true
+	}
+	for i := min(number, len(m.lines)) - 2; i >= 0 && !strings.HasPrefix(m.lines[i].original, "---"); i-- {
+		if m.lines[i].kept != m.lines[i].original {
+			return true
+		}
+	}
+	return false
 }
 
 // Hide takes a line, counted from 1, from YAML's sight, with the lines that belong to it. It returns false if that changes nothing.

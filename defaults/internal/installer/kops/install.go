@@ -207,8 +207,10 @@ func installKubelet(f *engine.Facts, c *engine.Component) {
 	if f.Networking.Plugin == model.AWSVPC {
 		grace, critical, reason = "0s", "0s", "kOps turns graceful shutdown off beside aws-vpc"
 	}
-	c.Put(model.Setting{Field: "shutdownGracePeriod", Value: grace, Reason: reason, Input: model.FieldPlugin})
-	c.Put(model.Setting{Field: "shutdownGracePeriodCriticalPods", Value: critical, Reason: reason, Input: model.FieldPlugin})
+	if f.Version.Minor >= 21 { // The kubelet's gate for it is off before.
+		c.Put(model.Setting{Field: "shutdownGracePeriod", Value: grace, Reason: reason, Input: model.FieldPlugin})
+		c.Put(model.Setting{Field: "shutdownGracePeriodCriticalPods", Value: critical, Reason: reason, Input: model.FieldPlugin})
+	}
 	if f.Version.Minor < 34 {
 		c.Set("register-schedulable", "true", "a new node takes pods as soon as it is ready", model.FieldVersion)
 	}

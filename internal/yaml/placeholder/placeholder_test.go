@@ -1,0 +1,38 @@
+package placeholder
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+func TestReplace(t *testing.T) {
+	for text, want := range map[string]string{
+		`a${B:=${C}}d`:                        "a_d",
+		`{{ f "}" }} {{- if .x }}y{{ end }}`:  "_ y",
+		"{{/* {{ a }}\n*/}}b":                 "b",
+		`{% for a in b %}{{ a }}{# c #}`:      "_",
+		`%{ if a ~}$(POD_IP) $HOME __NAME__`:  "_ _ _",
+		`{a: {b: c}} 5% $1 $2a$10$x a__b ${ `: `{a: {b: c}} 5% $1 $2a$10$x a__b ${ `,
+	} {
+		if got := Replace(text, "_"); got != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestMaskingLosesNothing(t *testing.T) {
+	pieces := []string{"{{", "}}", "{%", "%}", "${", "}", "\n", "\n", "  ", "- ", "a: ", `"`, "#", " if ", "é", "---", "$AB"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		var text strings.Builder
+		for range random.IntN(25) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		masked := Mask(text.String())
+		masked.Hide(random.IntN(4))
+		if got := masked.String(); Unmask(got) != text.String() || strings.Count(got, "\n") != strings.Count(text.String(), "\n") {
+			t.Fatalf("%q comes back as %q", text.String(), Unmask(got))
+		}
+	}
+}

@@ -94,6 +94,7 @@ linters:
           allow:
             - github.com/kubewiz/kubewiz/defaults
             - github.com/kubewiz/kubewiz/internal/yaml/
+            - github.com/kubewiz/kubewiz/internal/export
             - github.com/kubewiz/kubewiz/internal/importer
             - github.com/kubewiz/kubewiz/internal/profile
           deny:

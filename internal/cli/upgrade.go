@@ -20,8 +20,8 @@ import (
 )
 
 type upgradeOptions struct {
-	from, to      string
-	write, asJSON bool
+	from, to            string
+	write, asJSON, plan bool
 }
 
 func newUpgradeCommand(s streams) *cobra.Command {
@@ -33,11 +33,14 @@ func newUpgradeCommand(s streams) *cobra.Command {
 --write sets the version and makes the safe repairs in the files themselves, which keep their
 comments and layout. What needs a decision is left as an error.`,
 		Example: `  kubewiz upgrade kubeadm.yaml join-*.yaml --to 1.34
-  kubewiz upgrade prod --to 1.37.3 --write`,
+  kubewiz upgrade prod --to 1.37.3 --write
+  kubewiz upgrade prod --to 1.37 --plan > UPGRADE.md`,
 		Args: withUsage(func(cmd *cobra.Command, args []string) error {
 			switch {
 			case options.to == "":
 				return errors.New("--to must name the version to upgrade to")
+			case options.plan && (options.write || options.asJSON):
+				return errors.New("--plan prints a runbook and changes nothing, so it takes no --write and no other format")
 			case options.write && slices.Contains(args, standardStream):
 				return errors.New("--write needs files, and cannot change standard input")
 			}
@@ -49,6 +52,7 @@ comments and layout. What needs a decision is left as an error.`,
 	cmd.Flags().Var(versionFlag{&options.to}, "to", "the `VERSION` to upgrade to")
 	completeFlag(cmd, "to", completeVersions)
 	addVersionFlag(cmd, &options.from, "the present `VERSION`, where the files state none or another")
+	cmd.Flags().BoolVar(&options.plan, "plan", false, "print the upgrade as a runbook in Markdown, minor by minor")
 	cmd.Flags().BoolVar(&options.write, "write", false, "make the safe repairs in the files, and show the difference")
 	cmd.Flags().BoolVar(&options.asJSON, "json", false, "print the diagnostics as JSON")
 	return cmd
@@ -69,6 +73,9 @@ func (r *upgradeReport) add(diagnostics []defaults.Diagnostic) {
 }
 
 func runUpgrade(s streams, args []string, options upgradeOptions) error {
+	if options.plan {
+		return printUpgradePlan(s, args, options)
+	}
 	to, _ := defaults.ParseVersion(options.to) // The flag takes nothing else.
 	inputs, err := collect(s, args)
 	if err != nil {

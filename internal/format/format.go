@@ -25,17 +25,19 @@ type Format struct {
 	Reader *importer.Reader
 	// Repairer is set where an upgrade needs more than the repairs that all formats share.
 	Repairer *upgrade.Repairer
+	// Procedure is how the installer upgrades a cluster. A format without one has its target's.
+	Procedure upgrade.Procedure
 }
 
 // formats are offered each file in this order. Plain stays last, as it takes any pod or file of flags.
 var formats = []Format{
-	{Target: defaults.Kubeadm, Writer: kubeadm.Writer, Reader: kubeadm.Reader, Repairer: kubeadm.Repairer},
-	{Target: defaults.KopsTarget, Writer: kops.Writer, Reader: kops.Reader},
-	{Target: model.Kind, Writer: kind.Writer, Reader: kind.Reader, Repairer: kind.Repairer},
-	{Reader: clusterapi.Reader, Repairer: clusterapi.Repairer},
+	{Target: defaults.Kubeadm, Writer: kubeadm.Writer, Reader: kubeadm.Reader, Repairer: kubeadm.Repairer, Procedure: kubeadm.Procedure},
+	{Target: defaults.KopsTarget, Writer: kops.Writer, Reader: kops.Reader, Procedure: kops.Procedure},
+	{Target: model.Kind, Writer: kind.Writer, Reader: kind.Reader, Repairer: kind.Repairer, Procedure: kind.Procedure},
+	{Reader: clusterapi.Reader, Repairer: clusterapi.Repairer, Procedure: clusterapi.Procedure},
 	{Reader: aksengine.Reader},
 	{Reader: addons.Reader},
-	{Target: defaults.Plain, Writer: plain.Writer, Reader: plain.Reader},
+	{Target: defaults.Plain, Writer: plain.Writer, Reader: plain.Reader, Procedure: plain.Procedure},
 }
 
 // unknownFix is the advice on a file that no format claims.

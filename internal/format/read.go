@@ -36,3 +36,17 @@ func Repairers() []*upgrade.Repairer {
 	}
 	return repairers
 }
+
+// Procedure returns the way to upgrade the cluster that was read: that of its files' format, or else of its target.
+func Procedure(r *importer.Reading) upgrade.Procedure {
+	var procedure upgrade.Procedure
+	for _, f := range formats {
+		if f.Procedure != nil && r.IsFrom(f.Reader) {
+			return f.Procedure
+		}
+		if f.Target == r.Plan.Target {
+			procedure = f.Procedure
+		}
+	}
+	return procedure
+}

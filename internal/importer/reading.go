@@ -212,3 +212,6 @@ func (r *Reading) OfOtherVersion(at *document.Node) { r.ofOtherMinor[at] = true 
 
 // HasPlaceholders reports whether a template fills in any value that was read.
 func (r *Reading) HasPlaceholders() bool { return len(r.templates) > 0 }
+
+// IsFrom reports whether the cluster's files are of that format.
+func (r *Reading) IsFrom(reader *Reader) bool { return r.reader != nil && r.reader == reader }

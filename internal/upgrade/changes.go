@@ -13,11 +13,14 @@ import (
 // codeDefaultChanges: A value that the user does not set is another in the next minor.
 const codeDefaultChanges defaults.Code = "default-changes"
 
+// longestUnfolded is how many names a list may have before a person is shown only their count.
+const longestUnfolded = 3
+
 // changedDefaults lists what is different in the later of two minors, though the files are the same.
-func changedDefaults(before, after *importer.Reading) []defaults.Diagnostic {
-	var changes []defaults.Diagnostic
+func changedDefaults(before, after *importer.Reading) []Finding {
+	var changes []Finding
 	note := func(message, fix string) {
-		d := defaults.Diagnostic{Severity: defaults.Note, Code: codeDefaultChanges, Message: message, Fix: fix}
+		d := Finding{Diagnostic: defaults.Diagnostic{Severity: defaults.Note, Code: codeDefaultChanges, Message: message, Fix: fix}}
 		if !slices.Contains(changes, d) {
 			changes = append(changes, d)
 		}
@@ -46,6 +49,9 @@ func changedDefaults(before, after *importer.Reading) []defaults.Diagnostic {
 	for _, what := range []string{gatesOn, gatesOff, pluginsOn, controllersOn} {
 		if names := slices.Compact(slices.Sorted(slices.Values(switched[what]))); len(names) > 0 {
 			note(what+": "+strings.Join(names, ", "), "")
+			if len(names) > longestUnfolded {
+				changes[len(changes)-1].folded = fmt.Sprintf("%s: %s and %d more", what, names[0], len(names)-1)
+			}
 		}
 	}
 	return changes

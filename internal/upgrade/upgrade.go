@@ -3,6 +3,7 @@
 package upgrade
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -38,6 +39,20 @@ type Finding struct {
 
 	// repaired is set on a break once its fix says that a repair ends it.
 	repaired bool
+	// folded is the message without its long list of names, if it has one.
+	folded string
+}
+
+// Folded returns the finding with a count in place of a long list of gates.
+func (f Finding) Folded() Finding {
+	f.Message = cmp.Or(f.folded, f.Message)
+	return f
+}
+
+// undated is the message without the minor that starts it.
+func (f Finding) undated() string {
+	_, message, _ := strings.Cut(f.Message, f.Minor+": ")
+	return message
 }
 
 // Route is the way from a subject's version to another.
@@ -50,6 +65,8 @@ type Route struct {
 	from, to defaults.Version
 	// arrival is the subject as of the last version. It is nil if there is no way there.
 	arrival *importer.Reading
+	// plans are the subject's at its own version, and at each one on the way.
+	plans []*defaults.Plan
 }
 
 // Survey walks from a version, or from the subject's own if that is empty, to another.
@@ -83,7 +100,10 @@ func Survey(subject Subject, from string, to defaults.Version, bare bool) *Route
 
 	seen := map[string]bool{}
 	route.add(start, seen, "in")
-	route.arrival = start
+	route.arrival, route.plans = start, []*defaults.Plan{&start.Plan}
+	if to.Minor == route.from.Minor && route.to != route.from {
+		route.plans = append(route.plans, &subject.Read(to.String()).Plan)
+	}
 	for minor := route.from.Minor + 1; minor <= to.Minor; minor++ {
 		if minor > catalog.Newest() {
 			minor = to.Minor // Minors past the catalog are all alike.
@@ -94,11 +114,15 @@ func Survey(subject Subject, from string, to defaults.Version, bare bool) *Route
 		}
 		next := subject.Read(version.String())
 		route.add(next, seen, "from")
-		for _, d := range changedDefaults(route.arrival, next) {
-			d.File, d.Line = at.File, at.Line
-			route.Changes = append(route.Changes, dated(d, "from", minor))
+		for _, change := range changedDefaults(route.arrival, next) {
+			change.File, change.Line = at.File, at.Line
+			f := dated(change.Diagnostic, "from", minor)
+			if change.folded != "" {
+				f.folded = "from " + f.Minor + ": " + change.folded
+			}
+			route.Changes = append(route.Changes, f)
 		}
-		route.arrival = next
+		route.arrival, route.plans = next, append(route.plans, &next.Plan)
 	}
 	route.dropSuperseded()
 	return route

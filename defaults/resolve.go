@@ -11,6 +11,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/internal/check"
 	"github.com/kubewiz/kubewiz/defaults/internal/cis"
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
+	"github.com/kubewiz/kubewiz/defaults/internal/installer/k3s"
 	"github.com/kubewiz/kubewiz/defaults/internal/installer/kind"
 	"github.com/kubewiz/kubewiz/defaults/internal/installer/kops"
 	"github.com/kubewiz/kubewiz/defaults/internal/installer/kubeadm"
@@ -27,6 +28,8 @@ var installers = engine.Installers{
 	{Target: model.KopsTarget, Installer: kops.Installer{}},
 	{Target: model.Plain, Installer: plain.Installer{}},
 	{Target: model.Kind, Installer: kind.Installer{}},
+	{Target: model.K3s, Installer: k3s.K3s},
+	{Target: model.RKE2, Installer: k3s.RKE2},
 }
 
 // Resolve works out the plan for any profile, even a half-answered one, and reports every fault

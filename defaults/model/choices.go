@@ -48,6 +48,7 @@ type Plugin string
 // The network plugins.
 const (
 	Calico          Plugin = "calico"
+	Canal           Plugin = "canal"
 	Cilium          Plugin = "cilium"
 	CiliumENI       Plugin = "cilium-eni"
 	Flannel         Plugin = "flannel"

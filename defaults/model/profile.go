@@ -151,6 +151,8 @@ type Passthrough struct {
 	Kops    Tree `yaml:"kops" doc:"Merged into the kOps manifest."`
 	Kubeadm Tree `yaml:"kubeadm" doc:"Merged into kubeadm's documents by kind: InitConfiguration, ClusterConfiguration, JoinConfiguration (every join file) and pools.POOL (one join file)."`
 	Kind    Tree `yaml:"kind" doc:"Merged into kind.yaml: its containerd and kubeadm patches, networking, and under pools.POOL the mounts, ports and image of that pool's nodes."`
+	K3s     Tree `yaml:"k3s" doc:"Keys of k3s's config.yaml, under servers, agents (every agent) and pools.POOL."`
+	RKE2    Tree `yaml:"rke2" doc:"Keys of RKE2's config.yaml, under servers, agents (every agent) and pools.POOL."`
 }
 
 // Of returns the settings of the named component, or nil if there is no such component.

@@ -16,6 +16,8 @@ const (
 	KopsTarget Target = "kops"
 	Plain      Target = "plain"
 	Kind       Target = "kind"
+	K3s        Target = "k3s"
+	RKE2       Target = "rke2"
 )
 
 type targetRow struct {
@@ -31,6 +33,8 @@ var targets = []targetRow{
 	{KopsTarget, 24, "a cluster manifest"},
 	{Plain, 6, "static pods, flags"},
 	{Kind, 24, "a test cluster"},
+	{K3s, 26, "small, one binary"},
+	{RKE2, 26, "hardened, from k3s"},
 }
 
 // Choices lists the allowed values.

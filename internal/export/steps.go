@@ -67,6 +67,11 @@ func (s *Steps) AddAddOns() {
 		network += ", in place of kube-proxy"
 	}
 	s.Add(network + ".")
+	s.AddCloudController()
+}
+
+// AddCloudController is AddAddOns for an installer that brings the network plugin.
+func (s *Steps) AddCloudController() {
 	if controller := s.Plan.Component(defaults.CloudControllerManager, ""); controller != nil {
 		s.Add("Install the "+string(s.Profile.Cloud.Provider)+" cloud controller, without which nodes stay tainted, with these flags:", CommandLine(controller)...)
 	}

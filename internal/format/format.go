@@ -9,6 +9,7 @@ import (
 	"github.com/kubewiz/kubewiz/internal/format/addons"
 	"github.com/kubewiz/kubewiz/internal/format/aksengine"
 	"github.com/kubewiz/kubewiz/internal/format/clusterapi"
+	"github.com/kubewiz/kubewiz/internal/format/k3s"
 	"github.com/kubewiz/kubewiz/internal/format/kind"
 	"github.com/kubewiz/kubewiz/internal/format/kops"
 	"github.com/kubewiz/kubewiz/internal/format/kubeadm"
@@ -34,6 +35,8 @@ var formats = []Format{
 	{Target: defaults.Kubeadm, Writer: kubeadm.Writer, Reader: kubeadm.Reader, Repairer: kubeadm.Repairer, Procedure: kubeadm.Procedure},
 	{Target: defaults.KopsTarget, Writer: kops.Writer, Reader: kops.Reader, Procedure: kops.Procedure},
 	{Target: model.Kind, Writer: kind.Writer, Reader: kind.Reader, Repairer: kind.Repairer, Procedure: kind.Procedure},
+	{Target: model.K3s, Writer: k3s.Writer, Reader: k3s.Reader, Repairer: k3s.Repairer},
+	{Target: model.RKE2, Writer: k3s.RKE2Writer},
 	{Reader: clusterapi.Reader, Repairer: clusterapi.Repairer, Procedure: clusterapi.Procedure},
 	{Reader: aksengine.Reader},
 	{Reader: addons.Reader},
@@ -41,5 +44,5 @@ var formats = []Format{
 }
 
 // unknownFix is the advice on a file that no format claims.
-const unknownFix = "give a profile, kubeadm, kind, Cluster API or kOps configuration, a component's config file or pod, " +
+const unknownFix = "give a profile, kubeadm, kind, k3s, RKE2, Cluster API or kOps configuration, a component's config file or pod, " +
 	"a kubelet flags file or an aks-engine API model, each with its own apiVersion and kind"

@@ -201,7 +201,8 @@ func (e *Edits) removeItems(s importer.Stated, unwanted func(at *document.Node, 
 	}
 }
 
-var flagPrefix = regexp.MustCompile(`^--[\w-]+=`)
+// flagPrefix matches --NAME=, an installer's item NAME= or NAME+=, and one after the other. No gate begins in lower case and has a hyphen.
+var flagPrefix = regexp.MustCompile(`^(?:(?:--[\w-]+|controllers|[a-z]+-[a-z-]+)\+?=)+`)
 
 func members(n *document.Node) []*document.Node {
 	if n.IsMap() {

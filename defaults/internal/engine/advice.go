@@ -31,6 +31,8 @@ func Advise(f *Facts) {
 	}
 	f.warnIfUnwritten(SectionKubeadmPassthrough, len(f.Passthrough.Kubeadm) > 0)
 	f.warnIfUnwritten(SectionKopsPassthrough, len(f.Passthrough.Kops) > 0)
+	f.warnIfUnwritten(SectionK3sPassthrough, len(f.Passthrough.K3s) > 0)
+	f.warnIfUnwritten(SectionRKE2Passthrough, len(f.Passthrough.RKE2) > 0)
 	f.warnIfUnwritten(SectionKindPassthrough, len(f.Passthrough.Kind) > 0)
 	checkAdvertiseAddress(f)
 

@@ -126,6 +126,8 @@ const (
 	SectionExternalNetwork    = "cloud.externalNetwork"
 	SectionGroups             = "controlPlane.groups"
 	SectionHosted             = "controlPlane.hosted"
+	SectionK3sPassthrough     = "passthrough.k3s"
+	SectionRKE2Passthrough    = "passthrough.rke2"
 	SectionKindPassthrough    = "passthrough.kind"
 	SectionKops               = "kops"
 	SectionKopsPassthrough    = "passthrough.kops"
@@ -135,6 +137,7 @@ const (
 var optionalSections = []string{
 	SectionAccess, SectionAdvertiseAddress, SectionCloudAccount, SectionCloudProject, SectionEtcdServers, SectionExternalNetwork,
 	SectionGroups, SectionHosted, SectionKindPassthrough, SectionKops, SectionKopsPassthrough, SectionKubeadmPassthrough,
+	SectionK3sPassthrough, SectionRKE2Passthrough,
 }
 
 // writes reports whether the installer writes one of the optional sections.

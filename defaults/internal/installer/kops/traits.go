@@ -96,7 +96,7 @@ func refuseOnCloud(p *model.Profile, refuses map[engine.Ask]engine.Refusal) {
 
 func refusePlugin(p *model.Profile, refuses map[engine.Ask]engine.Refusal) {
 	switch plugin := p.Networking.Plugin; plugin {
-	case model.AzureCNI, model.ExternalNetwork:
+	case model.AzureCNI, model.Canal, model.ExternalNetwork:
 		refuses[engine.AskPlugin] = engine.Refusal{Why: "kOps has no " + string(plugin) + " networking", Fix: "choose cni to install a plugin yourself"}
 	case model.Kopeio:
 		refusal := engine.Refusal{Why: "kOps dropped kopeio in 1.37", Fix: "choose another plugin"}

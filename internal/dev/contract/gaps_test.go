@@ -25,28 +25,28 @@ type gap struct {
 // knownGaps are where kubewiz breaks the contract today.
 var knownGaps = []gap{
 	// These installers make no machines. The answers serve address planning and the preview, and nothing says so.
-	{fieldIsWritten, machines, "kubeadm plain"},
+	{fieldIsWritten, machines, "kubeadm plain k3s rke2"},
 	// Reserved ranges are only kept clear of.
-	{fieldIsWritten, "cidrs.reserved", "kubeadm kops plain kind"},
+	{fieldIsWritten, "cidrs.reserved", "kubeadm kops plain kind k3s rke2"},
 	// It renames the load balancer in the preview, but not in the manifest.
 	{fieldIsWritten, "cloud.legacyLoadBalancerName", "kops"},
 	// On OpenStack the manifest names zones alone.
 	{fieldIsWritten, "cloud.region", "kops"},
 	// No step tells the user to install the policy engine, or to leave out the device plugin.
-	{fieldIsWritten, "networking.policy", "kubeadm plain"},
-	{fieldIsWritten, "features.nvidiaDevicePlugin", "kubeadm plain"},
+	{fieldIsWritten, "networking.policy", "kubeadm plain k3s rke2"},
+	{fieldIsWritten, "features.nvidiaDevicePlugin", "kubeadm plain k3s rke2"},
 	// Files and steps are those of one node.
 	{fieldIsWritten, "controlPlane.count", "plain"},
 	// The preview drops the flag, while the manifest keeps podCIDR.
 	{overrideIsWritten, "components.kube-controller-manager.unset[cluster-cidr]", "kops"},
 	// Import keeps a feature's flags but not the feature, so the files that the flags name are not written again.
-	{importKeepsFiles, "features.audit", "kubeadm plain kind"},
-	{importKeepsFiles, "features.hardening", "kubeadm plain kind"},
+	{importKeepsFiles, "features.audit", "kubeadm plain kind k3s rke2"},
+	{importKeepsFiles, "features.hardening", "kubeadm plain kind k3s rke2"},
 	{importKeepsFiles, "features.encryption", "kubeadm kops plain kind"},
 	// The nodes' files alone are read as a whole cluster, with a control plane of defaults.
 	{importKeepsFiles, "controlPlane.hosted", "kubeadm plain"},
 	// On AWS, kOps takes API server nodes only with DNS, which the fix does not mention.
-	{fixIsTrue, "pools[first].role to kops", "kubeadm plain"},
+	{fixIsTrue, "pools[first].role to kops", "kubeadm plain k3s rke2"},
 }
 
 // breaches say what went wrong on one target, by the name of the case.

@@ -96,6 +96,8 @@ var samples = map[string]sample{
 	"kit.mirrors":                      {value: `{docker.io: ["https://mirror.example.com"]}`},
 	"kit.virtualIP":                    {needs: []string{"kit.enabled=true", "controlPlane.endpoint=192.0.2.77"}, cloud: defaults.Metal},
 	"kit.loadBalancer":                 {needs: []string{"kit.enabled=true", "cidrs.loadBalancers=192.0.2.240/28"}, cloud: defaults.Metal},
+	"passthrough.k3s":                  {value: "{servers: {disable: [traefik]}, pools: {workers: {snapshotter: native}}}"},
+	"passthrough.rke2":                 {value: "{servers: {etcd-snapshot-retention: 9}, agents: {selinux: true}}"},
 	"passthrough.kind":                 {value: "{networking: {apiServerPort: 6443}}"},
 	"passthrough.kops":                 {value: "{spec: {channel: alpha}}"},
 	"passthrough.kubeadm":              {value: "{ClusterConfiguration: {apiServer: {certSANs: [other.example.com]}}}"},

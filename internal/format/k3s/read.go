@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/netip"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
@@ -48,6 +49,7 @@ func read(reading *importer.Reading, c *importer.Cluster) {
 	}
 	r.LiftRanges()
 	r.InferNetwork()
+	r.keepUsualMask()
 	for _, n := range nodes {
 		r.carry(n)
 	}
@@ -64,7 +66,7 @@ func newReader(reading *importer.Reading, c *importer.Cluster) *reader {
 	r.d = cmp.Or(r.d, k3s)
 	r.Profile.Target, r.Profile.Name = r.d.target, cmp.Or(r.Profile.Name, r.d.program())
 	r.Profile.Networking.Plugin = defaults.Complete(r.Profile).Networking.Plugin
-	r.AssumeVersion(catalog.Newest())
+	r.AssumeVersion(likelyMinor(c))
 	r.Habits = importer.Habits{MergesLists: true}
 	r.IgnoreNodeCounts()
 	r.Ignore(model.CodeTargetVersion, model.CodeCannotExpress, model.CodeNeedsEndpoint)
@@ -86,6 +88,20 @@ func newReader(reading *importer.Reading, c *importer.Cluster) *reader {
 		r.servers[0], r.servers[first] = r.servers[first], r.servers[0]
 	}
 	return r
+}
+
+var poolVersion = importer.Pattern(`(?m)^# kubelet-version: *v?1\.(\d{1,2})\b`)
+
+// likelyMinor is the newest, unless a pool says which one it lags at.
+func likelyMinor(c *importer.Cluster) int {
+	lagging := 0
+	for _, p := range c.Parts {
+		if match := poolVersion().FindSubmatch(textOf(p)); match != nil {
+			minor, _ := strconv.Atoi(string(match[1])) // The pattern admits two digits only.
+			lagging = max(lagging, minor+1)
+		}
+	}
+	return min(cmp.Or(lagging, catalog.Newest()), catalog.Newest())
 }
 
 // readComponentConfigs gives each file below a node's root to that node's pool.
@@ -130,9 +146,6 @@ func (r *reader) readNetwork(n *node) {
 		if p.CIDRs.Services == nil || slices.ContainsFunc(n.get("disable").items(), func(item string) bool { return strings.HasSuffix(item, "coredns") }) {
 			r.TolerateField(model.FieldClusterDNS)
 		}
-	}
-	if !n.isFragment() {
-		r.Describe(importer.Scope{Component: defaults.ControllerManager}, defaults.ViaFlag)
 	}
 	if off := n.take("disable-kube-proxy"); off.isOn() {
 		p.Networking.KubeProxy = new(false)
@@ -214,11 +227,22 @@ func (r *reader) readEndpoint(nodes []*node) {
 				plane.Endpoint = net.JoinHostPort(host, port)
 			}
 			r.Mark(model.FieldEndpoint, n.get("server").at)
-			plane.Names = slices.DeleteFunc(plane.Names, func(name string) bool { return strings.EqualFold(name, host) })
+			plane.Names = append([]string(nil), slices.DeleteFunc(plane.Names, func(name string) bool { return strings.EqualFold(name, host) })...)
 		}
 		if endpoint, _ := plane.HostAndPort(); host == cmp.Or(endpoint, plane.AdvertiseAddress) {
 			n.take("server")
 		}
+	}
+}
+
+// keepUsualMask states the controller manager's own size for a node's IPv6 range, as kubewiz would choose one that fits.
+func (r *reader) keepUsualMask() {
+	p := &r.Profile
+	flags := p.Components.ControllerManager.Flags
+	hasIPv6 := slices.ContainsFunc(p.CIDRs.Pods, func(pods string) bool { return strings.Contains(pods, ":") })
+	if hasIPv6 && flags["node-cidr-mask-size"] == nil && flags["node-cidr-mask-size-ipv6"] == nil && len(r.servers) > 0 && !r.servers[0].isFragment() {
+		p.CIDRs.NodeMaskIPv6 = new(64)
+		r.Mark(model.FieldMaskIPv6, r.PlaceOf(model.FieldPods))
 	}
 }
 

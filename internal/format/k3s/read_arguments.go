@@ -60,6 +60,8 @@ func (r *reader) readRegistration(n *node, kubelet importer.Scope) {
 		case len(s.values) == 0:
 		case earlier != nil && !slices.Equal(earlier, s.items()):
 			r.LeaveOut(s.at, "a profile gives every server the same "+own.key)
+		case n.role == server && slices.Equal(s.items(), []string{"CriticalAddonsOnly=true:NoExecute"}):
+			r.Profile.ControlPlane.Schedulable = new(false)
 		case n.role == server:
 			r.PutFlag(kubelet, own.flag, s.items(), s.at)
 		default:

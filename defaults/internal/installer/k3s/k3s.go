@@ -48,6 +48,7 @@ func (in Installer) Traits(p *model.Profile) engine.Traits {
 		Paths: engine.Paths{
 			Certs:     in.usualDataDir() + "/server/tls",
 			Companion: func(name string) string { return in.configFolder() + "/" + name },
+			Admin:     in.configFolder() + "/" + in.program + ".yaml",
 			AuditLog:  in.usualDataDir() + "/server/logs/audit.log",
 		},
 		Ranges: engine.Ranges{
@@ -76,9 +77,13 @@ func (in Installer) Traits(p *model.Profile) engine.Traits {
 func (in Installer) configFolder() string { return "/etc/rancher/" + in.program }
 func (in Installer) usualDataDir() string { return "/var/lib/rancher/" + in.program }
 
-// Derive lets servers take ordinary pods, and settles whether they run etcd.
+// Derive lets servers take ordinary pods unless the profile says otherwise, and settles whether they run etcd.
+// RKE2 always encrypts Secrets.
 func (in Installer) Derive(f *engine.Facts) {
-	f.ControlPlane.Schedulable = !f.ControlPlane.Hosted
+	f.Features.Encryption = f.Features.Encryption || in.staticPods && !f.ControlPlane.Hosted
+	if f.ControlPlane.Schedulable == nil && !f.ControlPlane.Hosted {
+		f.ControlPlane.Schedulable = new(true)
+	}
 	if (node{in, f, model.ControlPlanePool}).datastore() == embeddedEtcd {
 		f.Traits.Provides = append(f.Traits.Provides, engine.LocalEtcd)
 	}
@@ -135,7 +140,7 @@ func (in Installer) Rules(f *engine.Facts, c *engine.Component) {
 	case model.ControllerManager:
 		engine.ApplyAll(f, c, rules.NodeRangeAllocation, nodeMasks, rules.AwsStorageGates)
 	case model.Kubelet:
-		engine.ApplyAll(f, c, rules.CloudProvider, nodeLocalDNS, rules.CloudMaxPods, protectKernel)
+		engine.ApplyAll(f, c, rules.CloudProvider, nodeLocalDNS, rules.CloudMaxPods, protectKernel, dedicatedServers)
 	case model.CloudControllerManager:
 		rules.Apply(f, c)
 	}

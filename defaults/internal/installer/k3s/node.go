@@ -70,9 +70,9 @@ func (n node) loopback() string {
 	return "127.0.0.1"
 }
 
-// ownsCloud reports whether the installer's own small cloud controller runs.
+// ownsCloud reports whether the installer's own small cloud controller runs. Of hosted servers that is not known.
 func (n node) ownsCloud() bool {
-	return n.f.Cloud.Controller != model.ExternalController && !n.server().isOn("disable-cloud-controller")
+	return !n.f.ControlPlane.Hosted && n.f.Cloud.Controller != model.ExternalController && !n.server().isOn("disable-cloud-controller")
 }
 
 // hasServiceLB reports whether the installer serves Services of type LoadBalancer from the nodes' own ports.

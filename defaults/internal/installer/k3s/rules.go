@@ -48,6 +48,13 @@ func protectKernel(f *engine.Facts, c *engine.Component) {
 	}
 }
 
+// dedicatedServers uses the taint that the installers' own add-ons tolerate.
+func dedicatedServers(f *engine.Facts, c *engine.Component) {
+	if c.Pool == model.ControlPlanePool && !f.ControlPlane.TakesPods() {
+		c.Set(flags.Taints, "CriticalAddonsOnly=true:NoExecute", "keeps ordinary pods off the servers", model.FieldSchedulable)
+	}
+}
+
 // externalEtcdFiles gives the user's certificates for etcd a place.
 func (in Installer) externalEtcdFiles(f *engine.Facts, c *engine.Component) {
 	if len(f.Etcd.Servers) > 0 && *f.Etcd.TLS {

@@ -76,7 +76,7 @@ func TestFindings(t *testing.T) {
 			[]string{"error k3s-server-key a/etc/rancher/k3s/config.yaml:2", "error unknown-flag a/etc/systemd/system/k3s-agent.service:2"},
 		},
 		"a label that the kubelet refuses": {
-			files{"worker.yaml": joins + "node-label:\n- a=b\n- node-role.kubernetes.io/worker=true\n"}, []string{"error invalid-label worker.yaml:4"},
+			files{"worker.yaml": joins + "node-label:\n- a=b\n- node-role.kubernetes.io/worker=true\n"}, []string{"error restricted-label worker.yaml:4"},
 		},
 		"drop-ins": {
 			files{"config.yaml": "tls-san: [a]\ndisable: [traefik]\n", "config.yaml.d/1.yaml": "tls-san+: [b]\ndisable: [servicelb]\n"},

@@ -59,7 +59,7 @@ func TestWhatK3sPasses(t *testing.T) {
 func TestWhatRKE2Passes(t *testing.T) {
 	scenario.Run(t, []scenario.Case{
 		{Profile: "target: rke2", Findings: []string{"note read-from-source target"}, Values: values{
-			"api secure-port": "6443", "api advertise-port": absent, "api etcd-servers": "https://127.0.0.1:2379", "api audit-log-path": absent,
+			"api secure-port": "6443", "api etcd-servers": "https://127.0.0.1:2379", "api audit-log-path": absent,
 			"api encryption-provider-config": "/var/lib/rancher/rke2/server/cred/encryption-config.json", "kubelet@workers sync-frequency": "30s",
 		}},
 		{

@@ -32,7 +32,7 @@ var plugins = []Plugin{
 	{Name: "cilium", Summary: "eBPF, with policy", CanReplaceProxy: true},
 	{Name: "cilium-eni", Summary: "eBPF, VPC IPs", Cloud: "aws", Pods: MachineSubnets, NoIPv6Only: true, NoDualStack: true, CanReplaceProxy: true},
 	{Name: "flannel", Summary: "a simple overlay", Pods: NodeRange},
-	{Name: "canal", Summary: "flannel, with policy", Pods: NodeRange},
+	{Name: "canal", Summary: "flannel and policy", Pods: NodeRange},
 	{Name: "kindnet", Summary: "small and simple", Pods: NodeRange},
 	{Name: "kube-router", Summary: "BGP and IPVS", Pods: NodeRange, CanReplaceProxy: true, ReplacesProxy: true},
 	{Name: "kubenet", Summary: "cloud routes", Pods: NodeRange, TakesPolicyEngine: true},

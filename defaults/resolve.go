@@ -16,6 +16,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/internal/installer/kops"
 	"github.com/kubewiz/kubewiz/defaults/internal/installer/kubeadm"
 	"github.com/kubewiz/kubewiz/defaults/internal/installer/plain"
+	"github.com/kubewiz/kubewiz/defaults/internal/installer/talos"
 	"github.com/kubewiz/kubewiz/defaults/internal/kit"
 	"github.com/kubewiz/kubewiz/defaults/internal/resources"
 	"github.com/kubewiz/kubewiz/defaults/internal/rules"
@@ -30,6 +31,7 @@ var installers = engine.Installers{
 	{Target: model.Kind, Installer: kind.Installer{}},
 	{Target: model.K3s, Installer: k3s.K3s},
 	{Target: model.RKE2, Installer: k3s.RKE2},
+	{Target: model.TalosTarget, Installer: talos.Installer{}},
 }
 
 // Resolve works out the plan for any profile, even a half-answered one, and reports every fault

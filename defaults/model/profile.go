@@ -28,6 +28,7 @@ type Profile struct {
 	CIDRs             CIDRs        `yaml:"cidrs" doc:"The address ranges."`
 	Access            Access       `yaml:"access" doc:"How people reach the cluster."`
 	Kops              Kops         `yaml:"kops" doc:"What only the kops target needs."`
+	Talos             Talos        `yaml:"talos" doc:"What only the talos target needs."`
 	ControlPlane      ControlPlane `yaml:"controlPlane" doc:"The nodes that run the API server."`
 	Etcd              Etcd         `yaml:"etcd" doc:"The API server's store. Default: the installer's own."`
 	Pools             []Pool       `yaml:"pools" doc:"Groups of like nodes. Default: one pool named workers."`

@@ -91,6 +91,8 @@ type Setting struct {
 
 	// Repeats holds each value of a flag that is passed several times.
 	Repeats []string `json:"-"`
+	// Added holds the items that a file must state, where the installer adds them to a list of its own.
+	Added []string `json:"-"`
 	// Implied is true if the installer arrives at this value unasked, so that no file need say it.
 	Implied bool `json:"-"`
 	// Plumbing marks the installer's own file paths, which previews fold away.

@@ -12,12 +12,13 @@ type Target string
 
 // The targets.
 const (
-	Kubeadm    Target = "kubeadm"
-	KopsTarget Target = "kops"
-	Plain      Target = "plain"
-	Kind       Target = "kind"
-	K3s        Target = "k3s"
-	RKE2       Target = "rke2"
+	Kubeadm     Target = "kubeadm"
+	KopsTarget  Target = "kops"
+	Plain       Target = "plain"
+	Kind        Target = "kind"
+	K3s         Target = "k3s"
+	RKE2        Target = "rke2"
+	TalosTarget Target = "talos"
 )
 
 type targetRow struct {
@@ -35,6 +36,7 @@ var targets = []targetRow{
 	{Kind, 24, "a test cluster"},
 	{K3s, 26, "small, one binary"},
 	{RKE2, 26, "hardened, from k3s"},
+	{TalosTarget, 27, "machine config patches"},
 }
 
 // Choices lists the allowed values.

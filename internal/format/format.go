@@ -14,6 +14,7 @@ import (
 	"github.com/kubewiz/kubewiz/internal/format/kops"
 	"github.com/kubewiz/kubewiz/internal/format/kubeadm"
 	"github.com/kubewiz/kubewiz/internal/format/plain"
+	"github.com/kubewiz/kubewiz/internal/format/talos"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/upgrade"
 )
@@ -38,11 +39,12 @@ var formats = []Format{
 	{Target: model.K3s, Writer: k3s.Writer, Reader: k3s.Reader, Repairer: k3s.Repairer},
 	{Target: model.RKE2, Writer: k3s.RKE2Writer},
 	{Reader: clusterapi.Reader, Repairer: clusterapi.Repairer, Procedure: clusterapi.Procedure},
+	{Target: model.TalosTarget, Writer: talos.Writer, Reader: talos.Reader},
 	{Reader: aksengine.Reader},
 	{Reader: addons.Reader},
 	{Target: defaults.Plain, Writer: plain.Writer, Reader: plain.Reader, Procedure: plain.Procedure},
 }
 
 // unknownFix is the advice on a file that no format claims.
-const unknownFix = "give a profile, kubeadm, kind, k3s, RKE2, Cluster API or kOps configuration, a component's config file or pod, " +
+const unknownFix = "give a profile, kubeadm, kind, k3s, RKE2, Talos, Cluster API or kOps configuration, a component's config file or pod, " +
 	"a kubelet flags file or an aks-engine API model, each with its own apiVersion and kind"

@@ -37,7 +37,17 @@ func (l *Loader) Collect(paths []string, stdin io.Reader) ([]Input, error) {
 		w.argument(path)
 	}
 	hints := sync.OnceValue(l.hints)
-	unread := Map(w.inputs, func(in *Input) error {
+	read, listed := w.read(0, hints, stdin), len(w.inputs)
+	for _, in := range read {
+		w.referred(in)
+	}
+	read = append(read, w.read(listed, hints, stdin)...)
+	return read, errors.Join(w.failures...)
+}
+
+// read reads the listed files from one on, and returns those that could be read.
+func (w *walk) read(first int, hints func() *wordSet, stdin io.Reader) []Input {
+	unread := Map(w.inputs[first:], func(in *Input) error {
 		switch {
 		case in.unrelated:
 			return nil
@@ -49,12 +59,27 @@ func (l *Loader) Collect(paths []string, stdin io.Reader) ([]Input, error) {
 		return err
 	})
 	var read []Input
-	for i, in := range w.inputs {
+	for i, in := range w.inputs[first:] {
 		if unread[i] == nil {
 			read = append(read, in)
 		}
 	}
-	return read, errors.Join(append(w.failures, unread...)...)
+	w.failures = append(w.failures, unread...)
+	return read
+}
+
+// referred lists the files that one names for some format, like files from a folder.
+func (w *walk) referred(in Input) {
+	for _, r := range w.loader.Readers {
+		if r.Refers == nil || in.unrelated {
+			continue
+		}
+		for _, file := range r.Refers(in.Path, in.Data) {
+			if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
+				w.add(Input{Path: file, found: true}, realPath(file))
+			}
+		}
+	}
 }
 
 // ReadInput reads a file, or standard input for "-".

@@ -18,6 +18,8 @@ type Reader struct {
 	// Hints are words of three letters or more. A file from a folder is parsed only if its path or its text
 	// has one of some format's, so they should be rare elsewhere. Those of Groups need not be listed.
 	Hints []string
+	// Refers lists the files that a file's text names, and that are read with it if they exist.
+	Refers func(path string, text []byte) []string
 	// ClaimFile takes a whole file that is not YAML. It calls Source.Parse, and then Source.Add.
 	ClaimFile func(*Source) bool
 	// Claim takes one YAML document, by its path or its content, and calls Source.Add or Source.Report.

@@ -27,7 +27,7 @@ type Reading struct {
 	Stated []Stated
 	// Versions are the values that hold the control plane's version, or are bound to it.
 	Versions []*document.Node
-	// Spellings says how an upgrade writes one of Versions, where that is neither an image nor a whole version.
+	// Spellings says how an upgrade writes one of Versions, where that is not a plain image or a whole version.
 	Spellings map[*document.Node]func(defaults.Version) string
 	// Versioned lists the documents that an upgrade may have to convert.
 	Versioned []Versioned

@@ -237,10 +237,10 @@ func (e *Edits) version() {
 		case strings.ContainsAny(old, "${"):
 			e.Record(defaults.Warning, at, "", "left the version as it is, since a template fills it in", "give the template "+text)
 			continue
-		case image != nil:
-			text = image[1] + "v" + strings.ReplaceAll(text, "+", "_")
 		case e.Reading().Spellings[at] != nil:
 			text = e.Reading().Spellings[at](e.To())
+		case image != nil:
+			text = image[1] + "v" + strings.ReplaceAll(text, "+", "_")
 		case versionText.MatchString(old):
 			text = "v" + text
 		}

@@ -40,7 +40,8 @@ var kubeletOwnLabels = []string{
 	"failure-domain.beta.kubernetes.io/region", "failure-domain.beta.kubernetes.io/zone",
 }
 
-func isRestrictedLabel(key string) bool {
+// IsRestrictedLabel reports whether a node may not give itself a label with that key.
+func IsRestrictedLabel(key string) bool {
 	prefix, _, prefixed := strings.Cut(key, "/")
 	under := func(domain string) bool { return prefixed && strings.HasSuffix("."+prefix, "."+domain) }
 	return (under("kubernetes.io") || under("k8s.io")) &&
@@ -70,7 +71,7 @@ func checkLabel(c *engine.Component, label, input string, byKubelet bool) {
 		c.Fail(model.CodeInvalidLabel, input, fmt.Sprintf("%q cannot be a label's key", key), fixLabelKey)
 	case !isLabelValue(value):
 		c.Fail(model.CodeInvalidLabel, input, fmt.Sprintf("%q cannot be the value of the label %s", value, key), fixLabelValue)
-	case byKubelet && c.Version.Minor >= firstRestrictedLabels && isRestrictedLabel(key):
+	case byKubelet && c.Version.Minor >= firstRestrictedLabels && IsRestrictedLabel(key):
 		c.Fail(model.CodeRestrictedLabel, input, "a kubelet may not give itself the label "+key+", and does not start with it",
 			"use a key under node.kubernetes.io or a domain of your own, or add it with kubectl label once the node has joined")
 	}

@@ -10,6 +10,7 @@ import (
 // WarnUnusedSections finds the parts of a profile that belong to another installer.
 func WarnUnusedSections(f *Facts) {
 	f.warnIfUnwritten(SectionKops, f.Kops != model.Kops{})
+	f.warnIfUnwritten(SectionTalos, f.Talos != model.Talos{})
 	if !reflect.ValueOf(f.Access).IsZero() && !f.writes(SectionAccess) {
 		f.Warn(model.CodeUnusedSetting, SectionAccess, f.onlyWrittenBy(SectionAccess)+"; here it only names a load balancer or bastion in the preview",
 			"build them with your own tools, or change the target")

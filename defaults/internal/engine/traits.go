@@ -105,6 +105,8 @@ const (
 	NodeCredentials
 	// NodeLabels: it labels nodes from outside, so that the kubelet's limits on labels do not hold.
 	NodeLabels
+	// OperatingSystem: it is the nodes' whole system, so that no script prepares them.
+	OperatingSystem
 	// PodRanges: its own controller gives each node a pod range from the node's subnet.
 	PodRanges
 	// ProxyAddon: kube-proxy comes with the control plane, not with each node.
@@ -132,12 +134,14 @@ const (
 	SectionKops               = "kops"
 	SectionKopsPassthrough    = "passthrough.kops"
 	SectionKubeadmPassthrough = "passthrough.kubeadm"
+	SectionTalos              = "talos"
 )
 
 var optionalSections = []string{
 	SectionAccess, SectionAdvertiseAddress, SectionCloudAccount, SectionCloudProject, SectionEtcdServers, SectionExternalNetwork,
 	SectionGroups, SectionHosted, SectionKindPassthrough, SectionKops, SectionKopsPassthrough, SectionKubeadmPassthrough,
 	SectionK3sPassthrough, SectionRKE2Passthrough,
+	SectionTalos,
 }
 
 // writes reports whether the installer writes one of the optional sections.

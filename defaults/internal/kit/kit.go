@@ -54,7 +54,7 @@ func Plan(f *engine.Facts, plan *model.Plan) *model.KitPlan {
 const oldestMinor = 24
 
 func checkPools(f *engine.Facts) {
-	if f.Provides(engine.Machines) && f.Given.Kit.Distribution != "" {
+	if (f.Provides(engine.Machines) || f.Provides(engine.OperatingSystem)) && f.Given.Kit.Distribution != "" {
 		f.Note(model.CodeUnusedSetting, model.FieldDistribution, f.Traits.Title+" brings the machines' system itself, so the kit writes no prepare script", "write kit.enabled: true instead")
 	}
 	if *f.Etcd.Manager && !f.Provides(engine.EtcdManager) && len(f.Etcd.Servers) == 0 {

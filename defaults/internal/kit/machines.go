@@ -8,7 +8,7 @@ import (
 )
 
 func machines(f *engine.Facts, plan *model.Plan) []model.Machines {
-	if f.Provides(engine.Machines) {
+	if f.Provides(engine.Machines) || f.Provides(engine.OperatingSystem) {
 		return nil
 	}
 	kubelets := make(map[string]*model.Component, len(f.NodePools))

@@ -63,9 +63,10 @@ func hardenAPIServer(f *engine.Facts, c *engine.Component) {
 	if f.Version.Minor >= 21 {
 		c.Merge(flags.EnabledPlugins, []string{"DenyServiceExternalIPs"}, "a Service cannot claim an outside address (CIS 1.2.3)", model.FieldHardening)
 	}
-	if flag := "admission-control-config-file"; !f.BringsOwnFile(flag) && c.InstalledSetting(flag) == nil {
+	const flag, file = "admission-control-config-file", "admission/config.yaml"
+	if own := c.InstalledSetting(flag); !f.BringsOwnFile(flag) && (own == nil || own.Value == f.Traits.Paths.Companion(file)) {
 		c.Merge(flags.EnabledPlugins, []string{"EventRateLimit"}, "events cannot flood the API server (CIS 1.2.9)", model.FieldHardening)
-		setForControl(c, flag, c.AddFile(f, "admission/config.yaml", admissionFile), "1.2.9", "holds the limits on events")
+		setForControl(c, flag, c.AddFile(f, file, admissionFile), "1.2.9", "holds the limits on events")
 	}
 	if f.Version.NeedsTokenIssuer() {
 		setForControl(c, "service-account-extend-token-expiration", "false", "1.2.30", "a pod's token lasts as long as was asked, not a year")

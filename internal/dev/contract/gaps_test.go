@@ -25,16 +25,16 @@ type gap struct {
 // knownGaps are where kubewiz breaks the contract today.
 var knownGaps = []gap{
 	// These installers make no machines. The answers serve address planning and the preview, and nothing says so.
-	{fieldIsWritten, machines, "kubeadm plain k3s rke2"},
+	{fieldIsWritten, machines, "kubeadm plain k3s rke2 talos"},
 	// Reserved ranges are only kept clear of.
-	{fieldIsWritten, "cidrs.reserved", "kubeadm kops plain kind k3s rke2"},
+	{fieldIsWritten, "cidrs.reserved", "kubeadm kops plain kind k3s rke2 talos"},
 	// It renames the load balancer in the preview, but not in the manifest.
 	{fieldIsWritten, "cloud.legacyLoadBalancerName", "kops"},
 	// On OpenStack the manifest names zones alone.
 	{fieldIsWritten, "cloud.region", "kops"},
 	// No step tells the user to install the policy engine, or to leave out the device plugin.
 	{fieldIsWritten, "networking.policy", "kubeadm plain k3s rke2"},
-	{fieldIsWritten, "features.nvidiaDevicePlugin", "kubeadm plain k3s rke2"},
+	{fieldIsWritten, "features.nvidiaDevicePlugin", "kubeadm plain k3s rke2 talos"},
 	// Files and steps are those of one node.
 	{fieldIsWritten, "controlPlane.count", "plain"},
 	// The preview drops the flag, while the manifest keeps podCIDR.
@@ -46,7 +46,7 @@ var knownGaps = []gap{
 	// The nodes' files alone are read as a whole cluster, with a control plane of defaults.
 	{importKeepsFiles, "controlPlane.hosted", "kubeadm plain"},
 	// On AWS, kOps takes API server nodes only with DNS, which the fix does not mention.
-	{fixIsTrue, "pools[first].role to kops", "kubeadm plain k3s rke2"},
+	{fixIsTrue, "pools[first].role to kops", "kubeadm plain k3s rke2 talos"},
 }
 
 // breaches say what went wrong on one target, by the name of the case.

@@ -62,6 +62,8 @@ var samples = map[string]sample{
 	"access.bastion":                   {needs: []string{"networking.topology=private"}},
 	"access.bastionName":               {value: "jump.example.com", needs: []string{"networking.topology=private", "access={bastion: true, dns: public}"}},
 	"kops.stateStore":                  {value: "s3://state"},
+	"talos.version":                    {value: "1.14"},
+	"talos.layout":                     {needs: []string{"talos.version=1.14"}},
 	"kops.image":                       {value: "ubuntu-24.04"},
 	"kops.nonMasqueradeCIDR":           {value: "100.0.0.0/8"},
 	"controlPlane.count":               {value: "3", needs: []string{"controlPlane.endpoint=api.example.com"}, cloud: defaults.Metal},

@@ -63,6 +63,9 @@ kops:
   image: my-image
   nonMasqueradeCIDR: 100.64.0.0/10
   encryptEtcdVolumes: false
+talos:
+  version: "1.14"
+  layout: v1alpha1
 controlPlane:
   count: 3
   endpoint: api.prod.example.com:6443

@@ -1,0 +1,176 @@
+package talos
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
+)
+
+func isTalconfig(root *document.Node) bool {
+	return root.IsMap() && root.Get("kind") == nil && root.Get("clusterName") != nil && root.Get("endpoint") != nil &&
+		(root.Get("nodes").IsList() || root.Get("talosVersion") != nil)
+}
+
+var (
+	talconfigKey  = importer.Pattern(`(?m)^\x{feff}?clusterName:`)
+	fileReference = importer.Pattern(`(?m)^[^#\n]*["']@[^"'\n]+\.(?:ya?ml|json)["'][^\n]*`)
+	quotedFile    = importer.Pattern(`["']@([^"'\n]+\.(?:ya?ml|json))["']`)
+)
+
+// refers has the patches of a talconfig read with it.
+func refers(path string, text []byte) []string {
+	if !talconfigKey().Match(text) {
+		return nil
+	}
+	return namedFiles(path, text)
+}
+
+// namedFiles lists the files that a talconfig's text names as "@file".
+func namedFiles(path string, text []byte) []string {
+	var files []string
+	for _, line := range fileReference().FindAll(text, -1) {
+		for _, match := range quotedFile().FindAllSubmatch(line, -1) {
+			files = append(files, besideFile(path, string(match[1])))
+		}
+	}
+	return files
+}
+
+func besideFile(file, name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(filepath.Dir(file), name)
+}
+
+// helper reads a talconfig as talhelper does: for each node its group's patches, its own, and then the cluster's.
+type helper struct {
+	*reader
+	cluster *importer.Cluster
+	// inline holds the documents of each inline patch, which is parsed once however many nodes get it.
+	inline map[*document.Node][]*document.Node
+}
+
+// nodeKeys are those of a node or a group that bear on Kubernetes.
+var nodeKeys = []string{"nodeLabels", "nodeTaints", "patches"}
+
+func (t *reader) gatherTalconfig(root *document.Node, c *importer.Cluster) {
+	h := helper{t, c, map[*document.Node][]*document.Node{}}
+	t.complete = true
+	for _, entry := range root.Entries() {
+		if !slices.Contains([]string{"nodes", "controlPlane", "worker", "patches"}, entry.Key()) {
+			t.gather("talconfig."+entry.Key(), value{node: entry, entry: entry})
+		}
+	}
+	h.gatherNodes(root)
+	h.gatherPatches(origin{}, root.Get("patches"))
+	t.AfterPlan(func() {
+		for _, documents := range h.inline {
+			for _, inner := range documents {
+				t.Diagnostics = append(t.Diagnostics, inner.Faults()...)
+			}
+		}
+	})
+}
+
+// gatherNodes makes one pool of the workers that are told the same.
+func (h helper) gatherNodes(root *document.Node) {
+	plane, counts, pools := origin{pool: model.ControlPlanePool}, map[string]int{}, map[string]string{}
+	h.gatherNode(plane, root.Get("controlPlane"), nil)
+	for _, node := range root.Get("nodes").Items() {
+		h.values[nodeAddresses] = append(h.values[nodeAddresses], value{node: node})
+		if role := node.Get("controlPlane"); !importer.HasPlaceholder(role.Peek()) && role.IsTrue() {
+			counts[plane.pool]++
+			h.gatherNode(plane, node, nil)
+			continue
+		}
+		var own []any
+		for _, name := range nodeKeys {
+			own = append(own, node.Get(name).Value())
+		}
+		if pools[sketch(own)] == "" {
+			name := "workers"
+			if slices.ContainsFunc(own, func(value any) bool { return value != nil }) {
+				name = node.Get("hostname").Peek()
+			}
+			pools[sketch(own)] = h.NewPool(name, node)
+			h.gatherNode(origin{pool: pools[sketch(own)]}, root.Get("worker"), node)
+			h.gatherNode(origin{pool: pools[sketch(own)]}, node, nil)
+		}
+		counts[pools[sketch(own)]]++
+	}
+	if count := counts[plane.pool]; count > 1 {
+		h.Profile.ControlPlane.Count = &count
+		h.Mark(model.FieldCount, root.Get("nodes"))
+	}
+	for _, name := range pools {
+		h.Pool(name).Min, h.Pool(name).Max = new(counts[name]), new(counts[name])
+	}
+}
+
+// gatherNode takes in a node's or a group's keys. A group's key gives way to that of the node, except for its patches.
+func (h helper) gatherNode(from origin, settings, node *document.Node) {
+	for _, entry := range settings.Entries() {
+		switch name := entry.Key(); {
+		case name == "patches":
+			if !node.Get("overridePatches").IsTrue() {
+				h.gatherPatches(from, entry)
+			}
+		case node.Get(name) == nil && !slices.Contains([]string{"hostname", "controlPlane", "overridePatches"}, name):
+			h.gather("talconfig."+name, value{from, entry, nil, entry})
+		}
+	}
+}
+
+func (h helper) gatherPatches(from origin, patches *document.Node) {
+	for _, patch := range patches.Items() {
+		for _, root := range h.documentsOf(patch) {
+			h.gatherDocument(from, root)
+		}
+	}
+}
+
+func (h helper) documentsOf(patch *document.Node) []*document.Node {
+	name, isFile := strings.CutPrefix(patch.Text(), "@")
+	if documents, known := h.inline[patch]; known {
+		return documents
+	}
+	var documents []*document.Node
+	switch {
+	case isEncrypted(patch):
+		h.Secret(patch)
+	case isFile:
+		for _, p := range h.cluster.Of(machineConfig) {
+			if filepath.Clean(p.File.Path) == besideFile(patch.Path(), name) {
+				documents = append(documents, p.Node)
+			}
+		}
+		if documents == nil {
+			h.NotGiven(patch, name)
+		}
+	default:
+		documents = h.parse(patch)
+	}
+	// A patch that was not read may say anything.
+	h.complete = h.complete && documents != nil
+	h.inline[patch] = documents
+	return documents
+}
+
+func (h helper) parse(patch *document.Node) []*document.Node {
+	documents, err := patch.Embedded()
+	switch fault, unreadable := errors.AsType[*yamlfile.Error](err); {
+	case importer.HasPlaceholder(patch.Peek()) && (unreadable || len(documents) == 1 && documents[0].Peek() != ""):
+		h.Unchecked(patch, patch.Peek())
+		return nil
+	case unreadable:
+		h.Diagnostics = append(h.Diagnostics, fault.Diagnostic)
+	}
+	return documents
+}

@@ -17,9 +17,10 @@ import (
 )
 
 type checkOptions struct {
-	version             string
-	sets                []string
-	strict, asJSON, cis bool
+	version     string
+	sets        []string
+	strict, cis bool
+	output      outputOptions
 }
 
 // checkResult is what checking one profile or one cluster's files gave.
@@ -45,9 +46,11 @@ func newCheckCommand(s streams) *cobra.Command {
 		Short: "Find what would stop a profile or existing configuration from booting",
 		Long: `Find what would stop a profile or existing configuration from booting, offline and all at once.
 Each FILE is a file, a folder, a saved profile's name or - for standard input. Files are told apart
-by their content. Those of one cluster are judged together, and clusters and profiles apart.`,
+by their content. Those of one cluster are judged together, and clusters and profiles apart.
+In a folder, a file that holds no cluster configuration is only counted.
+The comment # kubewiz:ignore CODE, on a line or above it, silences that code there.`,
 		Example: `  kubewiz check kubeadm.yaml join-*.yaml
-  kubewiz check --strict --json clusters/
+  kubewiz check --strict --format sarif . > kubewiz.sarif
   kubectl -n kube-system get pods,configmaps -o yaml | kubewiz check --cis -`,
 		Args:              withUsage(someInputs),
 		ValidArgsFunction: completeInputs,
@@ -55,7 +58,7 @@ by their content. Those of one cluster are judged together, and clusters and pro
 	}
 	addVersionFlag(cmd, &options.version, "judge as of this `VERSION`, in place of the one that the files state")
 	cmd.Flags().BoolVar(&options.strict, "strict", false, "fail on warnings too")
-	cmd.Flags().BoolVar(&options.asJSON, "json", false, "print the diagnostics as JSON")
+	options.output.addFlags(cmd)
 	cmd.Flags().BoolVar(&options.cis, "cis", false, "report on each CIS control that concerns a flag")
 	addSetFlag(cmd, &options.sets)
 	return cmd
@@ -82,16 +85,17 @@ func runCheck(s streams, args []string, options checkOptions) error {
 			result.Controls = append(result.Controls, controlReport{control, v.file})
 		}
 	}
-	result.Diagnostics = importer.FoldPlaceholders(importer.Sorted(result.Diagnostics))
+	found := findings{set: set, sources: report.NewSources(inputs), incomplete: unread != nil}
+	all := importer.Sorted(result.Diagnostics)
+	kept := slices.DeleteFunc(all, found.sources.Ignores)
+	found.ignored, found.diagnostics = len(all)-len(kept), importer.FoldPlaceholders(kept)
+	result.Diagnostics = found.diagnostics
 	report.Diagnostics(s.err, importer.Sorted(notes))
 
-	var err error
-	if options.asJSON {
-		err = printJSON(s.out, result)
-	} else if len(inputs) > 0 {
-		printFindings(s.out, result.Diagnostics, set.Profiles)
+	err := options.output.print(s, found, result)
+	if err == nil && options.output.isText() && len(inputs) > 0 {
 		err = printControls(s.out, results)
-		fmt.Fprintf(s.err, "%s: %s\n", plural(len(inputs), "file"), countsText(result.Diagnostics))
+		fmt.Fprintf(s.err, "%s: %s\n", plural(len(inputs), "file"), options.output.summary(found))
 	}
 	if err = errors.Join(unread, err); err != nil {
 		return err

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -21,14 +23,16 @@ type explainOptions struct {
 func newExplainCommand(s streams) *cobra.Command {
 	var options explainOptions
 	cmd := &cobra.Command{
-		Use:   "explain COMPONENT [FLAG]",
-		Short: "Say what a flag is for, which versions have it, and why it has its value",
+		Use:   "explain COMPONENT [FLAG] | CODE",
+		Short: "Say what a flag is for and why it has its value, or what a finding's code means",
 		Long: `Say what a flag is for, its type and default, which versions have it and, with a profile, why it has its value.
 Write FLAG without its dashes. It may also be a config field, a feature gate, a controller or an admission plugin.
-Without FLAG, list all of the component's flags by section, with upstream default and effective value.`,
+Without FLAG, list all of the component's flags by section, with upstream default and effective value.
+With the CODE of a finding, say what that means. Write it in brackets if a component has the same name.`,
 		Example: `  kubewiz explain kubelet max-pods --profile prod.yaml
   kubewiz explain kube-apiserver PodSecurityPolicy --kubernetes-version 1.25
-  kubewiz explain kube-controller-manager --profile prod.yaml`,
+  kubewiz explain kube-controller-manager --profile prod.yaml
+  kubewiz explain lost-default`,
 		Args:              withUsage(cobra.RangeArgs(1, 2)),
 		ValidArgsFunction: options.complete,
 		RunE:              func(_ *cobra.Command, args []string) error { return options.run(s, args) },
@@ -47,6 +51,11 @@ Without FLAG, list all of the component's flags by section, with upstream defaul
 }
 
 func (o *explainOptions) run(s streams, args []string) error {
+	if len(args) == 1 && !slices.Contains(defaults.Kubelet.Choices(), args[0]) {
+		if explained, err := explainCode(s, args[0]); explained || err != nil {
+			return err
+		}
+	}
 	topic := preview.Topic{Component: defaults.ComponentName(args[0]), Pool: o.pool}
 	if len(args) > 1 {
 		topic.Name = args[1]
@@ -87,11 +96,35 @@ func (o *explainOptions) run(s streams, args []string) error {
 	return err
 }
 
+// explainCode prints what a code means. It returns false for a word that is nearer to a component's name than to any code.
+func explainCode(s streams, word string) (bool, error) {
+	code := defaults.Code(strings.ToLower(strings.Trim(word, "[]")))
+	if meaning := report.Meanings()[code]; meaning != "" {
+		_, err := fmt.Fprintf(s.out, "%s: %s\n\n%s\n", code, meaning, report.HowToIgnore(code))
+		return true, err
+	}
+	if near := catalog.Nearest(string(code), slices.Concat(defaults.Kubelet.Choices(), codeNames())); near != "" && !slices.Contains(defaults.Kubelet.Choices(), near) {
+		return false, fmt.Errorf("%q is neither a component nor a code; did you mean %s?", word, near)
+	}
+	return false, nil
+}
+
+func codeNames() []string {
+	var names []string
+	for code := range report.Meanings() {
+		names = append(names, string(code))
+	}
+	slices.Sort(names)
+	return names
+}
+
 func (o *explainOptions) complete(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var words []string
 	switch len(args) {
 	case 0:
-		words = defaults.Kubelet.Choices()
+		if words = defaults.Kubelet.Choices(); len(startingWith(typed, words)) == 0 {
+			words = codeNames()
+		}
 	case 1:
 		minor := catalog.Newest()
 		if version, err := defaults.ParseVersion(o.version); err == nil {

@@ -36,9 +36,14 @@ func textDiff(name string, before, after []byte) string {
 	return report.SafeLines(hunks)
 }
 
-// printFindings is report.Diagnostics for existing files beside profiles. Those have no such field as
-// components.kubelet.flags[max-pods], so it is left out where the message names the flag anyway.
+// printFindings is report.Diagnostics for existing files beside profiles.
 func printFindings(w io.Writer, diagnostics []defaults.Diagnostic, profiles []importer.Input) {
+	report.Diagnostics(w, withoutProfileFields(diagnostics, profiles))
+}
+
+// withoutProfileFields leaves out a field such as components.kubelet.flags[max-pods], which existing
+// files do not have, where the message names the flag anyway.
+func withoutProfileFields(diagnostics []defaults.Diagnostic, profiles []importer.Input) []defaults.Diagnostic {
 	isProfile := map[string]bool{}
 	for _, in := range profiles {
 		isProfile[in.Path] = true
@@ -53,7 +58,7 @@ func printFindings(w io.Writer, diagnostics []defaults.Diagnostic, profiles []im
 			diagnostics[i].Field = ""
 		}
 	}
-	report.Diagnostics(w, diagnostics)
+	return diagnostics
 }
 
 func countsText(diagnostics []defaults.Diagnostic) string {

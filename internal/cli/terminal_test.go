@@ -7,12 +7,15 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"testing"
 
 	"github.com/creack/pty"
 
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
 )
+
+var colour = regexp.MustCompile(`\x1b\[[\d;]*m`)
 
 // A command that asks a silent terminal a question waits five seconds, so none may ask. Nor may a profile's text.
 func TestNoCommandQueriesTheTerminal(t *testing.T) {
@@ -30,9 +33,25 @@ func TestNoCommandQueriesTheTerminal(t *testing.T) {
 		terminal, err := pty.Start(cmd)
 		testkit.Must(t, err)
 		screen, _ := io.ReadAll(terminal) // Linux ends it with an error.
-		if err := cmd.Wait(); err != nil || len(screen) == 0 || bytes.ContainsRune(screen, '\x1b') {
+		if err := cmd.Wait(); err != nil || len(screen) == 0 || bytes.ContainsRune(colour.ReplaceAll(screen, nil), '\x1b') {
 			t.Errorf("%v: %v, printed %.200q", args, err, screen)
 		}
 		terminal.Close()
+	}
+}
+
+func TestOnlyATerminalGetsTheLinesShown(t *testing.T) {
+	for _, c := range []struct {
+		flags []string
+		want  string
+	}{{nil, "^^^^^^^^\r\n"}, {[]string{"--format", "text"}, "[bad-cidr]\r\n"}} {
+		file := t.TempDir() + "/p.yaml"
+		testkit.Must(t, os.WriteFile(file, []byte("apiVersion: kubewiz/v1\ncidrs: {pods: nonsense}\n"), 0o600))
+		terminal, err := pty.Start(exec.Command("kubewiz", append([]string{"check", file}, c.flags...)...))
+		testkit.Must(t, err)
+		screen, _ := io.ReadAll(terminal) // Linux ends it with an error.
+		if terminal.Close(); !bytes.Contains(colour.ReplaceAll(screen, nil), []byte(c.want)) {
+			t.Errorf("%v: printed %q", c.flags, screen)
+		}
 	}
 }

@@ -14,14 +14,16 @@ import (
 	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/output"
+	"github.com/kubewiz/kubewiz/internal/report"
 	"github.com/kubewiz/kubewiz/internal/upgrade"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
 type upgradeOptions struct {
-	from, to            string
-	write, asJSON, plan bool
+	from, to    string
+	write, plan bool
+	output      outputOptions
 }
 
 func newUpgradeCommand(s streams) *cobra.Command {
@@ -39,7 +41,7 @@ comments and layout. What needs a decision is left as an error.`,
 			switch {
 			case options.to == "":
 				return errors.New("--to must name the version to upgrade to")
-			case options.plan && (options.write || options.asJSON):
+			case options.plan && (options.write || options.output.format() != ""):
 				return errors.New("--plan prints a runbook and changes nothing, so it takes no --write and no other format")
 			case options.write && slices.Contains(args, standardStream):
 				return errors.New("--write needs files, and cannot change standard input")
@@ -54,7 +56,7 @@ comments and layout. What needs a decision is left as an error.`,
 	addVersionFlag(cmd, &options.from, "the present `VERSION`, where the files state none or another")
 	cmd.Flags().BoolVar(&options.plan, "plan", false, "print the upgrade as a runbook in Markdown, minor by minor")
 	cmd.Flags().BoolVar(&options.write, "write", false, "make the safe repairs in the files, and show the difference")
-	cmd.Flags().BoolVar(&options.asJSON, "json", false, "print the diagnostics as JSON")
+	options.output.addFlags(cmd)
 	return cmd
 }
 
@@ -63,12 +65,23 @@ type upgradeReport struct {
 	Diagnostics []upgrade.Finding `json:"diagnostics"`
 	Diff        string            `json:"diff,omitempty"`
 
-	profiles []importer.Input
+	found findings
 }
 
 func (r *upgradeReport) add(diagnostics []defaults.Diagnostic) {
 	for _, d := range diagnostics {
-		r.Diagnostics = append(r.Diagnostics, upgrade.Finding{Diagnostic: d})
+		r.keep(upgrade.Finding{Diagnostic: d})
+	}
+}
+
+// keep adds the findings that no comment silences.
+func (r *upgradeReport) keep(list ...upgrade.Finding) {
+	for _, f := range list {
+		if r.found.sources.Ignores(f.Diagnostic) {
+			r.found.ignored++
+		} else {
+			r.Diagnostics, r.found.diagnostics = append(r.Diagnostics, f), append(r.found.diagnostics, f.Diagnostic)
+		}
 	}
 }
 
@@ -83,7 +96,7 @@ func runUpgrade(s streams, args []string, options upgradeOptions) error {
 	}
 	set := format.Load(inputs)
 	subjects, unread := subjectsOf(set)
-	result := upgradeReport{Diagnostics: []upgrade.Finding{}, profiles: set.Profiles}
+	result := upgradeReport{Diagnostics: []upgrade.Finding{}, found: findings{set: set, sources: report.NewSources(inputs)}}
 	routes := importer.Map(subjects, func(subject *upgrade.Subject) *upgrade.Route {
 		return upgrade.Survey(*subject, options.from, to, strings.Count(options.to, ".") == 1)
 	})
@@ -95,7 +108,7 @@ func runUpgrade(s streams, args []string, options upgradeOptions) error {
 			found = route.Breaks
 		}
 		// The long lists of defaults come first, so that what needs doing stays on the screen.
-		result.Diagnostics = append(result.Diagnostics, slices.Concat(route.Changes, route.Advice, found)...)
+		result.keep(slices.Concat(route.Changes, route.Advice, found)...)
 	}
 	if write {
 		if result.Diff, err = rewrite(inputs, subjects); err != nil {
@@ -103,6 +116,7 @@ func runUpgrade(s streams, args []string, options upgradeOptions) error {
 		}
 		// What is left is judged afresh, so that its lines are those of the new files.
 		subjects, unread = subjectsOf(format.Load(inputs))
+		result.found.sources = report.NewSources(inputs)
 		for _, subject := range subjects {
 			result.add(subject.Read(to.String()).Diagnostics)
 		}
@@ -150,22 +164,22 @@ func rewrite(inputs []importer.Input, subjects []upgrade.Subject) (string, error
 }
 
 func printUpgrade(s streams, result upgradeReport, options upgradeOptions, written bool) error {
-	diagnostics := make([]defaults.Diagnostic, len(result.Diagnostics))
-	for i, finding := range result.Diagnostics {
-		diagnostics[i] = finding.Diagnostic
+	found := result.found
+	if written { // The repairs are told at the lines that they had.
+		found.sources = nil
 	}
+	found.diagnostics = importer.FoldPlaceholders(found.diagnostics)
 	var err error
-	if options.asJSON {
-		err = printJSON(s.out, result)
-	} else {
+	if options.output.isText() {
 		_, err = io.WriteString(s.out, result.Diff)
-		printFindings(s.out, diagnostics, result.profiles)
-		fmt.Fprintf(s.err, "Upgrade to %s: %s\n", options.to, countsText(diagnostics))
+	}
+	if err = errors.Join(err, options.output.print(s, found, result)); options.output.isText() {
+		fmt.Fprintf(s.err, "Upgrade to %s: %s\n", options.to, options.output.summary(found))
 	}
 	if options.write && !written {
 		fmt.Fprintln(s.err, "No file was changed.")
 	}
-	if err == nil && importer.HasErrors(diagnostics) {
+	if err == nil && importer.HasErrors(found.diagnostics) {
 		return errFindings
 	}
 	return err

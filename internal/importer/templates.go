@@ -14,8 +14,8 @@ import (
 	"github.com/kubewiz/kubewiz/internal/yaml/placeholder"
 )
 
-// codePlaceholder: A template fills in a value or some lines later, so that part was not checked.
-const codePlaceholder defaults.Code = "placeholder"
+// CodePlaceholder: A template fills in a value or some lines later, so that part was not checked.
+const CodePlaceholder defaults.Code = "placeholder"
 
 const fixPlaceholder = "check the rendered file too"
 
@@ -25,7 +25,7 @@ func HasPlaceholder(text string) bool { return placeholder.In(text) }
 // Unchecked notes that a value has a placeholder in it, and drops what the engine says of the value.
 func (r *Reading) Unchecked(at *document.Node, text string) {
 	r.templates[at] = true
-	r.Report(defaults.Note, codePlaceholder, at, notChecked(text), fixPlaceholder)
+	r.Report(defaults.Note, CodePlaceholder, at, notChecked(text), fixPlaceholder)
 }
 
 // putTemplatedGates reads the gates that a list names, where a template fills in some of it.
@@ -58,7 +58,7 @@ func (r *Reading) putGoneGate(s Scope, name string, at *document.Node) {
 var ofOneSetting = []defaults.Code{
 	model.CodeUnknownGate, model.CodeUnknownController, model.CodeUnknownPlugin, model.CodeLockedGate, model.CodeInvalidValue,
 	model.CodeBadCIDR, model.CodeInvalidVersion, model.CodeConfigAPIVersion, model.CodeRestrictedLabel,
-	CodeUndecodable, codePlaceholder, codeVersionAssumed, "kubeadm-api", "kubeadm-field", "kubeadm-gate",
+	CodeUndecodable, CodePlaceholder, codeVersionAssumed, "kubeadm-api", "kubeadm-field", "kubeadm-gate",
 }
 
 // openPart is a document of which the files do not tell all that it will hold.
@@ -103,8 +103,8 @@ func (r *Reading) NotKnown(fields ...string) {
 func (r *Reading) allowForTemplates(c *Cluster) {
 	for i, d := range r.Diagnostics {
 		quoted := placeholder.First(d.Message)
-		if quoted != "" && d.Code != codePlaceholder && slices.ContainsFunc(c.Parts, func(p *Part) bool { return bytes.Contains(p.File.Original(), []byte(quoted)) }) {
-			r.Diagnostics[i] = defaults.Diagnostic{Severity: defaults.Note, Code: codePlaceholder, File: d.File, Line: d.Line, Message: notChecked(quoted), Fix: fixPlaceholder}
+		if quoted != "" && d.Code != CodePlaceholder && slices.ContainsFunc(c.Parts, func(p *Part) bool { return bytes.Contains(p.File.Original(), []byte(quoted)) }) {
+			r.Diagnostics[i] = defaults.Diagnostic{Severity: defaults.Note, Code: CodePlaceholder, File: d.File, Line: d.Line, Message: notChecked(quoted), Fix: fixPlaceholder}
 		}
 	}
 	for _, open := range r.open {
@@ -114,7 +114,7 @@ func (r *Reading) allowForTemplates(c *Cluster) {
 	}
 	for _, open := range r.open {
 		if open.why != "" {
-			r.Report(defaults.Note, codePlaceholder, open.root, open.why+", so each setting was checked only by itself", fixPlaceholder)
+			r.Report(defaults.Note, CodePlaceholder, open.root, open.why+", so each setting was checked only by itself", fixPlaceholder)
 			r.Omissions = append(r.Omissions, r.diagnostic(defaults.Warning, codeNotCarried, open.root,
 				open.why+": the profile has every setting that it may come to hold, and nothing that is filled in", "import the rendered file"))
 		}
@@ -133,12 +133,12 @@ func notChecked(text string) string {
 // codeNotRead: Lines of a template were not read, since they clash with those of another branch.
 const codeNotRead defaults.Code = "lines-not-read"
 
-// FoldPlaceholders makes one note of all those about placeholders in a file. The diagnostics must be sorted.
+// FoldPlaceholders makes one note of all those about placeholders in a file.
 func FoldPlaceholders(diagnostics []defaults.Diagnostic) []defaults.Diagnostic {
 	folded := make([]defaults.Diagnostic, 0, len(diagnostics))
 	counts := map[string]int{}
 	for _, d := range diagnostics {
-		if d.Code == codePlaceholder {
+		if d.Code == CodePlaceholder {
 			if counts[d.File]++; counts[d.File] > 1 {
 				continue
 			}
@@ -146,7 +146,7 @@ func FoldPlaceholders(diagnostics []defaults.Diagnostic) []defaults.Diagnostic {
 		folded = append(folded, d)
 	}
 	for i, d := range folded {
-		if count := counts[d.File]; d.Code == codePlaceholder && count > 1 {
+		if count := counts[d.File]; d.Code == CodePlaceholder && count > 1 {
 			folded[i].Message += fmt.Sprintf(" (the first of %d such places in this file)", count)
 		}
 	}

@@ -80,7 +80,7 @@ func (k *reader) checkFields(t *valueType, node *document.Node, api string) {
 				if f.is != nil {
 					k.checkFields(f.is, entry, api)
 				}
-			case k.embedded && entry.Unread() == nil: // The installer has it under another name.
+			case slices.Contains(k.renamed, entry):
 			case k.embedded:
 				k.LeaveOut(entry, "kubeadm has no such field")
 			default:

@@ -79,6 +79,7 @@ func (e EmbeddedReader) Taints(pool string, taints *document.Node) { e.reader.ta
 // CarryAs keeps a value under the name that v1beta4 has for it, where the installer has another.
 func (e EmbeddedReader) CarryAs(kind importer.Kind, pool string, at *document.Node, value string, keys ...string) {
 	k, section := e.reader, []string{kind.Name}
+	k.renamed = append(k.renamed, at)
 	if kind == JoinConfig {
 		section = []string{"pools", pool}
 	}

@@ -27,6 +27,8 @@ type reader struct {
 	embedded bool
 	// api is the version of kubeadm's documents that the other installer writes, if it has said so.
 	api string
+	// renamed holds the values that such an installer has under another name than kubeadm.
+	renamed []*document.Node
 	// volumes holds each component's extra mounts.
 	volumes         map[defaults.ComponentName][]nodefiles.Mount
 	certificatesDir string

@@ -13,8 +13,10 @@ import (
 	"github.com/kubewiz/kubewiz/internal/format/kind"
 	"github.com/kubewiz/kubewiz/internal/format/kops"
 	"github.com/kubewiz/kubewiz/internal/format/kubeadm"
+	"github.com/kubewiz/kubewiz/internal/format/kubespray"
 	"github.com/kubewiz/kubewiz/internal/format/plain"
 	"github.com/kubewiz/kubewiz/internal/format/talos"
+	"github.com/kubewiz/kubewiz/internal/format/unread"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/upgrade"
 )
@@ -42,9 +44,11 @@ var formats = []Format{
 	{Target: model.TalosTarget, Writer: talos.Writer, Reader: talos.Reader},
 	{Reader: aksengine.Reader},
 	{Reader: addons.Reader},
+	{Reader: kubespray.Reader},
+	{Reader: unread.Reader},
 	{Target: defaults.Plain, Writer: plain.Writer, Reader: plain.Reader, Procedure: plain.Procedure},
 }
 
 // unknownFix is the advice on a file that no format claims.
-const unknownFix = "give a profile, kubeadm, kind, k3s, RKE2, Talos, Cluster API or kOps configuration, a component's config file or pod, " +
+const unknownFix = "give a profile, kubeadm, kind, k3s, RKE2, Talos, kubespray, Cluster API or kOps configuration, a component's config file or pod, " +
 	"a kubelet flags file or an aks-engine API model, each with its own apiVersion and kind"

@@ -112,17 +112,21 @@ func (k *reader) checkKey(s shape, entry *document.Node) {
 	}
 }
 
-// checkFamily reports ranges that do not fit ipFamily, which kind does not work out from them.
-func (k *reader) checkFamily(family model.IPFamily, networking *document.Node) {
-	k.Tolerate("cidr-family") // kind takes ranges of one family in dual stack.
-	if family == model.DualStack || importer.HasPlaceholder(networking.Get("ipFamily").Peek()) {
-		return
-	}
+// checkRanges reports the ranges that kind refuses. It does not work out ipFamily from them, and in dual stack it takes one alone.
+func (k *reader) checkRanges(family model.IPFamily, networking *document.Node) {
+	k.Tolerate(model.CodeCIDRFamily)
 	for _, at := range []*document.Node{networking.Get("podSubnet"), networking.Get("serviceSubnet")} {
 		ranges := catalog.Items(at.Peek())
-		if !importer.HasPlaceholder(at.Peek()) && slices.ContainsFunc(ranges, func(text string) bool { return isIPv6(text) != (family == model.IPv6) }) {
-			k.Ignore("cidr-family")
-			k.Report(model.Error, codeKindValue, at, fmt.Sprintf("%s does not fit ipFamily, which is %s", at.Key(), family), "set networking.ipFamily to ipv4, ipv6 or dual, as the ranges are")
+		sixes := len(slices.DeleteFunc(slices.Clone(ranges), func(text string) bool { return !isIPv6(text) }))
+		fits := map[model.IPFamily]bool{model.IPv4: sixes == 0, model.IPv6: sixes == len(ranges), model.DualStack: true}[family]
+		switch {
+		case importer.HasPlaceholder(at.Peek() + networking.Get("ipFamily").Peek()):
+		case strings.Contains(at.Peek(), " "):
+			k.Report(model.Error, codeKindValue, at, "kind refuses the space in "+at.Key(), "write "+strings.Join(ranges, ","))
+		case !fits || sixes > 1 || len(ranges)-sixes > 1:
+			k.Ignore(model.CodeCIDRFamily)
+			k.Report(model.Error, codeKindValue, at, fmt.Sprintf("%s does not fit ipFamily, which is %s", at.Key(), family),
+				"give one range of each family, and set networking.ipFamily to ipv4, ipv6 or dual")
 		}
 	}
 }

@@ -95,7 +95,12 @@ func read(r *importer.Reading, c *importer.Cluster) {
 	k.checkContainerd()
 	k.carry(k.root, nil, keyContainerdPatches, keyContainerdPatches+"JSON6902")
 	k.carry(k.root.Get("networking"), []string{"networking"}, "apiServerAddress", "apiServerPort", "dnsSearch")
-	k.sayOnce()
+	r.SayOnce()
+	r.AfterPlan(func() {
+		for _, root := range k.documents {
+			r.Diagnostics = append(r.Diagnostics, root.Faults()...)
+		}
+	})
 }
 
 func (k *reader) readNetworking() {
@@ -110,7 +115,7 @@ func (k *reader) readNetworking() {
 	ranges.Pods, ranges.Services = catalog.Items(usualPods[family]), catalog.Items(usualServices[family])
 	k.Ranges(model.FieldPods, &ranges.Pods, at.Get("podSubnet"))
 	k.Ranges(model.FieldServices, &ranges.Services, at.Get("serviceSubnet"))
-	k.checkFamily(family, at)
+	k.checkRanges(family, at)
 
 	network.Plugin = model.Kindnet
 	if off := at.Get("disableDefaultCNI"); importer.HasPlaceholder(off.Peek()) || off.IsTrue() {
@@ -230,22 +235,6 @@ func (k *reader) carry(from *document.Node, into []string, keys ...string) {
 			nested.Put(&k.Profile.Passthrough.Kind, at.Rest(), append(slices.Clip(into), key)...)
 		}
 	}
-}
-
-// sayOnce keeps one finding and one repair for a line that several components or nodes get.
-func (k *reader) sayOnce() {
-	stated := map[[2]*document.Node]bool{}
-	k.Stated = slices.DeleteFunc(k.Stated, func(s importer.Stated) bool {
-		key := [2]*document.Node{s.Value, s.Entry[0]}
-		defer func() { stated[key] = true }()
-		return stated[key]
-	})
-	k.AfterPlan(func() {
-		for _, root := range k.documents {
-			k.Diagnostics = append(k.Diagnostics, root.Faults()...)
-		}
-		k.Diagnostics = importer.OncePerGate(k.Diagnostics)
-	})
 }
 
 // trim takes out the ranges and the mask that kind has unasked.

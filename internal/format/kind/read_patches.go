@@ -84,7 +84,17 @@ func (k *reader) statedPatches(owner *document.Node) []*statedPatch {
 			patches = append(patches, &statedPatch{head: item, body: steps, isJSON: true})
 		}
 	}
-	return slices.DeleteFunc(patches, func(p *statedPatch) bool { return !k.checkPatch(p) })
+	return slices.DeleteFunc(slices.Clone(patches), func(p *statedPatch) bool { return k.hasTwin(p, patches) || !k.checkPatch(p) })
+}
+
+// hasTwin reports whether a patch for another version stands beside one for this version, as in a file that is meant for both.
+func (k *reader) hasTwin(p *statedPatch, all []*statedPatch) bool {
+	wanted := apiVersionOf(p.kind(), k.Minor())
+	own, _ := statedAPI(p.head)
+	return own != "" && own != wanted && wanted != "" && slices.ContainsFunc(all, func(other *statedPatch) bool {
+		api, _ := statedAPI(other.head)
+		return other.kind() == p.kind() && api == wanted
+	})
 }
 
 func (k *reader) embedded(text *document.Node) []*document.Node {

@@ -14,6 +14,8 @@ type File struct {
 	Path string
 	// Documents are the roots. Each may be used by one goroutine at a time.
 	Documents []*Node
+	// Overruled gives the line of each key that ParseLastWins passed over for a later one.
+	Overruled map[string]int
 
 	data []byte
 	// host is the value that holds the text of an embedded file.

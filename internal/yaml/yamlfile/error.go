@@ -2,6 +2,7 @@ package yamlfile
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"regexp"
 	"sort"
@@ -110,4 +111,10 @@ func faultyLine(text []byte, lines [][]byte, err error) int {
 		_, failure := decode(bytes.Join(lines[:last+1], nil))
 		return failure != nil && failure.Error() == err.Error()
 	})
+}
+
+// IsDuplicateKey reports whether a file was refused for a key that it gives twice.
+func IsDuplicateKey(err error) bool {
+	fault, ok := errors.AsType[*Error](err)
+	return ok && fault.Code == codeDuplicateKey
 }

@@ -1,0 +1,91 @@
+package kubespray
+
+import (
+	"fmt"
+	"maps"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
+)
+
+const (
+	// codeKubesprayValue: kubespray stops at the value of a variable, or never reads the variable.
+	codeKubesprayValue model.Code = "kubespray-value"
+	// codeKubesprayRepeat: An extra argument repeats a flag or field for which kubespray has a variable of its own.
+	codeKubesprayRepeat model.Code = "kubespray-repeat"
+)
+
+var extraArgsName = importer.Pattern(`^kube(?:adm)?_(?:kubeadm_)?(api_?server|controller|scheduler)(?:_manager)?_extra_?args$`)
+
+// checkVariables reports what kubespray's own checks stop at. A release serves three minors, so the version tells only roughly which one runs.
+func (k reader) checkVariables() {
+	v := k.vars
+	for _, name := range slices.Sorted(maps.Keys(v)) {
+		at := v.get(name)
+		text, allowed := at.Peek(), choices[name]
+		current := slices.DeleteFunc(slices.Clone(allowed), func(choice string) bool { return slices.Contains(retired, choice) })
+		switch misnamed := extraArgsName().FindStringSubmatch(name); {
+		case allowed != nil && !hasPlaceholder(at) && !slices.Contains(allowed, text):
+			k.Report(model.Error, codeKubesprayValue, at, fmt.Sprintf("kubespray refuses %q as %s", text, name), "use one of "+strings.Join(current, ", "))
+		case allowed != nil && slices.Contains(retired, text) && k.Minor() >= 34:
+			k.Report(k.VersionSeverity(), codeKubesprayValue, at, fmt.Sprintf("the kubespray releases for 1.%d no longer have %s", k.Minor(), text), "use one of "+strings.Join(current, ", "))
+		case slices.Contains(removed, name) && k.Minor() >= 33:
+			k.Report(k.severityFrom(35), codeKubesprayValue, v[name], "from its release 2.31, kubespray stops at the variable "+name, "remove it, and set the kubelet's field for that group")
+		case name == "cloud_provider" && text != "" && text != "external" && !hasPlaceholder(at) && k.Minor() >= 31:
+			k.Report(k.severityFrom(32), codeKubesprayValue, at, "kubespray takes only external as cloud_provider, now that Kubernetes has no cloud built in",
+				"write external, and name the cloud in external_cloud_provider")
+		case misnamed != nil && !isSetting(name):
+			k.Report(model.Warning, codeKubesprayValue, v[name], "kubespray has no variable "+name+", so these flags are never passed",
+				"did you mean kube_kubeadm_"+strings.ReplaceAll(misnamed[1], "_", "")+"_extra_args?")
+		}
+	}
+	k.checkStrictARP()
+	k.checkAdmission()
+	if name := v.get("cluster_name"); name != nil && name == v.get("dns_domain") || name != nil && v["dns_domain"] == nil {
+		if k.Profile.Networking.ClusterDomain != "cluster.local" {
+			k.Report(model.Note, codeKubesprayValue, name, "cluster_name is the DNS domain too, so Services end in .svc."+k.Profile.Networking.ClusterDomain,
+				"set dns_domain to cluster.local if your charts expect that")
+		}
+	}
+}
+
+// severityFrom is that of a fault which every release for that minor and later has.
+func (k reader) severityFrom(minor int) model.Severity {
+	if k.Minor() < minor {
+		return model.Warning
+	}
+	return k.VersionSeverity()
+}
+
+func (k reader) checkStrictARP() {
+	v := k.vars
+	if v.get("kube_proxy_mode").Peek() != "ipvs" || !v.is("kube_proxy_strict_arp", false) || v.is("kube_proxy_remove", true) {
+		return
+	}
+	if v.is("metallb_enabled", true) || v.is("kube_vip_enabled", true) && v.is("kube_vip_arp_enabled", true) {
+		k.Report(model.Error, codeKubesprayValue, v["kube_proxy_strict_arp"], "with IPVS, kubespray stops unless strict ARP is on for MetalLB or kube-vip", "set it to true")
+	}
+}
+
+func (k reader) checkAdmission() {
+	s := importer.Scope{Component: model.APIServer}
+	plugins := k.Overrides(s).Flags["enable-admission-plugins"]
+	if text := strings.Join(plugins, ","); text != "" && !strings.Contains(text, "NodeRestriction") && !importer.HasPlaceholder(text) {
+		k.Report(model.Warning, importer.CodeLostDefault, k.PlaceOf(s.Path()+".flags[enable-admission-plugins]"),
+			"this list replaces kubeadm's, so NodeRestriction is lost and any kubelet may change every Node and its labels", "add NodeRestriction to the list")
+	}
+}
+
+// checkOverlap is an error only where kubespray's own check is: at pods inside the Service range.
+func (k reader) checkOverlap(pods, services *document.Node) {
+	inner, podsErr := netip.ParsePrefix(pods.Peek())
+	outer, servicesErr := netip.ParsePrefix(services.Peek())
+	if podsErr == nil && servicesErr == nil && outer.Overlaps(inner) && outer.Bits() <= inner.Bits() {
+		k.Ignore("cidr-overlap")
+		k.Report(model.Error, codeKubesprayValue, pods, fmt.Sprintf("kubespray stops at kube_pods_subnet %s, which overlaps kube_service_addresses %s", inner, outer), "give pods a range of their own")
+	}
+}

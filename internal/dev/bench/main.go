@@ -62,7 +62,7 @@ func run(ctx context.Context, runs int) error {
 	}
 	fmt.Printf("%s/%s, %d cores, kubeadm %s; medians of wall time\n\n| Measure | Result | Target | |\n|---|---|---|---|\n",
 		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), release)
-	for _, measure := range []func(){b.size, b.replay, b.check, b.growth, b.refusals} {
+	for _, measure := range []func(){b.size, b.replay, b.check, b.tree, b.growth, b.refusals} {
 		if measure(); b.err != nil {
 			return b.err
 		}

@@ -14,13 +14,13 @@ import (
 
 // class reads the flags, volumes and files that a ClusterClass's patches add to its templates.
 // It reports whether the patches leave open which of them a cluster gets.
-func (k *reader) class(root *document.Node) (open bool) {
-	for _, patch := range root.Get("spec", "patches").Items() {
+func (k *reader) class(class *importer.Part) (open bool) {
+	for _, patch := range class.Node.Get("spec", "patches").Items() {
 		open = open || patch.Get("external") != nil
 		for _, definition := range patch.Get("definitions").Items() {
 			for _, pool := range k.selectedPools(definition.Get("selector")) {
 				for _, step := range definition.Get("jsonPatches").Items() {
-					open = k.step(step, pool) && (patch.Get("enabledIf") != nil || step.Get("value") == nil) || open
+					open = k.step(step, pool) && (class.Kind == loneClassKind || patch.Get("enabledIf") != nil || step.Get("value") == nil) || open
 				}
 			}
 		}

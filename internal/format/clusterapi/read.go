@@ -59,7 +59,7 @@ func read(r *importer.Reading, c *importer.Cluster) {
 		k.controlPlaneCount(p.Node.Get("spec", "topology", "controlPlane", "replicas"))
 	}
 	for _, class := range c.Of(classKind, loneClassKind) {
-		if k.class(class.Node) || class.Kind == loneClassKind {
+		if k.class(class) {
 			k.LeftOpen(class.Node, "a cluster's variables decide what the class's patches add", c.Of(controlPlaneTemplateKind, configTemplateKind)...)
 		}
 	}

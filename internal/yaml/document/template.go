@@ -30,12 +30,9 @@ const maxRetriedBytes = 1 << 20
 // of a condition are read. A fault that no placeholder can explain is still an error.
 func ParseTemplate(path string, data []byte) (*File, error) {
 	file, err := Parse(path, data)
-	if err == nil {
-		return file, nil
-	}
 	text, _ := yamlfile.Text(path, data) // What is no text has no placeholder.
-	if !utf8.Valid(text) || !placeholder.CanMask(string(text)) {
-		return nil, err
+	if err == nil && !placeholder.PassesForComment(string(text)) || !utf8.Valid(text) || !placeholder.CanMask(string(text)) {
+		return file, err
 	}
 	masked, t := placeholder.Mask(string(text)), &template{spellings: map[string]string{}}
 	for retried := 0; ; retried += len(text) {

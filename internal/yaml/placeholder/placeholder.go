@@ -4,6 +4,7 @@ package placeholder
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -23,6 +24,9 @@ var brackets = []struct {
 	{"{{", "}}", false, true},
 	{"{%", "%}", true, true},
 	{"{#", "#}", true, true},
+	// Jinja's brackets as some repositories set them, since their files are Helm's templates too.
+	{"#{", "}#", false, false},
+	{"#%", "%#", true, false},
 	{"${", "}", false, false},
 	{"%{", "}", true, false},
 }
@@ -43,7 +47,7 @@ var (
 func Find(text string) []Span {
 	var spans []Span
 	for i := 0; i < len(text)-2; i++ {
-		if c := text[i]; c != '{' && c != '$' && c != '%' && c != '_' {
+		if c := text[i]; c != '{' && c != '$' && c != '%' && c != '_' && c != '#' {
 			continue
 		}
 		if length, statement := measure(text[i:min(i+maxBytes, len(text))]); length > 0 {
@@ -61,8 +65,10 @@ func measure(text string) (length int, statement bool) {
 			continue
 		}
 		if !b.multiline {
-			line, _, _ := strings.Cut(text, "\n")
-			return closingBrace(line) + 1, b.statement
+			text, _, _ = strings.Cut(text, "\n")
+		}
+		if b.close == "}" {
+			return closingBrace(text) + 1, b.statement
 		}
 		from := len(b.open)
 		if strings.HasPrefix(strings.TrimLeft(text[from:], "- "), "/*") { // A Go comment may hold other placeholders.
@@ -96,6 +102,11 @@ func closingBrace(text string) int {
 
 // In reports whether a template fills in some of the text.
 func In(text string) bool { return Find(text) != nil }
+
+// PassesForComment reports whether a text has a placeholder that YAML takes for a comment.
+func PassesForComment(text string) bool {
+	return (strings.Contains(text, "#{") || strings.Contains(text, "#%")) && slices.ContainsFunc(Find(text), func(s Span) bool { return text[s.Start] == '#' })
+}
 
 // First returns the first placeholder of a text, or nothing.
 func First(text string) string {

@@ -12,6 +12,7 @@ func TestReplace(t *testing.T) {
 		`{{ f "}" }} {{- if .x }}y{{ end }}`:  "_ y",
 		"{{/* {{ a }}\n*/}}b":                 "b",
 		`{% for a in b %}{{ a }}{# c #}`:      "_",
+		`#% if a %##{ b }# #{ c`:              "_ #{ c",
 		`%{ if a ~}$(POD_IP) $HOME __NAME__`:  "_ _ _",
 		`{a: {b: c}} 5% $1 $2a$10$x a__b ${ `: `{a: {b: c}} 5% $1 $2a$10$x a__b ${ `,
 	} {

@@ -50,7 +50,7 @@ func (o *outputOptions) addFlags(cmd *cobra.Command) {
 	cmd.Flags().Var(&o.chosen, "format", "print the findings in this `FORMAT`: text (a line for each), json, sarif or github")
 	completeFlag(cmd, "format", cobra.FixedCompletions(findingsFormats, cobra.ShellCompDirectiveNoFileComp))
 	cmd.Flags().BoolVar(&o.asJSON, "json", false, "the same as --format json")
-	cmd.Flags().BoolVar(&o.verbose, "verbose", false, "list the files in folders that hold no cluster configuration")
+	cmd.Flags().BoolVar(&o.verbose, "verbose", false, "list all that is otherwise only counted, such as the files that hold no cluster configuration")
 	cmd.MarkFlagsMutuallyExclusive("format", "json")
 }
 
@@ -63,6 +63,11 @@ func (o *outputOptions) format() findingsFormat {
 
 // isText reports whether standard output may have more on it than the findings.
 func (o *outputOptions) isText() bool { return o.format() != asJSON && o.format() != asSARIF }
+
+// isForPeople reports whether the findings go to a terminal, in the form that shows their lines.
+func (o *outputOptions) isForPeople(s streams) bool {
+	return o.format() == "" && terminalWidth(s.out) > 0
+}
 
 // findings is what a command found in some files.
 type findings struct {
@@ -84,15 +89,15 @@ func (o *outputOptions) print(s streams, f findings, json any) error {
 		}
 	}
 	diagnostics := withoutProfileFields(f.diagnostics, f.set.Profiles)
-	switch width := terminalWidth(s.out); {
+	switch {
 	case o.format() == asJSON:
 		return printJSON(s.out, json)
 	case o.format() == asSARIF:
 		return printJSON(s.out, report.SARIF(diagnostics, version(), !f.incomplete))
 	case o.format() == asGitHub:
 		return report.GitHub(s.out, diagnostics)
-	case o.format() == "" && width > 0:
-		report.Terminal{Theme: chooseTheme(""), Width: width, Sources: f.sources}.Print(s.out, diagnostics)
+	case o.isForPeople(s):
+		report.Terminal{Theme: chooseTheme(""), Width: terminalWidth(s.out), Sources: f.sources}.Print(s.out, diagnostics)
 	default:
 		report.Diagnostics(s.out, diagnostics)
 	}

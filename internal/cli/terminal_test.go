@@ -55,3 +55,16 @@ func TestOnlyATerminalGetsTheLinesShown(t *testing.T) {
 		}
 	}
 }
+
+func TestOnATerminalAnUpgradeLeadsWithWhatBreaks(t *testing.T) {
+	file := t.TempDir() + "/p.yaml"
+	testkit.Must(t, os.WriteFile(file, []byte("name: a\nkubernetesVersion: 1.33.4\nnetworking: {plugin: calico}\ncomponents: {kubelet: {flags: {cloud-config: /a}}}\n"), 0o600))
+	for flag, want := range map[string]string{"--verbose=false": `(?s)^\S+\s+error\[removed-flag\].* and\s+\d+\s+more`, "--verbose": `(?s)\[removed-flag\].*PodLevelResources`} {
+		terminal, err := pty.Start(exec.Command("kubewiz", "upgrade", file, "--to", "1.34", flag))
+		testkit.Must(t, err)
+		screen, _ := io.ReadAll(terminal) // Linux ends it with an error.
+		if terminal.Close(); !regexp.MustCompile(want).Match(colour.ReplaceAll(screen, nil)) {
+			t.Errorf("%s: printed %s", flag, screen)
+		}
+	}
+}

@@ -107,8 +107,11 @@ func runUpgrade(s streams, args []string, options upgradeOptions) error {
 		if !write {
 			found = route.Breaks
 		}
-		// The long lists of defaults come first, so that what needs doing stays on the screen.
-		result.keep(slices.Concat(route.Changes, route.Advice, found)...)
+		if options.output.isForPeople(s) {
+			result.keep(breaksFirst(route, found, options.output.verbose)...)
+		} else {
+			result.keep(slices.Concat(route.Changes, route.Advice, found)...)
+		}
 	}
 	if write {
 		if result.Diff, err = rewrite(inputs, subjects); err != nil {
@@ -123,6 +126,25 @@ func runUpgrade(s streams, args []string, options upgradeOptions) error {
 	}
 	result.add(unread)
 	return printUpgrade(s, result, options, write)
+}
+
+// breaksFirst leads with the errors, and ends with the defaults that change, whose long lists it folds.
+func breaksFirst(route *upgrade.Route, found []upgrade.Finding, unfolded bool) []upgrade.Finding {
+	var breaks, rest []upgrade.Finding
+	for _, f := range slices.Concat(found, route.Advice) {
+		if f.Severity == defaults.Error {
+			breaks = append(breaks, f)
+		} else {
+			rest = append(rest, f)
+		}
+	}
+	for _, change := range route.Changes {
+		if change.Line = 0; !unfolded { // No line of the file is at fault.
+			change = change.Folded()
+		}
+		rest = append(rest, change)
+	}
+	return append(breaks, rest...)
 }
 
 // subjectsOf also returns the diagnostics about the files that belong to no subject.

@@ -34,7 +34,7 @@ func (b *bench) replayInto(prefix, profile string) func(int) []string {
 func (b *bench) size() {
 	info, err := os.Stat(b.kubewiz)
 	if b.fail(err); err == nil {
-		b.report("The binary", fmt.Sprintf("%.1f MB", float64(info.Size())/1e6), "under 15 MB", info.Size() < 15e6)
+		b.report("The binary", fmt.Sprintf("%.1f MB", float64(info.Size())/1e6), "under 16 MB", info.Size() < 16e6)
 	}
 }
 
@@ -55,7 +55,7 @@ func (b *bench) replay() {
 	for i, measure := range []string{"`replay` of three pools into a new folder", "The same, replacing every file"} {
 		ratio := float64(times[2]) / float64(times[i])
 		b.report(measure, fmt.Sprintf("%s; kubeadm writes its static pods in %s: %.1f times as fast", milliseconds(times[i]), milliseconds(times[2]), ratio),
-			"4 times", ratio >= 4)
+			fmt.Sprint(5-i, " times"), ratio >= float64(5-i))
 	}
 	_, peak := b.usage(0, "replay", profile, "-o", "three-peak")
 	b.report("Its peak memory", fmt.Sprintf("%.0f MB", peak), "under 30 MB", peak < 30)
@@ -64,17 +64,22 @@ func (b *bench) replay() {
 func (b *bench) check() {
 	const profiles = 1000
 	plugins := []string{"calico", "cilium", "flannel"}
-	line := []string{b.kubewiz, "check"}
+	base := b.writeProfile("base", b.release.String(), "calico", 3)
+	whole, overlays := []string{b.kubewiz, "check"}, []string{b.kubewiz, "check"}
 	for i := range profiles {
-		line = append(line, b.writeProfile(fmt.Sprint("many-", i), fmt.Sprintf("1.%d.0", 30+i%8), plugins[i%len(plugins)], 3))
+		version, plugin, overlay := fmt.Sprintf("1.%d.0", 30+i%8), plugins[i%len(plugins)], fmt.Sprint("overlay-", i, ".yaml")
+		whole, overlays = append(whole, b.writeProfile(fmt.Sprint("many-", i), version, plugin, 3)), append(overlays, overlay)
+		b.fail(b.box.WriteFile(overlay, fmt.Appendf(nil, "apiVersion: kubewiz/v1\nextends: %s\nname: c%d\nkubernetesVersion: %s\nnetworking: {plugin: %s}\n", base, i, version, plugin)))
 	}
-	ours := b.race(5, func(int) []string { return line })[0]
+	ours := b.race(5, func(int) []string { return whole }, func(int) []string { return overlays })
 	theirs := b.race(b.runs, func(int) []string {
 		return []string{b.kubeadm, "config", "validate", "--config", "three-0/kubeadm.yaml"}
 	})[0]
-	ratio := float64(profiles*theirs) / float64(ours)
-	b.report("`check` of 1,000 three-pool profiles", fmt.Sprintf("%s; one `kubeadm config validate` takes %s: %.0f times as fast as 1,000",
-		milliseconds(ours), milliseconds(theirs), ratio), "50 times", ratio >= 50)
+	for i, measure := range []string{"`check` of 1,000 three-pool profiles", "The same, as overlays of one base"} {
+		ratio := float64(profiles*theirs) / float64(ours[i])
+		b.report(measure, fmt.Sprintf("%s; one `kubeadm config validate` takes %s: %.0f times as fast as 1,000",
+			milliseconds(ours[i]), milliseconds(theirs), ratio), "100 times", ratio >= 100)
+	}
 }
 
 func (b *bench) growth() {

@@ -61,9 +61,9 @@ func addSnapshot(s *upgrade.Stage) {
 func movePackageSource(s *upgrade.Stage) []string {
 	edit := `sudo sed -i -E 's|/v1\.[0-9]+/|/v` + s.Minor() + `/|' `
 	if s.Plan.Effective.Kit.Distribution == model.RHEL {
-		return []string{edit + "/etc/yum.repos.d/kubernetes.repo"}
+		return []string{edit + "/etc/yum.repos.d/kubernetes*.repo"}
 	}
-	return []string{edit + "/etc/apt/sources.list.d/kubernetes.*", "sudo apt-get update"}
+	return []string{edit + "/etc/apt/sources.list.d/kubernetes*", "sudo apt-get update"}
 }
 
 func installPackages(s *upgrade.Stage, names ...string) string {

@@ -69,7 +69,7 @@ func Spelling(s *defaults.Setting) string {
 	case s.Via == defaults.ViaFile:
 		return s.Field + ": " + s.Value
 	case len(s.Repeats) > 0:
-		return "--" + s.Flag + "=" + strings.Join(s.Repeats, " --"+s.Flag+"=")
+		return "--" + s.Flag + "=" + strings.Join(s.Passed(), " --"+s.Flag+"=")
 	}
 	return "--" + s.Flag + "=" + s.Value
 }

@@ -28,6 +28,10 @@ const (
 	CodeRemovedController Code = "removed-controller"
 	// CodeRemovedPlugin: The API server had this admission plugin in an earlier version.
 	CodeRemovedPlugin Code = "removed-plugin"
+	// CodeRemovedAPI: An entry of runtime-config names an API version that only earlier API servers had.
+	CodeRemovedAPI Code = "removed-api"
+	// CodeUnknownAPI: An entry of runtime-config names an API that no API server from 1.29 has.
+	CodeUnknownAPI Code = "unknown-api"
 	// CodeUnknownFlag: No version of the component has this flag.
 	CodeUnknownFlag Code = "unknown-flag"
 	// CodeUnknownField: No version of the component's config file has this field.
@@ -38,11 +42,11 @@ const (
 	CodeUnknownController Code = "unknown-controller"
 	// CodeUnknownPlugin: No version of the API server has this admission plugin.
 	CodeUnknownPlugin Code = "unknown-plugin"
-	// CodeTooNew: A flag, field, gate, controller or admission plugin comes with a later version.
+	// CodeTooNew: A flag, field, gate, controller, admission plugin or API comes with a later version than the one that runs, or is emulated.
 	CodeTooNew Code = "too-new"
 	// CodeDefaultDropped: A default is left out because the version lacks it.
 	CodeDefaultDropped Code = "default-dropped"
-	// CodeDeprecated: A flag or gate still works, but is due to be removed.
+	// CodeDeprecated: A flag, gate or mode still works, but is due to be removed.
 	CodeDeprecated Code = "deprecated"
 	// CodeWindowsOnly: A flag that only the Windows kubelet has is given to a Linux pool.
 	CodeWindowsOnly Code = "windows-only"
@@ -56,7 +60,7 @@ const (
 	CodeBreaksProbes Code = "breaks-probes"
 	// CodeControllerOff: A flag belongs to a controller that does not run.
 	CodeControllerOff Code = "controller-off"
-	// CodeSchedulerPlugin: A scheduler profile enables a plugin that the stock scheduler of that version lacks.
+	// CodeSchedulerPlugin: A scheduler profile enables a plugin that the stock scheduler lacks, or where it does not work, or has none for a step that needs one.
 	CodeSchedulerPlugin Code = "scheduler-plugin"
 	// CodeInvalidValue: A flag or field is given a value that its program cannot read.
 	CodeInvalidValue Code = "invalid-value"

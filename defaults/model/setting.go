@@ -2,6 +2,7 @@ package model
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -135,4 +136,15 @@ func (c *Component) UserInput(name string) string {
 		return s.Input
 	}
 	return ""
+}
+
+// Passed lists a flag's values in the order in which the program gets them. An installer may sort the Repeats that it is given.
+func (s *Setting) Passed() []string {
+	if len(s.Repeats) == 0 {
+		return []string{s.Value}
+	}
+	if sorted := slices.Sorted(slices.Values(s.Repeats)); strings.Join(sorted, ",") == s.Value {
+		return sorted
+	}
+	return s.Repeats
 }

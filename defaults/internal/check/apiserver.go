@@ -26,11 +26,8 @@ func apiServerRelations(r relations) {
 	r.need("encryption-provider-config-automatic-reload", "encryption-provider-config")
 	r.below("coordinated-leadership-renew-deadline", "coordinated-leadership-lease-duration")
 	r.below("coordinated-leadership-retry-period", "coordinated-leadership-renew-deadline")
-	for _, flag := range []string{"peer-ca-file", "peer-advertise-ip", "peer-advertise-port"} {
-		r.gated(flag, "UnknownVersionInteroperabilityProxy")
-	}
-	for _, flag := range []string{"emulation-forward-compatible", "runtime-config-emulation-forward-compatible"} {
-		r.need(flag, flagEmulatedVersion)
+	if s := r.Setting(flags.Issuer); s != nil && (hasRepeats(s.Repeats) || slices.Contains(s.Repeats, "")) {
+		r.refuse(model.CodeInvalidValue, flags.Issuer+" has an issuer twice, or an empty one", "name each issuer once", flags.Issuer)
 	}
 	if port, _ := r.number("kubernetes-service-node-port"); port > 0 {
 		from, to, _ := strings.Cut(r.Effective("service-node-port-range"), "-")
@@ -95,7 +92,6 @@ func authenticationRelations(r relations) {
 			r.refuse(model.CodeSettingNeeds, s.Flag+" needs both oidc-issuer-url and oidc-client-id", "set both, or use features.oidc", s.Flag)
 		}
 	}
-	r.gated("requestheader-uid-headers", "RemoteRequestHeaderUID")
 	r.gated(flags.Authentication, "StructuredAuthenticationConfiguration")
 	if file != nil && file.Source == model.FromFeature && r.Setting(anonymous) != nil {
 		r.refuse(model.CodeSettingsConflict, anonymous+" is refused beside an authentication file that limits anonymous requests", "remove "+anonymous, anonymous)
@@ -112,13 +108,17 @@ func authorizationRelations(r relations) {
 		r.gated("authorization-config", "StructuredAuthorizationConfiguration")
 		for _, s := range r.Settings {
 			if s.Flag == flag || strings.HasPrefix(s.Flag, "authorization-webhook-") {
-				r.refuse(model.CodeSettingsConflict, "the API server refuses "+s.Flag+" beside authorization-config", "move it into that file, and list it under unset", s.Flag, "authorization-config")
+				fix := "move it into that file, and list it under unset"
+				if s.Implied && s.Input == model.FieldVersion {
+					fix = "use a later version: " + s.Reason
+				}
+				r.refuse(model.CodeSettingsConflict, "the API server refuses "+s.Flag+" beside authorization-config", fix, s.Flag, "authorization-config")
 			}
 		}
 		return
 	}
 	modes := catalog.Items(r.Effective(flag))
-	if len(slices.Compact(slices.Sorted(slices.Values(modes)))) < len(modes) {
+	if hasRepeats(modes) {
 		r.refuse(model.CodeInvalidValue, flag+" names a mode twice", "name each once", flag)
 	}
 	for _, needs := range [][2]string{{"ABAC", "authorization-policy-file"}, {"Webhook", "authorization-webhook-config-file"}} {

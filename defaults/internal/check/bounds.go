@@ -135,10 +135,14 @@ func checkBounds(c *engine.Component, s *model.Setting) {
 		return
 	}
 	b := boundsOf(c, s.Name())
-	if value, _ := numberOf(s.Value); value == 0 && b.orZero || b.least <= value && value <= b.most {
+	if value, _ := numberOf(s.Value); b.hold(value) {
 		return
 	}
 	c.Fail(model.CodeOutOfBounds, s.Input, fmt.Sprintf("%s of %s cannot be %s", s.Name(), c.Name, s.Value), "give "+b.describe(kind))
+}
+
+func (b bounds) hold(value float64) bool {
+	return value == 0 && b.orZero || b.least <= value && value <= b.most
 }
 
 // numberOf reads a number, or a duration as seconds.

@@ -19,6 +19,7 @@ type Checker struct {
 	absences map[absentName]model.Diagnostic
 	// judgedKubelets are the kinds of pool whose values have been checked. Checking like pools once keeps a keystroke quick.
 	judgedKubelets []kubeletKind
+	unchecked      uncheckedSettings
 }
 
 // New makes the checker of one cluster.
@@ -69,6 +70,7 @@ func (ck *Checker) needsValueCheck(pool *engine.NodePool) bool {
 func (ck *Checker) CheckCluster(components []model.Component) {
 	checkVersions(ck)
 	checkHeartbeats(ck, components)
+	ck.noteUnchecked()
 }
 
 // checkVersions holds each pool's version against the control plane's, and all against the catalog.

@@ -31,7 +31,7 @@ func choices(c *engine.Component, name string) []string {
 		words = "application/vnd.kubernetes.protobuf application/json" + phrase.When(minor >= 32, " application/cbor")
 	case "leader-elect-resource-lock":
 		words = "leases" + phrase.When(minor < 28, " endpointsleases configmapsleases") + phrase.When(minor < 24, " endpoints configmaps")
-	case "show-hidden-metrics-for-version":
+	case "show-hidden-metrics-for-version", "showHiddenMetricsForVersion":
 		words = "1." + strconv.Itoa(minor-1)
 	case "cloud-provider":
 		words = phrase.When(minor >= 27, "external"+phrase.When(c.Version.HasInTreeClouds(), " gce")+phrase.When(minor < 30, " azure vsphere"))
@@ -117,7 +117,7 @@ TLS_RSA_WITH_RC4_128_SHA TLS_RSA_WITH_3DES_EDE_CBC_SHA`
 var emptyChoices = []string{
 	"cidr-allocator-type", "cloud-provider", "detect-local-mode", "endpoint-reconciler-type", "enforce-node-allocatable",
 	"imagePullCredentialsVerificationPolicy", "kube-api-content-type", "memorySwap.swapBehavior", "oidc-signing-algs", "proxy-mode",
-	"show-hidden-metrics-for-version", "storage-backend", "storage-media-type", "tls-cipher-suites", "tls-min-version",
+	"show-hidden-metrics-for-version", "showHiddenMetricsForVersion", "storage-backend", "storage-media-type", "tls-cipher-suites", "tls-min-version",
 }
 
 func checkChoices(c *engine.Component, s *model.Setting) {

@@ -47,7 +47,7 @@ func etcdChoices(name string, spec *catalog.Component) string {
 
 // etcdTakesEmpty reports whether etcd reads an empty value for one of its choices as the default.
 func etcdTakesEmpty(name string, spec *catalog.Component) bool {
-	return slices.Contains([]string{"cipher-suites", "log-format", "log-level", "logger", "tls-min-version", "tls-max-version"}, name) ||
+	return slices.Contains([]string{"cipher-suites", "log-format", "log-level", "tls-min-version", "tls-max-version"}, name) ||
 		name == "auto-compaction-mode" && !hasEtcdGates(spec)
 }
 
@@ -57,6 +57,8 @@ func etcdForm(name string) (form valueForm, list bool) {
 		return valueForm{"URLs with an IP address and a port, like https://127.0.0.1:2379", isListenURL}, true
 	case "advertise-client-urls", "initial-advertise-peer-urls":
 		return valueForm{"URLs with a port and no path, like https://10.0.0.5:2379", isEtcdURL}, true
+	case "cors":
+		return valueForm{"*, or URLs with a port and no path", func(item string) bool { return item == "*" || isEtcdURL(item) }}, true
 	case "auto-compaction-retention":
 		return valueForm{"a whole number of hours or revisions, or a duration like 30m", func(text string) bool {
 			count, err := strconv.Atoi(text)
@@ -112,6 +114,9 @@ func etcdRelations(r relations) {
 	if makes := "experimental-enable-lease-checkpoint"; checkpoint(makes+"-persist") && !checkpoint(makes) {
 		r.refuse(model.CodeSettingNeeds, "etcd persists lease checkpoints only if it makes them", "turn on both, or neither", makes+"-persist", flags.Gates)
 	}
+	if r.Effective("v2-deprecation") != "not-yet" {
+		r.exclude("enable-v2", "v2-deprecation")
+	}
 	outputs := catalog.Items(r.Effective("log-outputs"))
 	if len(outputs) > 1 && slices.Contains(outputs, "default") {
 		r.refuse(model.CodeSettingsConflict, "log-outputs has default beside other outputs", "write stderr in its place", "log-outputs")
@@ -139,7 +144,7 @@ func etcdRenamedFlags(r relations) {
 		case !experimental || r.Spec.Flag(s.Flag) == nil || !hasEtcdGates(r.Spec):
 		case r.Setting(successor) != nil:
 			r.refuse(model.CodeSettingsConflict, fmt.Sprintf("etcd refuses %s beside %s, its new name", s.Flag, successor), "give your value to "+successor+" alone", s.Flag, successor)
-		case gate != "" && strings.Contains(r.Effective(flags.Gates), gate):
+		case gate != "" && (strings.Contains(r.Effective(flags.Gates), gate) || r.gates.state(gate).input != ""):
 			r.refuse(model.CodeSettingsConflict, fmt.Sprintf("etcd refuses %s beside the gate %s, which takes its place", s.Flag, gate), "set the gate alone", s.Flag, flags.Gates)
 		}
 	}
@@ -152,6 +157,7 @@ func etcdTLSRelations(r relations) {
 			r.refuse(model.CodeValuesCross, "tls-min-version is above tls-max-version", "remove one of them", "tls-max-version")
 		}
 	}
+	checkHTTP2Ciphers(r, "cipher-suites", "TLS1.3")
 	r.exclude("peer-cert-allowed-cn", "peer-cert-allowed-hostname")
 	r.together("client-cert-file", "client-key-file")
 	r.together("peer-client-cert-file", "peer-client-key-file")
@@ -177,8 +183,8 @@ func etcdListeners(r relations) {
 		}
 	}
 	for _, flag := range []string{"listen-client-urls", "advertise-client-urls", "listen-peer-urls", "initial-advertise-peer-urls"} {
-		if r.UserInput(flag) != "" {
-			r.require(flag)
+		if r.UserInput(flag) != "" && !r.on(flag) {
+			r.refuse(model.CodeSettingNeeds, "nobody can call etcd with an empty "+flag, "give a URL, or remove it", flag)
 		}
 	}
 }

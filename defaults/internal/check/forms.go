@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"net/netip"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -24,7 +25,7 @@ func itemForm(c *engine.Component, name string) (form valueForm, list bool) {
 	switch name {
 	case "cluster-dns", "node-ip":
 		return valueForm{"IP addresses", parses(netip.ParseAddr)}, true
-	case "cluster-cidr", "service-cluster-ip-range", "pod-cidr", "ipvs-exclude-cidrs":
+	case "cluster-cidr", "service-cluster-ip-range", "pod-cidr", "ipvs-exclude-cidrs", "cloud-provider-gce-lb-src-cidrs", "cloud-provider-gce-l7lb-src-cidrs":
 		return valueForm{"ranges like 10.0.0.0/16", parses(netip.ParsePrefix)}, true
 	case "nodeport-addresses":
 		words := strings.Fields(phrase.When(minor >= 31, "primary") + phrase.When(minor >= 37, " localhost all"))
@@ -47,8 +48,20 @@ func itemForm(c *engine.Component, name string) (form valueForm, list bool) {
 		return valueForm{"entries like batch/v1=true", isAPISwitch}, true
 	case "reserved-cpus":
 		return valueForm{"CPU numbers and ranges, like 0,2-3", isCPURange}, true
-	case "podLogsDir":
-		return valueForm{"an absolute path", func(path string) bool { return strings.HasPrefix(path, "/") || c.NodePool.OS == model.Windows }}, false
+	case "service-account-issuer":
+		return valueForm{"a URL, or a name without a colon", func(text string) bool { return !strings.Contains(text, ":") || parses(url.Parse)(text) }}, true
+	case "strict-transport-security-directives":
+		return valueForm{"max-age=SECONDS, includeSubDomains or preload", func(item string) bool { return minor < firstCheckedHSTS || isHSTSDirective(item) }}, true
+	case "tls-curve-preferences":
+		return valueForm{curveForm, areCurves}, false
+	case "authorization-always-allow-paths":
+		return valueForm{"paths with at most a star at the end, like /healthz or /metrics/*", isPathPattern}, true
+	case "allow-metric-labels":
+		return valueForm{`entries like metric,label=value, in double quotes if there are several values`, labelLimit().MatchString}, false
+	case "disabled-metrics":
+		return valueForm{"the full names of metrics, like apiserver_request_total", func(item string) bool { return minor < firstCheckedMetrics || metricName().MatchString(item) }}, true
+	case "proxy-port-range":
+		return valueForm{"a range of ports, like 30000-32767", isPortRange}, false
 	case "userNamespaces.idsPerPod":
 		return valueForm{"a multiple of 65536", func(text string) bool {
 			ids, _ := numberOf(text)
@@ -60,7 +73,17 @@ func itemForm(c *engine.Component, name string) (form valueForm, list bool) {
 			return ok
 		}}, false
 	}
-	return valueForm{}, false
+	return kubeletForm(c, name)
+}
+
+// The first minors that refuse an unknown directive, and what cannot be a metric's name.
+const (
+	firstCheckedHSTS    = 31
+	firstCheckedMetrics = 36
+)
+
+func isPortRange(text string) bool {
+	return isCPURange(text) || pairOf("+", parses(strconv.Atoi))(text) // both are numbers of 16 bits, low to high
 }
 
 func checkItemForms(c *engine.Component, s *model.Setting) {

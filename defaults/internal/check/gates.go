@@ -95,9 +95,13 @@ func checkGate(ck *Checker, c *engine.Component, behaviour *catalog.Component, n
 	gate := behaviour.Gate(name)
 	switch {
 	case gate == nil:
-		return reportAbsent(ck, behaviour, gateNames, name, choice.input)
+		if choice.input == "" {
+			c.Note(model.CodeDefaultDropped, model.FieldVersion, fmt.Sprintf("the gate %s is newer than the emulated version of %s, so that default is left out", name, c.Name), "")
+			return true
+		}
+		c.Fail(model.CodeTooNew, choice.input, fmt.Sprintf("the gate %s is newer than %s, as which %s behaves", name, behavesAs(c), c.Name), "remove it, or raise "+flagEmulatedVersion)
 	case gate.Locked && gate.Default != choice.on:
-		message := fmt.Sprintf("%s 1.%d locks the gate %s to %t", c.Name, behaviour.Minor, name, gate.Default)
+		message := fmt.Sprintf("%s %s locks the gate %s to %t", c.Name, behavesAs(c), name, gate.Default)
 		if choice.input == "" {
 			c.Note(model.CodeDefaultDropped, model.FieldVersion, message+", so that default is left out", "")
 			return true
@@ -115,7 +119,7 @@ func checkGate(ck *Checker, c *engine.Component, behaviour *catalog.Component, n
 func checkGateNeeds(c *engine.Component, gates gateSet) {
 	for i := range c.Spec.Gates {
 		gate := &c.Spec.Gates[i]
-		for _, name := range gate.Needs {
+		for _, name := range c.Spec.NeededGates(gate.Name) {
 			own, needed := gates.state(gate.Name), gates.state(name)
 			if input := cmp.Or(own.input, needed.input); own.on && !needed.on && input != "" && gates.spec.Gate(name) != nil {
 				c.Fail(model.CodeGateNeedsGate, input, fmt.Sprintf("the gate %s of %s is on, and needs %s, which is off", gate.Name, c.Name, name),
@@ -128,9 +132,55 @@ func checkGateNeeds(c *engine.Component, gates gateSet) {
 // emulatedSpec describes the minor that the component is told to behave as, which is mostly its own.
 func emulatedSpec(c *engine.Component) *catalog.Component {
 	if minor, ok := earlierMinor(c, c.Effective(flagEmulatedVersion)); ok {
-		return catalog.For(string(c.Name), minor)
+		return c.Spec.Emulating(minor)
 	}
 	return c.Spec
+}
+
+// behavesAs is the version whose gates a component has, as in 1.33.
+func behavesAs(c *engine.Component) string {
+	if minor, ok := earlierMinor(c, c.Effective(flagEmulatedVersion)); ok {
+		return "1." + strconv.Itoa(minor)
+	}
+	return c.Spec.Release()
+}
+
+// checkGatedSettings finds the flags and fields that a component refuses while a gate is off.
+func checkGatedSettings(r relations) {
+	// What needs a gate in 1.29 did so from the start, but for the CPU quota's period before 1.20.
+	known := catalog.For(r.Spec.Name, max(r.Spec.Minor, catalog.OldestInDepth))
+	for _, s := range r.Settings {
+		name := cmp.Or(s.Field, s.Flag)
+		parent, _, _ := strings.Cut(name, ".")
+		needed := known.NeededGates(name)
+		if needed != nil && (r.Version.Minor < 20 || r.isDefault(s)) {
+			needed = nil
+		}
+		// A struct that needs a gate does so whatever it holds.
+		if parent != name {
+			needed = append(needed, known.NeededGates(parent)...)
+		}
+		for _, gate := range needed {
+			r.needsGate(s.Name(), gate)
+		}
+	}
+}
+
+// emulationRelations holds the flags of emulation against the emulated version.
+func emulationRelations(r relations) {
+	const oldest = "min-compatibility-version"
+	emulated, ok := earlierMinor(r.Component, r.Effective(flagEmulatedVersion))
+	if !ok {
+		emulated = r.Version.Minor
+	}
+	if compatible, ok := earlierMinor(r.Component, r.Effective(oldest)); ok && compatible > emulated {
+		r.refuse(model.CodeValuesCross, oldest+" must not exceed "+flagEmulatedVersion, "lower the first, or raise the second", oldest)
+	}
+	for _, flag := range []string{"emulation-forward-compatible", "runtime-config-emulation-forward-compatible"} {
+		if r.on(flag) && r.Spec.Flag(flag) != nil && emulated == r.Version.Minor {
+			r.refuse(model.CodeSettingNeeds, fmt.Sprintf("%s needs an %s below the program's own 1.%d", flag, flagEmulatedVersion, emulated), "set one, or remove "+flag, flag)
+		}
+	}
 }
 
 // oldestEmulated is the oldest minor that the component can behave as.
@@ -139,6 +189,6 @@ func oldestEmulated(c *engine.Component) int { return max(firstEmulated, c.Versi
 // earlierMinor reads 1.33 or kube=1.33; false unless the component can behave as that minor.
 func earlierMinor(c *engine.Component, text string) (int, bool) {
 	digits, ok := strings.CutPrefix(strings.TrimPrefix(strings.TrimPrefix(text, "kube="), "v"), "1.")
-	minor, err := strconv.Atoi(digits)
+	minor, err := strconv.Atoi(strings.TrimSuffix(digits, ".0"))
 	return minor, ok && err == nil && oldestEmulated(c) <= minor && minor <= c.Version.Minor
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
 	"github.com/kubewiz/kubewiz/defaults/internal/flags"
 	"github.com/kubewiz/kubewiz/defaults/internal/phrase"
+	"github.com/kubewiz/kubewiz/defaults/internal/seq"
 	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
@@ -104,35 +106,35 @@ func kubeletRelations(r relations) {
 	}
 	allocatableRelations(r)
 
-	if period, _ := r.number("cpu-cfs-quota-period"); period != 0.1 && r.Version.Minor >= 20 {
-		r.gated("cpu-cfs-quota-period", "CustomCPUCFSQuotaPeriod")
+	rate, _ := r.number("kube-api-qps")
+	if burst, known := r.number("kube-api-burst"); known && burst == 0 && rate > 0 {
+		r.refuse(model.CodeOutOfBounds, "the kubelet cannot make its client with a kube-api-burst of 0 while kube-api-qps limits the rate", "give 1 or more", "kube-api-burst")
 	}
-	r.gated("crashLoopBackOff.maxContainerRestartPeriod", "KubeletCrashLoopBackOffMax")
-	r.gated("enableSystemLogQuery", "NodeLogQuery")
-	r.gated("imageMaximumGCAge", "ImageMaximumGCAge")
-	r.gated("imagePullCredentialsVerificationPolicy", "KubeletEnsureSecretPulledImages")
-	r.gated("memorySwap.swapBehavior", "NodeSwap")
-	r.gated("rotate-server-certificates", "RotateKubeletServerCertificate")
+	// The catalog has the other gated settings. It cannot see what went before 1.29, what is read only on a node, or what one value needs.
 	r.gated("seccomp-default", "SeccompDefault")
-	r.gated("shutdownGracePeriod", "GracefulNodeShutdown")
-	r.gated("shutdownGracePeriodByPodPriority", "GracefulNodeShutdownBasedOnPodPriority")
 	r.gated("topology-manager-policy-options", "TopologyManagerPolicyOptions")
-	r.gated("defaultPodSysctls", "DefaultPodSysctls")
 	if r.Effective("memoryReservationPolicy") == "TieredReservation" {
 		r.gated("memoryReservationPolicy", "MemoryQoS")
 	}
 }
 
+// firstDistinctLevels is the first minor that refuses to enforce a level twice.
+const firstDistinctLevels = 31
+
 func allocatableRelations(r relations) {
 	const flag = "enforce-node-allocatable"
 	levels := catalog.Items(r.Effective(flag))
+	groups := seq.Map(levels, func(level string) string { return strings.TrimSuffix(level, "-compressible") })
+	if r.Version.Minor >= firstDistinctLevels && hasRepeats(groups) {
+		r.refuse(model.CodeSettingsConflict, flag+" names one level twice, with or without -compressible", "name each once", flag)
+	}
 	for _, level := range levels {
 		group := strings.TrimSuffix(level, "-compressible") + "-cgroup"
 		switch {
 		case level == "none" && len(levels) > 1:
 			r.refuse(model.CodeSettingsConflict, flag+" has none beside other levels", "give none alone", flag)
 		case (level != "none" || r.Version.Minor < 31) && !r.on("cgroups-per-qos"):
-			r.refuse(model.CodeSettingNeeds, flag+" needs cgroups-per-qos", "give "+flag+" an empty value, or turn cgroups-per-qos on", "cgroups-per-qos", flag)
+			r.refuse(model.CodeSettingNeeds, flag+" needs cgroups-per-qos", cmp.Or(phrase.When(r.Version.Minor >= 31, "set it to none"), "give the flag "+flag+" an empty value")+", or turn cgroups-per-qos on", "cgroups-per-qos", flag)
 		case r.Spec.Flag(group) != nil && !r.on(group):
 			r.refuse(model.CodeSettingNeeds, "enforcing "+level+" needs "+group, "name the cgroup, or drop that level", flag)
 		}

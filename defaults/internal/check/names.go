@@ -164,6 +164,9 @@ func (a absentName) explain(searchSpelling bool) model.Diagnostic {
 	case searchSpelling:
 		d.Fix = a.likelyFix()
 	}
+	if a.nameKind == apiNames && d.Code != model.CodeTooNew {
+		d.Fix = cmp.Or(a.otherVersionsFix(), d.Fix)
+	}
 	d.Fix = cmp.Or(d.Fix, "remove it, or mend its spelling")
 	return d
 }
@@ -176,15 +179,14 @@ func (a absentName) likelyFix() string {
 	case a.nameKind == fieldNames && a.spec.Flag(a.name) != nil:
 		return "it is a flag: give it under flags"
 	}
+	if fix := a.ownerFix(); fix != "" {
+		return fix
+	}
 	if near := catalog.Nearest(a.name, a.spec.Names(a.kind)); near != "" {
 		return "did you mean " + near + "?"
 	}
-	if a.nameKind == flagNames {
-		for _, other := range []model.ComponentName{model.APIServer, model.ControllerManager, model.Scheduler, model.Kubelet, model.Proxy} {
-			if catalog.For(string(other), a.spec.Minor).Flag(a.name) != nil {
-				return "it is a flag of " + string(other) + ": move it there, or remove it"
-			}
-		}
+	if near := catalog.Nearest(a.name, a.spec.Siblings(a.name)); near != "" {
+		return "did you mean " + near[strings.LastIndexByte(near, '.')+1:] + "?"
 	}
 	return ""
 }

@@ -28,18 +28,13 @@ func checkRelations(r relations) {
 		r.Fail(model.CodeSettingsConflict, provider, "the gate DisableCloudProviders is on, so cloud-provider can only be external",
 			"use external, or set DisableCloudProviders: false under featureGates")
 	}
-	r.together("tls-cert-file", "tls-private-key-file")
-	for _, format := range []string{"json", "text"} {
-		r.gated("log-"+format+"-split-stream", "LoggingAlphaOptions")
-		r.gated("log-"+format+"-info-buffer-size", "LoggingAlphaOptions")
-	}
-	if r.Effective("logging-format") == "json" {
-		r.gated("logging-format", "LoggingBetaOptions")
-		r.exclude("vmodule", "logging-format")
-	}
+	servingRelations(r)
+	checkGatedSettings(r)
+	emulationRelations(r)
 	switch r.Name {
 	case model.APIServer:
 		apiServerRelations(r)
+		checkAPIs(r)
 		admissionRelations(r)
 		authenticationRelations(r)
 		authorizationRelations(r)
@@ -52,6 +47,7 @@ func checkRelations(r relations) {
 		schedulerRelations(r)
 	case model.Kubelet:
 		kubeletRelations(r)
+		checkKubeletFields(r)
 	case model.Proxy:
 		proxyRelations(r)
 	}
@@ -72,7 +68,22 @@ func (r relations) on(name string) bool {
 	if number, ok := numberOf(value); ok && name != "reserved-cpus" {
 		return number != 0
 	}
-	return value != "" && value != "[]" && !slices.Contains([]string{"false", "False", "FALSE", "f", "F"}, value)
+	return value != "" && value != "[]" && !isOff(value)
+}
+
+func isOff(value string) bool {
+	return slices.Contains([]string{"false", "False", "FALSE", "f", "F", "0"}, value)
+}
+
+// isDefault reports whether a setting gives what the program would use anyway.
+func (r relations) isDefault(s model.Setting) bool {
+	if flag := r.Spec.Flag(s.Flag); flag != nil && flag.Type == "string" {
+		return s.Value == ""
+	}
+	value, isNumber := r.number(s.Name())
+	usual, _ := numberOf(r.ProgramDefault(r.Spec, s.Name()))
+	// 1.37 took this default away, and still takes it without the gate.
+	return !r.on(s.Name()) || isNumber && (value == usual || s.Field == "memoryThrottlingFactor" && value == 0.9)
 }
 
 // fieldOf picks the profile field of the first named setting that the user chose.
@@ -109,7 +120,13 @@ func (r relations) exclude(name string, others ...string) {
 }
 
 func (r relations) gated(name, gate string) {
-	if r.Setting(name) != nil && r.on(name) && r.gates.off(gate) {
+	if r.Setting(name) != nil && r.on(name) {
+		r.needsGate(name, gate)
+	}
+}
+
+func (r relations) needsGate(name, gate string) {
+	if r.gates.off(gate) {
 		r.refuse(model.CodeSettingNeeds, fmt.Sprintf("%s needs the gate %s, which is off in %s 1.%d", name, gate, r.Name, r.Version.Minor), "set "+gate+": true under featureGates", name, flags.Gates)
 	}
 }
@@ -142,6 +159,11 @@ func (r relations) require(names ...string) {
 func leaseRelations(r relations) {
 	if !r.on("leader-elect") {
 		return
+	}
+	for _, name := range []string{"leader-elect-resource-name", "leader-elect-resource-namespace"} {
+		if s := r.Setting(name); s != nil && s.Value == "" && !readAsUnset(r.Component, s) {
+			r.Warn(model.CodeSettingNeeds, s.Input, fmt.Sprintf("with an empty %s, %s never takes the lead", name, r.Name), "remove it")
+		}
 	}
 	const jitter = 1.2
 	r.below("leader-elect-renew-deadline", "leader-elect-lease-duration")
@@ -193,6 +215,8 @@ func warnFlagsOfStoppedControllers(r relations) {
 	}
 }
 
+const firstDeprecatedIPVS = 35
+
 func proxyRelations(r relations) {
 	for _, port := range []string{"healthz-port", "metrics-port"} {
 		if input := r.UserInput(port); input != "" && r.ConfigAPIVersion != "" {
@@ -207,12 +231,28 @@ func proxyRelations(r relations) {
 	case "ipvs":
 		low, high = "ipvs-min-sync-period", "ipvs-sync-period"
 		r.gated("proxy-mode", "KubeProxyIPVS")
+		if r.Version.Minor >= firstDeprecatedIPVS {
+			r.Warn(model.CodeDeprecated, r.fieldOf("proxy-mode"), "the ipvs mode of kube-proxy is deprecated from 1.35", "use nftables, which needs Linux 5.13, or iptables")
+		}
 	}
 	r.atMost(low, high)
+	nodePortRelations(r)
 	switch r.Effective("detect-local-mode") {
 	case "BridgeInterface":
 		r.need("detect-local-mode", "pod-bridge-interface")
 	case "InterfaceNamePrefix":
 		r.need("detect-local-mode", "pod-interface-name-prefix")
+	}
+}
+
+// firstNodePortWords is the first minor in which the words of nodeport-addresses may stand beside other items.
+const firstNodePortWords = 37
+
+func nodePortRelations(r relations) {
+	const flag = "nodeport-addresses"
+	items := catalog.Items(r.Effective(flag))
+	words := slices.DeleteFunc(slices.Clone(items), func(item string) bool { return strings.Contains(item, "/") })
+	if hasRepeats(words) || len(words) > 0 && len(items) > 1 && r.Version.Minor < firstNodePortWords {
+		r.refuse(model.CodeSettingsConflict, fmt.Sprintf("%s cannot have %s beside its other items", flag, words[0]), "give it alone", flag)
 	}
 }

@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"maps"
 	"math"
 	"net/netip"
 	"regexp"
@@ -27,9 +26,11 @@ type valueForm struct {
 func checkValues(ck *Checker, c *engine.Component) {
 	for i := range c.Settings {
 		s := &c.Settings[i]
-		// A pod's own variables, as in $(POD_IP), are filled in when it starts.
-		if s.Source != model.FromUser || s.Via == model.ViaFlag && strings.Contains(s.Value, "$(") {
+		if s.Source != model.FromUser {
 			continue
+		}
+		if s.Via == model.ViaFlag && strings.Contains(s.Value, "$(") {
+			continue // a pod's own variables, as in $(POD_IP), are filled in when it starts
 		}
 		if items, ok := s.Structured.([]any); ok && s.Shape == catalog.Objects {
 			checkMembers(ck, c, s.Field, items, s.Input)
@@ -151,34 +152,3 @@ var quantityPattern = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func isQuantity(text string) bool { return quantityPattern().MatchString(text) }
-
-// checkMembers holds each object of a list against the fields that the catalog lists for it.
-func checkMembers(ck *Checker, c *engine.Component, path string, items []any, input string) {
-	for _, item := range items {
-		checkMember(ck, c, &catalog.Field{Path: path + "[]", Type: catalog.Struct}, item, input)
-	}
-}
-
-func checkMember(ck *Checker, c *engine.Component, field *catalog.Field, value any, input string) {
-	members, isMap := value.(model.Tree)
-	items, isList := value.([]any)
-	switch {
-	case value == nil || field.Type == catalog.Free:
-	case field.Type == catalog.Objects && isList:
-		checkMembers(ck, c, field.Path, items, input)
-	case field.Type == catalog.Struct && isMap:
-		for _, key := range slices.Sorted(maps.Keys(members)) {
-			if member := c.Spec.Field(field.Path + "." + key); member != nil {
-				checkMember(ck, c, member, members[key], input)
-			} else {
-				absentField(ck, c, field.Path+"."+key, input)
-			}
-		}
-	default:
-		if text, ok := engine.FlagText(field, value); ok {
-			checkForm(c, field.Path, text, input, fieldForm(field))
-		} else {
-			c.RefuseShape(field, value, input)
-		}
-	}
-}

@@ -138,7 +138,7 @@ func (c *cluster) nodeAddress() string {
 	if c.plan.Addresses.Services[0].Addr().Is6() {
 		return "2001:db8::1"
 	}
-	return "192.0.2.1"
+	return programs.NodeAddress
 }
 
 // kubeadmFile reads a written file, and fills in the node's address where kubeadm would look for it.
@@ -211,11 +211,30 @@ func (c *cluster) kubeadmLaunch(ctx context.Context, planned *defaults.Component
 	if planned.Name == defaults.Proxy {
 		return c.kubeadmProxy(ctx, planned, config)
 	}
+	if planned.Name == defaults.EtcdComponent {
+		return c.kubeadmEtcd(ctx, planned, config)
+	}
 	made, err := c.kubeadm(ctx, config, c.onNode(defaults.ControlPlanePool), "init", "phase", "control-plane", "all")
 	if err != nil {
 		return launch{}, err
 	}
 	return staticPod(planned, made.node)
+}
+
+// kubeadmEtcd fills in the preview's variables with the node that kubeadm is told of.
+func (c *cluster) kubeadmEtcd(ctx context.Context, planned *defaults.Component, config documents) (launch, error) {
+	const name = "node"
+	testkit.Put(config["InitConfiguration"], "nodeRegistration.name", name)
+	made, err := c.kubeadm(ctx, config, c.onNode(defaults.ControlPlanePool), "init", "phase", "etcd", "local")
+	if err != nil {
+		return launch{}, err
+	}
+	onNode := *planned
+	onNode.Settings = slices.Clone(planned.Settings)
+	for i, s := range onNode.Settings {
+		onNode.Settings[i].Value = strings.NewReplacer("$(NODE_NAME)", name, "$(NODE_ADDRESS)", c.nodeAddress()).Replace(s.Value)
+	}
+	return staticPod(&onNode, made.node)
 }
 
 // packagedFlags come from the systemd drop-in that is installed with kubeadm.

@@ -142,7 +142,7 @@ func previewedLaunch(planned *defaults.Component) (launch, error) {
 			testkit.Put(config, s.Field, s.Data())
 			continue
 		}
-		for _, value := range valuesOf(s) {
+		for _, value := range s.Passed() {
 			l.args = append(l.args, "--"+s.Flag+"="+value)
 		}
 	}
@@ -152,11 +152,4 @@ func previewedLaunch(planned *defaults.Component) (launch, error) {
 	var err error
 	l.config, err = yaml.Marshal(config)
 	return l, err
-}
-
-func valuesOf(s *defaults.Setting) []string {
-	if len(s.Repeats) > 0 {
-		return s.Repeats
-	}
-	return []string{s.Value}
 }

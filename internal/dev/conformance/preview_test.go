@@ -41,8 +41,8 @@ func (l launch) flagDifferences() []error {
 		if l.pod == nil && len(s.Repeats) == 0 && len(got) > 1 {
 			got = got[len(got)-1:] // kubeadm's flags follow those of its drop-in, and win
 		}
-		if !slices.Equal(got, valuesOf(s)) {
-			faults = append(faults, fmt.Errorf("--%s is %q, but %q in the preview", s.Flag, got, valuesOf(s)))
+		if !slices.Equal(got, s.Passed()) {
+			faults = append(faults, fmt.Errorf("--%s is %q, but %q in the preview", s.Flag, got, s.Passed()))
 		}
 		delete(given, s.Flag)
 	}
@@ -72,10 +72,14 @@ func (l launch) fieldDifferences() []error {
 			continue
 		}
 		got := testkit.Get(config, s.Field)
-		if field := known.Field(s.Field); field != nil && (got == nil || field.ZeroIsUnset && isZero(got)) {
+		field := known.Field(s.Field)
+		if field != nil && field.ZeroIsUnset && isZero(s.Value) && s.Source == defaults.FromUser {
+			continue // the user is told that the program uses its default
+		}
+		if field != nil && (got == nil || field.ZeroIsUnset && isZero(got)) {
 			got = field.Default
 		}
-		if !holds(got, s) {
+		if !holds(got, s) && (got != "" || !isZero(s.Value)) {
 			faults = append(faults, fmt.Errorf("%s is %v, but %q in the preview", s.Field, got, s.Value))
 		}
 	}
@@ -164,7 +168,7 @@ func (l launch) podFaults() []error {
 	}
 	for i := range l.planned.Settings {
 		s := &l.planned.Settings[i]
-		for _, path := range valuesOf(s) {
+		for _, path := range s.Passed() {
 			onHost := slices.ContainsFunc(hostFolders, func(folder string) bool { return strings.HasPrefix(path, folder) })
 			if onHost && !l.pod.mounts(path, s.Flag == "audit-log-path") {
 				faults = append(faults, fmt.Errorf("%s names %s, for which the pod has no fit mount", s.Name(), path))

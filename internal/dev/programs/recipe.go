@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/netip"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -133,10 +134,13 @@ func (c *recipe) scheduler() {
 	c.force("write-config-to", c.box.Path(writtenFile))
 }
 
-// etcd opens its store and its ports, and need not win an election. It may listen on NodeAddress.
+// etcd runs as a cluster of one, until it serves clients. It may listen on NodeAddress.
 func (c *recipe) etcd() error {
 	c.force("data-dir", c.box.Path("etcd-data"))
-	c.goal = `now serving peer/client/metrics|ready to serve client requests`
+	if slices.Contains([]string{"warn", "error", "dpanic", "panic", "fatal"}, strings.ToLower(c.given["log-level"])) {
+		c.force("log-level", "info")
+	}
+	c.goal = `serving (client traffic|(insecure )?client requests)`
 	return c.box.AddAddress(netip.MustParseAddr(NodeAddress).As4())
 }
 
@@ -146,8 +150,8 @@ func (c *recipe) kubelet() {
 	c.serve()
 	c.force("root-dir", c.box.Path("kubelet"))
 	c.force("bootstrap-kubeconfig", "")
-	if c.minor >= 35 {
-		c.assume("fail-cgroupv1", "false") // the host is not on trial
+	if c.minor >= 31 {
+		c.force("fail-cgroupv1", "false") // the host is not on trial
 	}
 	if c.minor >= 29 {
 		c.force("kubeconfig", c.box.Path(stubKubeconfig))

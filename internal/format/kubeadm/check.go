@@ -126,9 +126,10 @@ func (k *reader) checkArgs(args *document.Node, api string) {
 
 // statedGate lets an upgrade remove one of kubeadm's own gates.
 func statedGate(gate *document.Node) importer.Stated {
+	span, _ := ownGate(gate.Key())
 	return importer.Stated{
 		Component: program, Kind: catalog.GateKind, Name: gate.Key(), Value: gate, Entry: []*document.Node{gate},
-		Removed: ownGates[gate.Key()].Removed,
+		Removed: span.Removed,
 	}
 }
 
@@ -136,7 +137,7 @@ func (k *reader) checkGates(gates *document.Node) {
 	for _, gate := range gates.Entries() {
 		k.Stated = append(k.Stated, statedGate(gate))
 		k.AfterPlan(func() {
-			switch span, known := ownGates[gate.Key()]; {
+			switch span, known := ownGate(gate.Key()); {
 			case !known:
 				k.Report(defaults.Warning, codeKubeadmGate, gate, gate.Key()+" is none of the gates of kubeadm itself that kubewiz knows, and kubeadm refuses an unknown one",
 					"a component's gate goes under its extraArgs, or in its config file")

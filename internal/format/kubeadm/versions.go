@@ -29,15 +29,7 @@ func newestAPI(minor int) string {
 	return newest
 }
 
-// ownGates gives the minors that have each of kubeadm's own gates.
-var ownGates = map[string]catalog.Span{
-	"IPv6DualStack":                    {Added: 16, Removed: 24},
-	"PublicKeysECDSA":                  {Added: 18, Removed: 37},
-	"RootlessControlPlane":             {Added: 22},
-	"UnversionedKubeletConfigMap":      {Added: 23, Removed: 26},
-	"EtcdLearnerMode":                  {Added: 27, Removed: 33},
-	"UpgradeAddonsBeforeControlPlane":  {Added: 28, Removed: 31},
-	"WaitForAllControlPlaneComponents": {Added: 30, Removed: 35},
-	"ControlPlaneKubeletLocalMode":     {Added: 31, Removed: 36},
-	"NodeLocalCRISocket":               {Added: 32, Removed: 37},
+// ownGate gives the minors that have one of kubeadm's own gates.
+func ownGate(name string) (catalog.Span, bool) {
+	return catalog.History("kubeadm", catalog.GateKind, name)
 }

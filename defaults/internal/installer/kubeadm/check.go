@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
 	"github.com/kubewiz/kubewiz/defaults/internal/flags"
@@ -20,6 +21,8 @@ func (Installer) Check(f *engine.Facts, c *engine.Component) {
 			c.Fail(model.CodeCannotExpress, s.Input, "before 1.31 kubeadm cannot pass "+s.Flag+" more than once", f.OrOtherTarget("give one value", engine.AskOwnCommandLine))
 		case c.Name == model.Proxy && s.Via == model.ViaFlag && c.Spec.Flag(s.Flag) != nil:
 			c.Fail(model.CodeCannotExpress, s.Input, "kubeadm passes kube-proxy no flags, and "+s.Flag+" has no config field", f.OrOtherTarget("", engine.AskOwnCommandLine))
+		case c.Name == model.Kubelet && s.Via == model.ViaFlag && splitsInUnit(s.Value):
+			c.Fail(model.CodeCannotExpress, s.Input, fmt.Sprintf("kubeadm does not quote the kubelet's flags, so the space in %s would split it", s.Flag), "put the value in single quotes, or give one without spaces")
 		case c.Name == model.Kubelet && s.Flag == flags.Config:
 			c.Fail(model.CodeCannotExpress, s.Input, "kubeadm always writes the kubelet's file to "+s.Replaced, f.OrOtherTarget("", engine.AskOwnCommandLine))
 		}
@@ -30,6 +33,11 @@ func (Installer) Check(f *engine.Facts, c *engine.Component) {
 	if lacksPatches(f, c) {
 		checkUnpatchedKubelet(f, c)
 	}
+}
+
+// splitsInUnit reports whether systemd makes several words of a value.
+func splitsInUnit(value string) bool {
+	return len(strings.Fields("="+value)) > 1 && !strings.Contains(value, "'")
 }
 
 // checkUnpatchedKubelet holds a pool's config file to the shared one, where only flags can differ.

@@ -2,7 +2,9 @@
 package kubeadm
 
 import (
+	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults/internal/address"
@@ -51,8 +53,29 @@ func (Installer) Validate(f *engine.Facts) { CheckPassthrough(f) }
 // Rules applies all of kubewiz's defaults.
 func (Installer) Rules(f *engine.Facts, c *engine.Component) { rules.Apply(f, c) }
 
-// Enforce overwrites nothing: an extra argument always wins.
-func (Installer) Enforce(f *engine.Facts, c *engine.Component) { rules.EnforceNodeLimits(f, c) }
+// Enforce overwrites no value, since an extra argument always wins. It only puts repeated ones in kubeadm's order.
+func (Installer) Enforce(f *engine.Facts, c *engine.Component) {
+	rules.EnforceNodeLimits(f, c)
+	if firstRepeatedArgs <= f.Version.Minor && f.Version.Minor < firstOrderedArgs {
+		sortRepeats(c)
+	}
+}
+
+// sortRepeats previews the order in which the program gets a flag's values. The file keeps the user's.
+func sortRepeats(c *engine.Component) {
+	for i := range c.Settings {
+		s := &c.Settings[i]
+		if slices.IsSorted(s.Repeats) {
+			continue
+		}
+		sorted := slices.Sorted(slices.Values(s.Repeats))
+		s.Value, s.Reason = strings.Join(sorted, ","), s.Reason+"; before 1.35 kubeadm sorts the values"
+		if s.Flag == flags.Issuer && sorted[0] != s.Repeats[0] {
+			c.Warn(model.CodeEnforced, s.Input, fmt.Sprintf("before 1.35 kubeadm sorts the values of %s, so new tokens name %s, and not %s", s.Flag, sorted[0], s.Repeats[0]),
+				"use 1.35 or later, or choose a first issuer that also sorts first")
+		}
+	}
+}
 
 // Mounts adds those that kubeadm would not.
 func (Installer) Mounts(f *engine.Facts, c *engine.Component) []model.Mount {
@@ -61,8 +84,10 @@ func (Installer) Mounts(f *engine.Facts, c *engine.Component) []model.Mount {
 
 // The minors at which kubeadm changed what it can be told.
 const (
-	firstKubeletPatches = 25
-	firstRepeatedArgs   = 31
+	firstKubeletPatches    = 25
+	firstAuthorizationFile = 30
+	firstRepeatedArgs      = 31
+	firstOrderedArgs       = 35
 )
 
 // Install sets what kubeadm passes by itself, given the cluster's name, ranges and etcd.
@@ -71,6 +96,9 @@ func (Installer) Install(f *engine.Facts, c *engine.Component) {
 	case model.APIServer:
 		baseline.APIServer(f, c)
 		followEtcd(f, c)
+		if f.Version.Minor < firstAuthorizationFile && c.Setting("authorization-mode") == nil {
+			c.Set("authorization-mode", "Node,RBAC", "before 1.30 kubeadm passes it even beside authorization-config", model.FieldVersion)
+		}
 	case model.ControllerManager:
 		baseline.ControllerManager(f, c)
 	case model.Scheduler:

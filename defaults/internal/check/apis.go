@@ -1,0 +1,70 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
+)
+
+const flagRuntimeConfig = "runtime-config"
+
+var apiNames = nameKind{catalog.APIKind, "API", model.CodeRemovedAPI, model.CodeUnknownAPI}
+
+// checkAPIs holds each entry of runtime-config against the APIs that the version has.
+func checkAPIs(r relations) {
+	input := r.UserInput(flagRuntimeConfig)
+	entries := catalog.Items(r.Effective(flagRuntimeConfig))
+	if input == "" || strings.Contains(r.Effective(flagRuntimeConfig), "$(") {
+		return
+	}
+	if slices.Equal(slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return strings.HasPrefix(entry, "api/legacy") }), []string{"api/all=false"}) {
+		r.Fail(model.CodeInvalidValue, input, "runtime-config turns every API off", "list the APIs to keep after api/all=false")
+	}
+	for _, entry := range entries {
+		key, value, _ := strings.Cut(entry, "=")
+		key, value = strings.TrimSpace(key), strings.TrimSpace(value)
+		parts := strings.Split(key, "/")
+		switch {
+		case slices.Contains([]string{"api/all", "api/ga", "api/beta", "api/alpha"}, key):
+			if value != "true" && value != "false" {
+				r.Fail(model.CodeInvalidValue, input, fmt.Sprintf("%s of runtime-config cannot be %q", key, value), "write true or false")
+			}
+		case !isAPISwitch(entry) || key == "api/legacy":
+		case parts[0] == "v1" || slices.Contains([]string{"api", ""}, parts[0]) && parts[1] == "v1":
+			if isOff(value) {
+				r.Warn(model.CodeSettingsConflict, input, "runtime-config turns off the core API, or a part of it, which every cluster needs", "remove "+key)
+			}
+		case len(parts) > 3 || len(parts) == 3 && parts[2] != strings.ToLower(parts[2]):
+			r.Fail(model.CodeInvalidValue, input, fmt.Sprintf("runtime-config cannot hold %q", key), "write group/version, or group/version/resource with the resource in lower case")
+		default:
+			checkAPI(r, parts[0]+"/"+parts[1], !isOff(value), input)
+		}
+	}
+}
+
+func checkAPI(r relations, name string, on bool, input string) {
+	has := func(spec *catalog.Component) bool { return slices.Contains(spec.Names(catalog.APIKind), name) }
+	emulated, emulating := earlierMinor(r.Component, r.Effective(flagEmulatedVersion))
+	switch {
+	case r.Version.Minor < catalog.OldestInDepth:
+		r.ck.leaveUnchecked(input, "the APIs in runtime-config before 1.29")
+	case !has(r.Spec):
+		reportAbsent(r.ck, r.Spec, apiNames, name, input)
+	case on && emulating && !has(catalog.For(r.Spec.Name, emulated)) && !r.on("emulation-forward-compatible") && !r.on("runtime-config-emulation-forward-compatible"):
+		r.Warn(model.CodeTooNew, input, fmt.Sprintf("the API %s is newer than 1.%d, as which the API server behaves, so it may refuse to serve it", name, emulated),
+			"remove it, or set runtime-config-emulation-forward-compatible")
+	}
+}
+
+// otherVersionsFix names the versions of the same group that the API server has, if there are any.
+func (a absentName) otherVersionsFix() string {
+	group, _, _ := strings.Cut(a.name, "/")
+	versions := slices.DeleteFunc(a.spec.Names(catalog.APIKind), func(name string) bool { return !strings.HasPrefix(name, group+"/") })
+	if len(versions) == 0 {
+		return ""
+	}
+	return "remove it, or use what this version has: " + strings.Join(versions, ", ")
+}

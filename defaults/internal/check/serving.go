@@ -1,0 +1,88 @@
+package check
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
+)
+
+// servingRelations judges what the components have in common: logs, TLS and the headers of a front proxy.
+func servingRelations(r relations) {
+	r.together("tls-cert-file", "tls-private-key-file")
+	if !r.on("disable-http2-serving") && r.Effective("secure-port") != "0" && r.Effective("enable-server") != "false" {
+		checkHTTP2Ciphers(r, "tls-cipher-suites", "VersionTLS13")
+	}
+	for _, format := range []string{"json", "text"} {
+		r.gated("log-"+format+"-split-stream", "LoggingAlphaOptions")
+		r.gated("log-"+format+"-info-buffer-size", "LoggingAlphaOptions")
+	}
+	if r.Effective("logging-format") == "json" {
+		r.gated("logging-format", "LoggingBetaOptions")
+		r.exclude("vmodule", "logging-format")
+		r.exclude("logging.vmodule", "logging-format")
+	}
+	for _, module := range r.objects("logging.vmodule") {
+		if pattern := module.text("filePattern"); pattern == "" || strings.ContainsAny(pattern, "=,") {
+			r.refuse(model.CodeInvalidValue, fmt.Sprintf("logging.vmodule cannot have the filePattern %q", pattern), "give a file's name without .go, like server or kubelet*", "logging.vmodule")
+		}
+	}
+	for _, s := range r.Settings {
+		isList := strings.HasPrefix(s.Flag, "requestheader-") && s.Flag != "requestheader-client-ca-file" && r.Version.Minor >= catalog.OldestInDepth ||
+			s.Flag == "strict-transport-security-directives" && r.Version.Minor >= firstCheckedHSTS
+		if isList && s.Value != "" && len(catalog.Items(s.Value)) <= strings.Count(s.Value, ",") {
+			r.refuse(model.CodeInvalidValue, fmt.Sprintf("%s of %s has an empty item", s.Flag, r.Name), "remove the spare comma or space", s.Flag)
+		}
+	}
+	// The flag library of 1.34 is the first to read an empty address as none.
+	for _, flag := range []string{"bind-address", "advertise-address"} {
+		if s := r.Setting(flag); s != nil && s.Value == "" && r.Name != model.Proxy && r.Version.Minor < 34 {
+			r.refuse(model.CodeInvalidValue, fmt.Sprintf("%s of %s cannot be empty", flag, r.Name), "give an IP address, or remove it", flag)
+		}
+	}
+	const uids = "requestheader-uid-headers"
+	r.gated(uids, "RemoteRequestHeaderUID")
+	if r.on(uids) && !slices.Contains(catalog.Items(strings.ToLower(r.Effective(uids))), "x-remote-uid") {
+		r.refuse(model.CodeSettingNeeds, uids+" lacks X-Remote-Uid, which the API server itself sends", "add X-Remote-Uid", uids)
+	}
+}
+
+// checkHTTP2Ciphers finds a list of ciphers with which Go does not serve HTTP/2. The newest TLS has no need of the list.
+func checkHTTP2Ciphers(r relations, flag, newestTLS string) {
+	const rsa, ecdsa = "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256", "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256"
+	if r.UserInput(flag) == "" {
+		return
+	}
+	ciphers := catalog.Items(r.Effective(flag))
+	known := !slices.ContainsFunc(ciphers, func(cipher string) bool { return !slices.Contains(strings.Fields(cipherSuites), cipher) })
+	if len(ciphers) > 0 && known && !slices.Contains(ciphers, rsa) && !slices.Contains(ciphers, ecdsa) && r.Effective("tls-min-version") != newestTLS {
+		r.refuse(model.CodeSettingNeeds, fmt.Sprintf("%s of %s lacks the ciphers that HTTP/2 requires, so it cannot serve", flag, r.Name), "add "+rsa+" and "+ecdsa, flag)
+	}
+}
+
+// curveForm is in the numbers of the TLS registry, as the programs take them.
+const curveForm = "different numbers among 23, 24, 25 (P-256 to P-521), 29 (X25519) and 4587 to 4589 (with ML-KEM)"
+
+func areCurves(text string) bool {
+	curves := catalog.Items(text)
+	return !hasRepeats(curves) && !slices.ContainsFunc(curves, func(curve string) bool {
+		return !slices.Contains(strings.Fields("23 24 25 29 4587 4588 4589"), curve)
+	})
+}
+
+func isHSTSDirective(text string) bool {
+	return text == "includeSubDomains" || text == "preload" || strings.HasPrefix(text, "max-age=") && strings.Count(text, "=") == 1
+}
+
+// isPathPattern allows a star at the end only.
+func isPathPattern(text string) bool { return !strings.Contains(strings.TrimSuffix(text, "*"), "*") }
+
+var (
+	metricName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-zA-Z_:][\w:]*$`) })
+	// labelLimit is how an entry of allow-metric-labels starts. Quotes keep its commas from splitting it.
+	labelLimit = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^"?[a-zA-Z_:][\w:]*,[a-zA-Z_]\w*=`) })
+)

@@ -120,6 +120,9 @@ func (e *Edits) setting(s importer.Stated) {
 	if c := e.Reading().Plan.Component(s.Component, s.Pool); c != nil && (s.Pool != "" || s.Component == defaults.EtcdComponent) {
 		minor = c.Version.Minor
 	}
+	if e.renameEtcdFlag(s, minor) {
+		return
+	}
 	if removed := cmp.Or(s.Removed, removedIn(s.Component, s.Kind, s.Name, minor)); 0 < removed && removed <= minor {
 		e.recordRemoval(s.Entry[0], s.Component, s.Kind, s.Name, removed)
 		e.prune(s.Entry...)
@@ -128,6 +131,18 @@ func (e *Edits) setting(s importer.Stated) {
 	switch s.Name {
 	case gatesFlag, "featureGates":
 		e.removeItems(s, func(at *document.Node, item string) bool { return e.gate(at, s.Component, item, minor) })
+	case "runtime-config":
+		e.removeItems(s, func(at *document.Node, item string) bool {
+			key, _, _ := strings.Cut(item, "=")
+			parts := strings.SplitN(key, "/", 3)
+			api := strings.Join(parts[:min(2, len(parts))], "/")
+			removed := removedIn(s.Component, catalog.APIKind, api, minor)
+			if removed > 0 {
+				e.Record(defaults.Warning, at, api, fmt.Sprintf("removed %s from runtime-config, as the API server lacks that API from 1.%d", key, removed),
+					"if you use its resources, turn on the version that takes its place")
+			}
+			return removed > 0
+		})
 	case enabledPlugins, disabledPlugins, controllersFlag:
 		kind := catalog.PluginKind
 		if s.Name == controllersFlag {

@@ -114,6 +114,10 @@ func Survey(subject Subject, from string, to defaults.Version, bare bool) *Route
 		}
 		next := subject.Read(version.String())
 		route.add(next, seen, "from")
+		if need, isNew := nodeRequirement(&next.Plan); isNew {
+			need.File, need.Line = at.File, at.Line
+			route.Advice = append(route.Advice, dated(need, "from", minor))
+		}
 		for _, change := range changedDefaults(route.arrival, next) {
 			change.File, change.Line = at.File, at.Line
 			f := dated(change.Diagnostic, "from", minor)

@@ -20,7 +20,7 @@ func checkAPIs(r relations) {
 	if input == "" || strings.Contains(r.Effective(flagRuntimeConfig), "$(") {
 		return
 	}
-	if slices.Equal(slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return strings.HasPrefix(entry, "api/legacy") }), []string{"api/all=false"}) {
+	if !r.on("enable-priority-and-fairness") && slices.Equal(entries, []string{"api/all=false"}) {
 		r.Fail(model.CodeInvalidValue, input, "runtime-config turns every API off", "list the APIs to keep after api/all=false")
 	}
 	for _, entry := range entries {
@@ -34,13 +34,13 @@ func checkAPIs(r relations) {
 			}
 		case !isAPISwitch(entry) || key == "api/legacy":
 		case parts[0] == "v1" || slices.Contains([]string{"api", ""}, parts[0]) && parts[1] == "v1":
-			if isOff(value) {
+			if isOff(value) || value == "0" {
 				r.Warn(model.CodeSettingsConflict, input, "runtime-config turns off the core API, or a part of it, which every cluster needs", "remove "+key)
 			}
 		case len(parts) > 3 || len(parts) == 3 && parts[2] != strings.ToLower(parts[2]):
 			r.Fail(model.CodeInvalidValue, input, fmt.Sprintf("runtime-config cannot hold %q", key), "write group/version, or group/version/resource with the resource in lower case")
 		default:
-			checkAPI(r, parts[0]+"/"+parts[1], !isOff(value), input)
+			checkAPI(r, parts[0]+"/"+parts[1], !isOff(value) && value != "0", input)
 		}
 	}
 }
@@ -54,7 +54,7 @@ func checkAPI(r relations, name string, on bool, input string) {
 	case !has(r.Spec):
 		reportAbsent(r.ck, r.Spec, apiNames, name, input)
 	case on && emulating && !has(catalog.For(r.Spec.Name, emulated)) && !r.on("emulation-forward-compatible") && !r.on("runtime-config-emulation-forward-compatible"):
-		r.Warn(model.CodeTooNew, input, fmt.Sprintf("the API %s is newer than 1.%d, as which the API server behaves, so it may refuse to serve it", name, emulated),
+		r.Warn(model.CodeTooNew, input, fmt.Sprintf("the API %s is newer than the emulated 1.%d, so the API server may refuse to start", name, emulated),
 			"remove it, or set runtime-config-emulation-forward-compatible")
 	}
 }

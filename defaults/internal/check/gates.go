@@ -99,7 +99,10 @@ func checkGate(ck *Checker, c *engine.Component, behaviour *catalog.Component, n
 			c.Note(model.CodeDefaultDropped, model.FieldVersion, fmt.Sprintf("the gate %s is newer than the emulated version of %s, so that default is left out", name, c.Name), "")
 			return true
 		}
-		c.Fail(model.CodeTooNew, choice.input, fmt.Sprintf("the gate %s is newer than %s, as which %s behaves", name, behavesAs(c), c.Name), "remove it, or raise "+flagEmulatedVersion)
+		c.Add(model.Diagnostic{
+			Severity: model.Error, Code: model.CodeTooNew, Field: choice.input, Subject: name,
+			Message: fmt.Sprintf("the gate %s is newer than %s, the emulated version of %s", name, behavesAs(c), c.Name), Fix: "remove it, or raise " + flagEmulatedVersion,
+		})
 	case gate.Locked && gate.Default != choice.on:
 		message := fmt.Sprintf("%s %s locks the gate %s to %t", c.Name, behavesAs(c), name, gate.Default)
 		if choice.input == "" {

@@ -72,7 +72,7 @@ func (r relations) on(name string) bool {
 }
 
 func isOff(value string) bool {
-	return slices.Contains([]string{"false", "False", "FALSE", "f", "F", "0"}, value)
+	return slices.Contains([]string{"false", "False", "FALSE", "f", "F"}, value)
 }
 
 // isDefault reports whether a setting gives what the program would use anyway.

@@ -18,6 +18,7 @@ func read(reading *importer.Reading, c *importer.Cluster) {
 	r := nodefiles.NewReader(reading)
 	r.Profile.Target, r.Profile.Name = defaults.Plain, "kubernetes"
 	r.Tolerate(model.CodeHostBits)
+	r.Ignore(model.CodeLeftToYou) // the cluster runs already
 	r.IgnoreNodeCounts()
 	r.VersionFromPods(c)
 	r.ReadConfigFiles(c)

@@ -21,7 +21,7 @@ func (Installer) Check(f *engine.Facts, c *engine.Component) {
 			c.Fail(model.CodeCannotExpress, s.Input, "before 1.31 kubeadm cannot pass "+s.Flag+" more than once", f.OrOtherTarget("give one value", engine.AskOwnCommandLine))
 		case c.Name == model.Proxy && s.Via == model.ViaFlag && c.Spec.Flag(s.Flag) != nil:
 			c.Fail(model.CodeCannotExpress, s.Input, "kubeadm passes kube-proxy no flags, and "+s.Flag+" has no config field", f.OrOtherTarget("", engine.AskOwnCommandLine))
-		case c.Name == model.Kubelet && s.Via == model.ViaFlag && splitsInUnit(s.Value):
+		case c.Name == model.Kubelet && s.Via == model.ViaFlag && !s.Merges() && splitsInUnit(s.Value):
 			c.Fail(model.CodeCannotExpress, s.Input, fmt.Sprintf("kubeadm does not quote the kubelet's flags, so the space in %s would split it", s.Flag), "put the value in single quotes, or give one without spaces")
 		case c.Name == model.Kubelet && s.Flag == flags.Config:
 			c.Fail(model.CodeCannotExpress, s.Input, "kubeadm always writes the kubelet's file to "+s.Replaced, f.OrOtherTarget("", engine.AskOwnCommandLine))

@@ -57,7 +57,7 @@ func Resolve(profile Profile) Plan {
 	}
 	plan.Kit = kit.Plan(f, &plan)
 	plan.Resources = resources.List(f)
-	plan.Effective = f.Profile
+	plan.Effective, plan.Idle = f.Profile, f.IdleFields()
 	if f.Features.Hardening == model.CIS {
 		plan.Controls = cis.Controls(&plan)
 	}
@@ -180,3 +180,6 @@ func Complete(p Profile) Profile {
 // CISControls judges each component of a plan by the CIS benchmark's controls on flags.
 // Flags are a small part of that benchmark, so the result never shows compliance.
 func CISControls(plan *Plan) []Control { return cis.Controls(plan) }
+
+// SettingChoices lists the words that a component's flag or field takes, or none if it takes any text.
+func SettingChoices(c *Component, name string) []string { return check.Choices(c, name) }

@@ -15,7 +15,8 @@ func kitPanels(before, after *model.KitPlan) []Panel {
 		panel := &panels[i]
 		var was []Row
 		if at := slices.IndexFunc(earlier, func(p Panel) bool { return p.Title == panel.Title }); at >= 0 {
-			was, earlier = earlier[at].Rows, slices.Delete(earlier, at, at+1)
+			was = earlier[at].Rows
+			earlier = slices.Delete(earlier, at, at+1)
 		} else {
 			panel.Change = Added
 		}

@@ -10,9 +10,9 @@ import (
 
 // BenchmarkKeystroke times a key from its arrival to the drawn screen at 200×50: resolve, compare and draw.
 func BenchmarkKeystroke(b *testing.B) {
-	for _, target := range []defaults.Target{defaults.Kubeadm, defaults.KopsTarget, defaults.Plain} {
+	for _, target := range defaults.Kubeadm.Choices() {
 		for _, pools := range []int{10, 100} {
-			answers := manyPools(target, pools)
+			answers := manyPools(defaults.Target(target), pools)
 			b.Run(fmt.Sprintf("%s/pools=%d", target, pools), func(b *testing.B) {
 				repeatedKeys(b, answers)
 				firstKeys(b, answers)
@@ -28,15 +28,17 @@ func repeatedKeys(b *testing.B, answers *defaults.Profile) {
 		{"version", "alt+5 down", "down", "up"},
 		{"answer", "alt+3 down enter alt+3", "ctrl+z", "ctrl+y"},
 		{"toggle", "alt+7", "space", "space"},
-		{"scroll", "ctrl+p v", "j", "k"},
-		{"effective", "ctrl+p", "v", "v"},
-		{"search", "ctrl+p /", "a", "backspace"},
-		{"catalog", "alt+7", "a", "esc"},
-		{"find", "ctrl+n e", "t", "backspace"},
-		{"override", "ctrl+n max-pods enter 5", "0", "backspace"},
+		{"scroll", "ctrl+k every enter ctrl+p", "down", "up"},
+		{"unfold", "ctrl+p right", "ctrl+o", "ctrl+o"},
+		{"next", "alt+7", "down", "up"},
+		{"installer", "tab down", "down", "up"},
+		{"search", "ctrl+p", "a", "backspace"},
+		{"palette", "alt+7", "ctrl+k", "esc"},
+		{"find", "ctrl+k e", "t", "backspace"},
+		{"override", "ctrl+k max-pods enter enter 5", "0", "backspace"},
 		{"compare", "ctrl+g", "down", "up"},
-		{"yaml", "alt+7 y", "space", "space"},
-		{"undo-on-review", "alt+7 space alt+8", "z", "Z"},
+		{"yaml", "alt+7 ctrl+k yaml enter", "space", "space"},
+		{"undo-on-review", "alt+7 space alt+8", "ctrl+z", "ctrl+y"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			m := open(draftingHost{}, answers, 200, 50)
@@ -53,7 +55,8 @@ func repeatedKeys(b *testing.B, answers *defaults.Profile) {
 // firstKeys times keys that do what later ones remember: each option is resolved, the files are listed, or one is made.
 func firstKeys(b *testing.B, answers *defaults.Profile) {
 	for _, c := range []struct{ name, lead, key string }{
-		{"clouds", "", "alt+2"}, {"plugins", "", "alt+3"}, {"review", "", "alt+8"}, {"profile", "alt+8 p", "["}, {"end-of-file", "alt+8 p", "G"},
+		{"clouds", "", "alt+2"}, {"plugins", "", "alt+3"}, {"review", "", "alt+8"}, {"profile", "alt+8", "end"},
+		{"end-of-file", "alt+8 down ctrl+p", "end"}, {"installers", "", "tab"}, {"first-find", "ctrl+k", "e"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {

@@ -2,8 +2,7 @@ package tui
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
+	"path/filepath"
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/preview"
@@ -14,9 +13,7 @@ import (
 func (m *Model) detail(width int) []line {
 	var parts []line
 	switch m.scope() {
-	case inPrompt:
-		return m.promptLines(width)
-	case inMenu, inFinder:
+	case inMenu:
 		parts = m.menuDetail()
 	case inPane:
 		parts = m.rowDetail(m.selected())
@@ -31,21 +28,7 @@ func (m *Model) detail(width int) []line {
 			lines = append(lines, atMost(wrapped, m.detailHeight()-len(lines), width)...)
 		}
 	}
-	if spare := m.detailHeight() - len(lines); spare > 0 && m.roomy() {
-		lines = append(append(lines, make([]line, spare-1)...), m.hints(width))
-	}
 	return lines
-}
-
-// hints names, where there is room, the keys that the footer has none for.
-func (m *Model) hints(width int) line {
-	var hints line
-	for _, b := range m.offered(func(b *binding) string { return b.hint }) {
-		if more := append(hints, m.ink.plain.say(b.Help().Key), m.ink.muted.say(" "+b.Help().Desc+"  ")); more.width() <= width {
-			hints = more
-		}
-	}
-	return hints
 }
 
 func (m *Model) questionDetail() []line {
@@ -55,46 +38,15 @@ func (m *Model) questionDetail() []line {
 		parts = append(parts, m.fixLine(problems[0]))
 	}
 	var help line
-	if !m.roomy() {
+	if !m.roomy() && option.About == "" {
 		help = line{m.ink.plain.say(m.form.question.Help + " ")}
 	}
-	if option.Note != "" {
+	if option.About != "" {
+		help = append(help, m.ink.plain.say(option.About))
+	} else if option.Note != "" && !noteFits(option, m.formWidth()-3-margin) {
 		help = append(help, m.ink.title.say(option.Value+": "), m.ink.plain.say(option.Note+"."))
 	}
-	parts = append(parts, help)
-	if m.look.after != nil && !m.look.stale && option.Refused == "" {
-		if broken := slices.DeleteFunc(wizard.Breaks(m.wizard.Plan(), m.look.after), m.concerns); len(broken) > 0 {
-			parts = append(parts, m.diagnosticLine(broken[0]))
-		}
-	}
-	if !m.look.stale && (m.look.after != nil || m.changedAt == m.wizard.Step()) {
-		parts = append(parts, m.changeDetail()...)
-	}
-	return parts
-}
-
-// changeDetail gives the reasons for the marked rows in view.
-func (m *Model) changeDetail() []line {
-	var parts []line
-	for _, i := range m.pane.inView() {
-		s := m.pane.sheets[i]
-		if s.panel == nil || s.panel.Change != preview.Same {
-			continue
-		}
-		for _, r := range s.panel.Rows {
-			if r.Setting == nil || r.Kind == preview.ItemRow || r.Change == preview.Same || r.Change == preview.Removed {
-				continue
-			}
-			part := line{m.ink.ofChange(r.Change).say(string(r.Change) + " " + r.Name), m.ink.muted.say(": " + r.Setting.Reason)}.clip(m.width - 2)
-			if !slices.ContainsFunc(parts, func(l line) bool { return slices.Equal(l, part) }) {
-				parts = append(parts, part)
-			}
-			if len(parts) == m.detailHeight() {
-				return parts
-			}
-		}
-	}
-	return parts
+	return append(parts, help)
 }
 
 func (m *Model) diagnosticLine(d defaults.Diagnostic) line {
@@ -109,12 +61,12 @@ func (m *Model) fixLine(d defaults.Diagnostic) line {
 	return line{m.ink.title.say("Fix: "), m.ink.plain.say(d.Fix)}
 }
 
+// problemDetail leads with the fix: the message is in view already.
 func (m *Model) problemDetail(d defaults.Diagnostic) []line {
-	fix := m.fixLine(d)
 	if wizard.Mend(d) != nil {
-		fix = slices.Concat(fix, line{gap(2)}, m.offer(d))
+		return []line{m.offer(d), m.fixLine(d)}
 	}
-	return []line{m.diagnosticLine(d), fix}
+	return []line{m.fixLine(d)}
 }
 
 // rowDetail says what a row is, why it has its value, and what it replaced.
@@ -122,10 +74,12 @@ func (m *Model) rowDetail(r *row) []line {
 	switch {
 	case r == nil:
 		return nil
+	case r.problem != nil && r.Setting != nil:
+		return []line{m.diagnosticLine(*r.problem), m.fixLine(*r.problem)}
 	case r.problem != nil:
 		return m.problemDetail(*r.problem)
 	case r.Setting == nil:
-		return []line{{m.ink.plain.say(cmp.Or(r.about, r.String()))}}
+		return []line{{m.ink.plain.say(cmp.Or(r.about, r.Reason, r.String()))}}
 	}
 	s := r.Setting
 	what := line{m.ink.title.say(preview.Spelling(s))}
@@ -137,10 +91,12 @@ func (m *Model) rowDetail(r *row) []line {
 	if s.Replaced != "" && s.Replaced != s.Value {
 		more = line{m.ink.muted.say("Replaces "), m.ink.value.say(s.Replaced), m.ink.muted.say(".  ")}
 	}
-	if s.Input != "" && s.Source != defaults.FromUser {
-		more = append(more, m.ink.accent.say("i"), m.ink.muted.say(fmt.Sprintf(" goes to %s.  ", s.Input)))
+	if s.Input != "" {
+		more = append(more, m.ink.muted.say("Set by "+s.Input))
+		if fleet, ok := m.host.(wizard.Fleet); ok && fleet.Inherited(s.Input) != "" {
+			more = append(more, m.ink.muted.say(", inherited from "+filepath.Base(fleet.Inherited(s.Input))))
+		}
 	}
-	more = append(more, m.ink.accent.say("x"), m.ink.muted.say(" unsets.  "), m.ink.accent.say("a"), m.ink.muted.say(" adds."))
 	return []line{what.clip(m.width - 2), why, more.clip(m.width - 2)}
 }
 

@@ -11,11 +11,9 @@ import (
 
 // form is the question in hand, and what has been typed or highlighted but not yet accepted.
 type form struct {
-	question wizard.Question
-	input    textinput.Model
-	typed    bool
-	// filtering is true while a Choice is narrowed by typing.
-	filtering   bool
+	question    wizard.Question
+	input       textinput.Model
+	typed       bool
 	options     []wizard.Option
 	cursor, top int
 	// tried is the plan with the pending answer, errors and all. Refusal is why there is none.
@@ -30,6 +28,8 @@ type look struct {
 	stale bool
 	// against names what is compared with. If it is set, only differences are shown.
 	against string
+	// text, if set, stands in place of any plan.
+	text string
 }
 
 // sync starts afresh on the wizard's question, and drops whatever was pending.
@@ -76,7 +76,7 @@ func (m *Model) tryPending() {
 	switch {
 	case f.tried == present:
 		m.look = look{}
-	case faulty && f.typed:
+	case faulty && f.typed && f.question.Kind != wizard.Choice:
 		m.holdLook()
 	case f.question.Path == "kubernetesVersion":
 		m.look = look{before: present, after: f.tried, against: f.tried.KubernetesVersion}
@@ -121,20 +121,25 @@ func (m *Model) moveOption(by int) {
 
 // keepTyped commits text before its field is left. An option that was only highlighted is not an answer.
 func (m *Model) keepTyped() {
-	if m.form.typed && !m.form.filtering && !m.apply(m.pending()) {
-		m.object(m.form.question.Title + " stays as it was: " + m.form.refusal.Error())
+	if m.form.typed && m.form.question.Kind != wizard.Choice && !m.apply(m.pending()) {
+		m.warn(m.form.question.Title + " stays as it was: " + m.form.refusal.Error())
 	}
 }
 
-func (m *Model) accept(string) {
+func (m *Model) accept() {
 	option, highlighted := m.form.highlighted()
 	switch {
+	case m.form.question.Kind == wizard.PoolList && m.onPool():
+		m.wizard.EditPool(m.form.cursor)
+		m.sync()
 	case m.form.question.Kind == wizard.PoolList && m.form.cursor == len(m.wizard.Pools()):
 		m.addPool("")
 	case option.Refused != "":
-		m.object(option.Value + " cannot be chosen: " + option.Refused)
-	case m.form.filtering && !highlighted:
-		m.object("No option matches.")
+		m.warn(option.Value + " cannot be chosen.")
+	case m.form.question.Kind == wizard.Several && m.isTyping() && highlighted:
+		m.toggle("")
+	case m.form.question.Kind != wizard.Text && m.isTyping() && !highlighted:
+		m.warn("No option matches. esc shows them all.")
 	default:
 		typed := m.form.typed
 		// A faulty answer is kept, and stays in view until enter is pressed again.
@@ -150,7 +155,7 @@ func (m *Model) faulty() bool {
 	if len(problems) == 0 || problems[0].Severity != defaults.Error {
 		return false
 	}
-	m.tell("Kept, but files cannot be written until it is mended. Enter goes on.")
+	m.tell("Kept, but no files can be written until it is fixed. Enter goes on.")
 	return true
 }
 
@@ -162,52 +167,49 @@ func (m *Model) fieldProblems() []defaults.Diagnostic {
 }
 
 func (m *Model) tab(key string) {
-	m.keepTyped()
-	if backwards(key) {
-		m.wizard.Move(-1)
-	} else {
-		m.wizard.Move(1)
+	if m.pane.focused {
+		m.turnPanel(key)
+		return
 	}
+	m.keepTyped()
+	m.wizard.Move(direction(key))
 	m.sync()
 }
 
 func (m *Model) toggle(string) {
-	option, _ := m.form.highlighted()
+	option, highlighted := m.form.highlighted()
 	q, top := m.form.question, m.form.top
+	if q.Kind == wizard.Several && !highlighted {
+		return
+	}
 	m.apply(m.wizard.Answer(q.Toggled(option.Value)))
 	if now := m.form.question; now.Kind == wizard.Several && q.Has(option.Value) && now.Has(option.Value) {
-		m.tell("With none ticked, the default holds. Tick another first.")
+		m.tell("With none ticked, the default is used. Tick another first.")
 	}
 	m.form.top = top
 	m.form.cursor = max(0, slices.IndexFunc(m.form.options, func(o wizard.Option) bool { return o.Value == option.Value }))
 }
 
 func (m *Model) unfold(string) {
+	if m.pane.focused {
+		m.pane.unfolded = !m.pane.unfolded
+		m.keepRow()
+		return
+	}
 	m.keepTyped()
 	m.wizard.Unfold()
 	m.sync()
 }
 
-func (m *Model) resetAnswer(string) {
-	m.apply(m.wizard.Answer(""))
-	m.tell("Back to the default.")
-}
-
-func (m *Model) filterOptions(string) { m.form.filtering = true }
-
-func (m *Model) onDefault() bool { return m.form.input.Value() == "" && m.wizard.Default() != "" }
-
-func (m *Model) editDefault(string) { m.form.input = newInput(m.wizard.Default()) }
-
 func (m *Model) openStep(key string) {
 	m.keepTyped()
-	m.leavePane("")
+	m.leavePane()
 	m.wizard.Open(wizard.Step(key[len(key)-1] - '1'))
 	m.sync()
 }
 
-// mendable is the problem in view that one key can mend.
-func (m *Model) mendable() (defaults.Diagnostic, bool) {
+// fixable is the problem in view that one key can fix.
+func (m *Model) fixable() (defaults.Diagnostic, bool) {
 	var problems []defaults.Diagnostic
 	switch m.scope() {
 	case inPane:
@@ -215,8 +217,8 @@ func (m *Model) mendable() (defaults.Diagnostic, bool) {
 			problems = append(problems, *r.problem)
 		}
 	case inReview:
-		if d := m.highlightedProblem(); d != nil {
-			problems = append(problems, *d)
+		if m.blocked() {
+			problems = append(problems, m.highlightedError())
 		}
 	default:
 		problems = m.fieldProblems()
@@ -229,29 +231,36 @@ func (m *Model) mendable() (defaults.Diagnostic, bool) {
 	return defaults.Diagnostic{}, false
 }
 
-func (m *Model) canMend() bool {
-	_, can := m.mendable()
+func (m *Model) canFix() bool {
+	_, can := m.fixable()
 	return can
 }
 
-func (m *Model) mend(string) {
-	d, _ := m.mendable()
+func (m *Model) fix(string) {
+	d, _ := m.fixable()
 	m.keepTyped()
-	done := "Took " + d.Suggestion
+	done := "Changed it to " + d.Suggestion
 	if o, _ := wizard.OverrideAt(d.Field); d.Suggestion == "" {
-		done = "Dropped " + o.Name
+		done = "Removed " + o.Name
 	}
 	if m.apply(wizard.Mend(d)) {
 		m.tell(done + ". ctrl+z undoes it.")
 	}
 }
 
-// back leaves the step or the open pool, on which the cursor then stands.
+// back goes to the question before, or leaves the open pool, on which the cursor then stands.
+// From the first question it returns to the start screen, unless that would lose an answer.
 func (m *Model) back() {
 	m.keepTyped()
-	name, open := m.wizard.OpenPool()
-	m.wizard.Back()
-	if m.sync(); open {
+	if name, open := m.wizard.OpenPool(); open {
+		m.wizard.Back()
+		m.sync()
 		m.form.cursor = slices.IndexFunc(m.wizard.Pools(), func(p defaults.Pool) bool { return p.Name == name })
+		return
+	}
+	from := m.form.question.Path
+	m.wizard.Move(-1)
+	if m.sync(); m.form.question.Path == from && m.fromStart && !m.wizard.Edited() {
+		m.openStart()
 	}
 }

@@ -3,6 +3,7 @@ package tui
 func (m *Model) onPool() bool { return m.form.cursor < len(m.wizard.Pools()) }
 
 func (m *Model) addPool(string) {
+	m.leavePane()
 	m.wizard.AddPool()
 	m.nameNewPool()
 }
@@ -18,19 +19,14 @@ func (m *Model) nameNewPool() {
 	m.form.input = newInput("")
 }
 
-func (m *Model) editPool(string) {
-	m.wizard.EditPool(m.form.cursor)
-	m.sync()
-}
-
-func (m *Model) removePool(string) {
+func (m *Model) removePool() {
 	at := m.form.cursor
 	name := m.wizard.Pools()[at].Name
 	if err := m.wizard.RemovePool(at); err != nil {
-		m.object(err.Error())
+		m.warn(err.Error())
 		return
 	}
 	m.sync()
 	m.form.cursor = min(at, len(m.wizard.Pools())-1)
-	m.tell("Removed " + name + ". z takes it back.")
+	m.tell("Removed " + name + ". ctrl+z undoes it.")
 }

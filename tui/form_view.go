@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ func (m *Model) formBox(width, height int) []line {
 		f.topLeft = append(f.topLeft, m.ink.muted.say(" › "), m.ink.title.say(name))
 	}
 	if folded := m.wizard.Folded(); len(folded) > 0 {
-		f.bottomRight = line{m.ink.accent.say("ctrl+o"), m.ink.muted.say(fmt.Sprintf(" %d more %s", len(folded), plural(len(folded), "question")))}
+		f.bottomRight = line{m.ink.accent.say("ctrl+o"), m.ink.muted.say(" " + count(len(folded), "more question"))}
 	}
 	return f.box(m.formLines(width-3, height-2), width, height)
 }
@@ -61,7 +62,9 @@ func (m *Model) formLines(width, height int) []line {
 // answerLines shows a question that is not in hand, with its value on a line of its own if need be.
 func (m *Model) answerLines(q wizard.Question, width int) []line {
 	mark, tone := gap(margin), m.ink.muted
-	if q.Chosen {
+	if q.Inherited != "" {
+		mark = tone.say(" ^ ")
+	} else if q.Chosen {
 		tone = m.ink.value
 	}
 	if problems := wizard.Problems(m.wizard.Plan(), q.Concerns); len(problems) > 0 && problems[0].Severity != defaults.Note {
@@ -102,12 +105,13 @@ func tick(on bool) string {
 
 func (m *Model) questionLines(width, height int) []line {
 	q := m.form.question
+	option, _ := m.form.highlighted()
 	title := line{m.ink.accent.say(" ▸ " + q.Title)}
 	head := []line{title}
 	switch {
 	case q.Kind == wizard.Toggle:
 		head[0] = apart(title, line{m.ink.selected.say(m.valueText(q))}, width)
-	case q.Kind == wizard.Text && m.form.input.Value() == "" && (!q.Chosen || m.form.typed):
+	case q.Kind == wizard.Text && m.form.input.Value() == "" && (!q.Chosen || m.form.typed), option.Default:
 		head[0] = apart(title, line{m.ink.muted.say("default")}, width)
 	}
 	var help []line
@@ -116,19 +120,22 @@ func (m *Model) questionLines(width, height int) []line {
 	}
 	switch {
 	case q.Kind == wizard.Text && !m.form.typed:
-		head = append(head, m.inputLines(&m.form.input, "›", cmp.Or(q.Value, q.Absent), width)...)
+		head = append(head, m.inputLines(&m.form.input, cmp.Or(q.Value, q.Absent), width)...)
 	case q.Kind == wizard.Text:
-		head = append(head, m.inputLines(&m.form.input, "›", cmp.Or(m.wizard.Default(), q.Absent), width)...)
-	case q.Kind == wizard.Search || m.form.filtering:
-		head = append(head, m.inputLines(&m.form.input, "/", "type to search", width)...)
+		head = append(head, m.inputLines(&m.form.input, cmp.Or(m.wizard.Default(), q.Absent), width)...)
+	case q.Kind == wizard.Search || m.form.input.Value() != "":
+		head = append(head, m.inputLines(&m.form.input, "type to search", width)...)
 	}
-	count, entry := len(m.form.options), func(i, width int) line { return m.optionLine(m.form.options[i], width) }
+	if q.Inherited != "" && !m.form.typed {
+		head = append(head, m.paragraph(m.ink.muted, "", "inherited from "+filepath.Base(q.Inherited), width)...)
+	}
+	length, entry := len(m.form.options), func(i, width int) line { return m.optionLine(m.form.options[i], width) }
 	if q.Kind == wizard.PoolList {
 		pools := m.wizard.Pools()
-		count, entry = len(pools)+2, func(i, width int) line { return m.poolLine(pools, i, width) }
+		length, entry = len(pools)+2, func(i, width int) line { return m.poolLine(pools, i, width) }
 	}
-	problem := atMost(m.problemLines(width), max(height-len(head)-min(count, 4), 1), width)
-	list := m.listLines(count, m.form.cursor, &m.form.top, height-len(head)-len(problem)-len(help), width, entry)
+	problem := m.problemLines(width, max(height-len(head)-min(length, 3), 1))
+	list := m.listLines(length, m.form.cursor, &m.form.top, height-len(head)-len(problem)-len(help), width, entry)
 	return slices.Concat(head, list, problem, help)
 }
 
@@ -137,8 +144,8 @@ func (m *Model) paragraph(k ink, mark, text string, width int) []line {
 }
 
 // inputLines draws a text field over up to four lines, so that a long value is not cut.
-func (m *Model) inputLines(input *textinput.Model, sign, placeholder string, width int) []line {
-	return m.aroundCursor(append(line{gap(margin), m.ink.accent.say(sign + " ")}, m.inputLine(input, placeholder)...).wrap(width, margin+2), 4)
+func (m *Model) inputLines(input *textinput.Model, placeholder string, width int) []line {
+	return m.aroundCursor(append(line{gap(margin), m.ink.accent.say("› ")}, m.inputLine(input, placeholder)...).wrap(width, margin+2), 4)
 }
 
 func (m *Model) aroundCursor(lines []line, room int) []line {
@@ -209,9 +216,6 @@ func beyond(above, below int) string {
 func (m *Model) optionLine(option wizard.Option, width int) line {
 	q := m.form.question
 	sign, tone, aside := "○", m.ink.plain, option.Note
-	if option.Default {
-		aside = "default"
-	}
 	switch {
 	case q.Kind == wizard.Several && q.Has(option.Value):
 		sign, tone = tick(true), m.ink.value
@@ -223,10 +227,14 @@ func (m *Model) optionLine(option wizard.Option, width int) line {
 		sign, tone, aside = "×", m.ink.muted, "unavailable"
 	}
 	label := line{tone.say(sign + " " + cmp.Or(option.Value, q.Absent))}
-	if label.width()+2+cells(aside) > width {
+	if option.Refused == "" && !noteFits(option, width) {
 		return label
 	}
 	return apart(label, line{m.ink.muted.say(aside)}, width)
+}
+
+func noteFits(option wizard.Option, width int) bool {
+	return cells("○ "+option.Value)+2+cells(option.Note) <= width
 }
 
 func (m *Model) poolLine(pools []defaults.Pool, i, width int) line {
@@ -246,13 +254,13 @@ func (m *Model) poolLine(pools []defaults.Pool, i, width int) line {
 	return apart(line{tone.say(sign + pool.Name)}, line{m.ink.muted.say(wizard.Describe(pool))}, width)
 }
 
-// problemLines says what is wrong with the answer in hand, and what would work.
-func (m *Model) problemLines(width int) []line {
+// problemLines says what is wrong with the answer in hand, and what would work. If room is short, the fix stays whole.
+func (m *Model) problemLines(width, room int) []line {
 	if m.form.refusal != nil {
-		return m.paragraph(m.ink.bad, "✗ ", m.form.refusal.Error(), width)
+		return atMost(m.paragraph(m.ink.bad, "✗ ", m.form.refusal.Error(), width), room, width)
 	}
 	if option, _ := m.form.highlighted(); option.Refused != "" {
-		return m.paragraph(m.ink.caution, "× ", option.Refused, width)
+		return atMost(m.paragraph(m.ink.caution, "× ", option.Refused, width), room, width)
 	}
 	problems := m.fieldProblems()
 	if len(problems) > 1 {
@@ -262,28 +270,28 @@ func (m *Model) problemLines(width int) []line {
 	if len(problems) == 0 {
 		return nil
 	}
-	tone, sign := m.ink.ofSeverity(problems[0].Severity)
-	lines := m.paragraph(tone, sign, problems[0].Message, width)
-	if d, can := m.mendable(); can {
-		lines = append(lines, append(line{gap(margin + 2)}, m.offer(d)...).wrap(width, margin+2)...)
+	var tail []line
+	if d, can := m.fixable(); can {
+		tail = append(line{gap(margin + 2)}, m.offer(d)...).wrap(width, margin+2)
 	}
 	if len(problems) > 1 {
-		lines = append(lines, line{gap(margin + 2), m.ink.muted.say(fmt.Sprintf("and %d more", len(problems)-1))})
+		tail = append(tail, line{gap(margin + 2), m.ink.muted.say(fmt.Sprintf("and %d more", len(problems)-1))})
 	}
-	return lines
+	tone, sign := m.ink.ofSeverity(problems[0].Severity)
+	return append(atMost(m.paragraph(tone, sign, problems[0].Message, width), max(room-len(tail), 1), width), tail...)
 }
 
-// offer says what the key that mends would do.
+// offer says what ctrl+f would do.
 func (m *Model) offer(d defaults.Diagnostic) line {
 	if d.Suggestion == "" {
-		return line{m.ink.accent.say("ctrl+f"), m.ink.plain.say(" drops it")}
+		return line{m.ink.accent.say("ctrl+f"), m.ink.plain.say(" removes it")}
 	}
-	return line{m.ink.accent.say("ctrl+f"), m.ink.plain.say(" takes "), m.ink.good.say(d.Suggestion)}
+	return line{m.ink.accent.say("ctrl+f"), m.ink.plain.say(" uses "), m.ink.good.say(d.Suggestion)}
 }
 
-func plural(count int, noun string) string {
-	if count == 1 {
-		return noun
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
 	}
-	return noun + "s"
+	return fmt.Sprintf("%d %ss", n, noun)
 }

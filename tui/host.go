@@ -2,7 +2,7 @@ package tui
 
 import "github.com/kubewiz/kubewiz/defaults"
 
-// Host does all that touches files.
+// Host does all that touches files. It may also be a Drafter, an Importer and a wizard.Fleet.
 type Host interface {
 	// Saved names the profiles that can be opened or compared with.
 	Saved() []string
@@ -56,4 +56,10 @@ func (d eagerDrafter) DraftProfile(p defaults.Profile) (string, defaults.Draft, 
 func draftOf(file defaults.File) defaults.Draft {
 	content := func() ([]byte, error) { return file.Content, nil }
 	return defaults.Draft{Path: file.Path, Parts: []func() ([]byte, error){content}}
+}
+
+// Importer is a Host that can start from the files of an existing cluster.
+type Importer interface {
+	// Import reads a file or a folder, and makes it the profile that is being edited. The notes say what was left out.
+	Import(path string) (answers defaults.Profile, notes string, err error)
 }

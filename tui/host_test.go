@@ -68,7 +68,7 @@ func manyPools(target defaults.Target, pools int) *defaults.Profile {
 
 func TestOnlyTheFilesInViewAreMade(t *testing.T) {
 	host := draftingHost{made: map[string]int{}}
-	press(open(host, manyPools(defaults.Kubeadm, 3), 120, 40), "alt+8 down")
+	press(open(host, manyPools(defaults.Kubeadm, 3), 120, 40), "alt+8 down down")
 	if made := slices.Sorted(maps.Keys(host.made)); !slices.Equal(made, []string{"join-pool-0.yaml", "kubeadm.yaml"}) {
 		t.Errorf("made %v", made)
 	}
@@ -77,12 +77,12 @@ func TestOnlyTheFilesInViewAreMade(t *testing.T) {
 func TestALongFileIsMadeAsItIsRead(t *testing.T) {
 	host := draftingHost{made: map[string]int{}}
 	m := open(host, manyPools(defaults.KopsTarget, 60), 120, 40)
-	if press(m, "alt+8"); host.made["cluster.yaml"] > 10 || !regexp.MustCompile(`↓ \d+\+`).MatchString(screenOf(m)) {
+	if press(m, "alt+8 down"); host.made["cluster.yaml"] > 10 || !regexp.MustCompile(`↓ \d+\+`).MatchString(screenOf(m)) {
 		t.Errorf("%d parts were made for\n%s", host.made["cluster.yaml"], screenOf(m))
 	}
-	for _, keys := range []string{"G", strings.Repeat("pgdown ", 60), "/ t59 enter"} {
+	for _, keys := range []string{"end", strings.Repeat("pgdown ", 60), "t59"} {
 		m := open(draftingHost{}, manyPools(defaults.KopsTarget, 60), 120, 40)
-		if press(m, "alt+8 p "+keys); !strings.Contains(screenOf(m), "team: t59") {
+		if press(m, "alt+8 down ctrl+p "+keys); !strings.Contains(screenOf(m), "team: t59") {
 			t.Errorf("%.20s does not reach the last pool:\n%s", keys, screenOf(m))
 		}
 	}
@@ -91,7 +91,7 @@ func TestALongFileIsMadeAsItIsRead(t *testing.T) {
 func TestDraftsShowAsFilesDo(t *testing.T) {
 	answers := manyPools(defaults.Kubeadm, 2)
 	drafted, made := open(draftingHost{}, answers, 120, 40), open(memoryHost{}, answers, 120, 40)
-	for key := range strings.FieldsSeq("alt+7 y space ] ] alt+3 down alt+8 down down down G p / kubelet enter ]") {
+	for key := range strings.FieldsSeq("alt+7 ctrl+k yaml enter space right right alt+3 down alt+8 down down down end ctrl+p kubelet right") {
 		press(drafted, key)
 		press(made, key)
 		if diff := cmp.Diff(screenOf(made), screenOf(drafted)); diff != "" {
@@ -109,7 +109,7 @@ func (unsavableHost) DraftProfile(defaults.Profile) (string, defaults.Draft, err
 
 func TestADraftThatFailsSaysWhy(t *testing.T) {
 	m := open(unsavableHost{}, &defaults.Profile{Name: "lab"}, 120, 40)
-	if press(m, "alt+8 G"); !strings.Contains(screenOf(m), "✗ its layout is odd") {
+	if press(m, "alt+8 end"); !strings.Contains(screenOf(m), "✗ its layout is odd") {
 		t.Error(screenOf(m))
 	}
 }

@@ -4,30 +4,47 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/dev/golden"
 	"github.com/kubewiz/kubewiz/internal/dev/keypress"
 )
 
 func TestManualListsTheKeys(t *testing.T) {
-	table := "| Where | Keys | Does |\n|---|---|---|\n"
-	for _, g := range bindings() {
-		where := g.title
-		for _, b := range g.bindings {
-			table += "| " + where + " | `" + strings.ReplaceAll(b.spelt(), " ", "` `") + "` | " + b.does + " |\n"
-			where = ""
+	table := "| Keys | Does |\n|---|---|\n"
+	for _, a := range actions() {
+		keys := "in the palette"
+		if a.keys != "" {
+			keys = "`" + strings.ReplaceAll(a.spelling(), " ", "` `") + "`"
 		}
+		table += "| " + keys + " | " + a.does + " |\n"
 	}
 	golden.Section(t, "../docs/wizard.md", "<!-- keys: go test ./tui -update -->\n", "<!-- end of keys -->\n", table)
 }
 
-func TestEveryBoundKeyExists(t *testing.T) {
-	for _, g := range bindings() {
-		for _, b := range g.bindings {
-			for name := range strings.FieldsSeq(b.keys) {
-				if msg := keypress.Named(name); len(msg.Runes) > 1 {
-					t.Errorf("%q, of %q, is no key that a terminal sends", name, b.does)
-				}
+func TestEachKeyExistsAndHasOneAction(t *testing.T) {
+	taken := map[string]bool{}
+	for _, a := range actions() {
+		for name := range strings.FieldsSeq(a.keys) {
+			if msg := keypress.Named(name); len(msg.Runes) > 1 || taken[name] {
+				t.Errorf("%q, of %q, is no key that a terminal sends, or has another action too", name, a.does)
 			}
+			taken[name] = true
+		}
+	}
+}
+
+func TestTypingNeverNavigates(t *testing.T) {
+	for _, lead := range []string{"", "tab", "alt+2 tab", "alt+2 tab tab", "alt+7", "alt+7 esc", "alt+8", "ctrl+p", "ctrl+k", "ctrl+t", "f1"} {
+		m := open(memoryHost{}, &defaults.Profile{Cloud: defaults.Cloud{Provider: defaults.AWS}}, 80, 24)
+		press(m, lead)
+		in, path, plan := m.scope(), m.form.question.Path, m.wizard.Plan()
+		for r := '!'; r <= '~'; r++ {
+			if r != '?' {
+				m.Update(keypress.Named(string(r)))
+			}
+		}
+		if m.scope() != in || m.form.question.Path != path || m.wizard.Plan() != plan || m.ended {
+			t.Errorf("after %q, typing led to\n%s", lead, screenOf(m))
 		}
 	}
 }

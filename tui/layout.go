@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/charmbracelet/bubbles/help"
 	"github.com/charmbracelet/x/ansi"
@@ -16,6 +17,8 @@ const (
 	// Below stackWidth the form stands above the preview.
 	stackWidth  = 80
 	columnWidth = 44
+	// mapWidth leaves the address map room for its bars.
+	mapWidth = 58
 )
 
 func (m *Model) tooSmall() bool {
@@ -25,7 +28,7 @@ func (m *Model) tooSmall() bool {
 // roomy reports whether there is height for a question's help to stand beside it.
 func (m *Model) roomy() bool { return m.height >= 32 && m.width >= stackWidth }
 
-func (m *Model) detailHeight() int { return clamp(m.height/8, 2, 4) }
+func (m *Model) detailHeight() int { return clamp(m.height/8, 2, 3) }
 
 func (m *Model) bodyHeight() int { return max(m.height, leastHeight) - 2 - m.detailHeight() }
 
@@ -54,9 +57,8 @@ func (m *Model) paneSize() paneSize {
 	}
 	switch v := m.pane.view; {
 	case v.files:
-	case v.lead == addressSheet:
-		// The map's bars need wider columns.
-		size.columns = clamp(size.width/columnWidth-1, 1, len(m.pane.sheets))
+	case strings.HasPrefix(v.topic, "cidrs."):
+		size.columns = clamp(size.width/mapWidth, 1, len(m.pane.sheets))
 	default:
 		size.columns = clamp(size.width/columnWidth, 1, len(m.pane.sheets))
 	}
@@ -133,8 +135,11 @@ func (m *Model) trail() line {
 		}
 		return trail
 	}
-	brand := line{m.ink.accent.say(" kubewiz")}
-	about := line{m.ink.muted.say(describe(m.wizard.Plan()) + " ")}
+	brand, plan := line{m.ink.accent.say(" kubewiz")}, m.wizard.Plan()
+	if m.starting {
+		return append(brand, m.ink.muted.say("  Kubernetes configuration that boots, with a reason for every value"))
+	}
+	about := line{m.ink.muted.say(strings.Join([]string{plan.Name, string(plan.Target), plan.KubernetesVersion}, " · ") + " ")}
 	full := append(slices.Clip(brand), steps(2, true)...)
 	for _, trail := range []line{slices.Concat(full, line{gap(max(m.width-full.width()-about.width(), 2))}, about), full, steps(2, true), steps(1, true)} {
 		if trail.width() <= m.width {
@@ -150,8 +155,9 @@ func (m *Model) footerLine() string {
 	footer.Styles = help.Styles{ShortKey: m.theme.Accent, ShortDesc: m.theme.Muted}
 	keys := m.footer()
 	text := footer.ShortHelpView(keys)
-	for ansi.StringWidth(text) >= m.width && len(keys) > 3 {
-		keys = slices.Delete(keys, len(keys)-3, len(keys)-2)
+	// The last three lead to all the others, and so stay.
+	for ansi.StringWidth(text) >= m.width && len(keys) > 4 {
+		keys = slices.Delete(keys, len(keys)-4, len(keys)-3)
 		text = footer.ShortHelpView(keys)
 	}
 	return " " + text

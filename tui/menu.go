@@ -1,56 +1,74 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/textinput"
 )
 
-// menu is a list to choose from. It stands in the form's place, so that the preview can follow it.
+// menu is every dialog: a list to choose from, which typing narrows or adds to.
+// It stands in the form's place, so that the preview can follow it.
 type menu struct {
 	title, intro string
-	items        []item
-	cursor, top  int
-	// find, if set, gives the items for what is typed.
-	find  func(typed string) []item
-	input textinput.Model
+	// find gives the items for what is typed. If it is nil, typing narrows all.
+	find        func(typed string) []item
+	all, items  []item
+	cursor, top int
+	input       textinput.Model
+	// hint says what to type. Without one, the field is hidden until something is typed.
+	hint string
 	// wide takes the preview's place too.
 	wide bool
-	// cancel, if set, takes back what highlighting did.
+	// cancel, if set, is called when the menu is left with nothing chosen.
 	cancel func()
+	// verdict says what is wrong with the highlighted item.
+	verdict []line
 }
 
 type item struct {
 	label, note, about string
-	// draw and describe, if set, take the place of those, in a list too long to spell out ahead.
-	draw      func(width int) line
-	describe  func() string
-	highlight func()
-	choose    func()
+	// highlight may be nil.
+	highlight, choose func()
 }
 
 func (m *Model) openMenu(menu *menu) {
 	m.keepTyped()
 	m.menu, menu.input = menu, newInput("")
-	if menu.find != nil {
-		menu.items = menu.find("")
+	cursor := menu.cursor
+	m.searchMenu()
+	if cursor > 0 {
+		m.highlight(cursor)
 	}
-	m.highlight(menu.cursor)
 }
 
 func (m *Model) searchMenu() {
-	m.menu.items = m.menu.find(strings.TrimSpace(m.menu.input.Value()))
+	menu, typed := m.menu, strings.TrimSpace(m.menu.input.Value())
+	if menu.find != nil {
+		menu.items = menu.find(typed)
+	} else {
+		menu.items = itemsHolding(menu.all, typed)
+	}
 	m.highlight(0)
 }
 
+// itemsHolding keeps the items whose label or note holds every word of the text.
+func itemsHolding(items []item, text string) []item {
+	words := strings.Fields(strings.ToLower(text))
+	return slices.DeleteFunc(slices.Clone(items), func(i item) bool {
+		said := strings.ToLower(i.label + " " + i.note)
+		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(said, word) })
+	})
+}
+
 func (m *Model) highlight(at int) {
-	m.menu.cursor = clamp(at, 0, len(m.menu.items)-1)
+	m.menu.cursor, m.menu.verdict = clamp(at, 0, len(m.menu.items)-1), nil
 	if len(m.menu.items) > 0 && m.menu.items[m.menu.cursor].highlight != nil {
 		m.menu.items[m.menu.cursor].highlight()
 	}
 }
 
-func (m *Model) choose(string) {
+func (m *Model) choose() {
 	if len(m.menu.items) > 0 {
 		chosen := m.menu.items[m.menu.cursor]
 		m.menu = nil
@@ -59,16 +77,12 @@ func (m *Model) choose(string) {
 }
 
 func (m *Model) closeMenu() {
-	if m.menu.input.Value() != "" {
-		m.menu.input.Reset()
-		m.searchMenu()
-		return
-	}
-	if m.menu.cancel != nil {
-		m.menu.cancel()
-	}
+	menu := m.menu
 	m.menu = nil
 	m.tryPending()
+	if menu.cancel != nil {
+		menu.cancel()
+	}
 }
 
 func (m *Model) menuBox(width, height int) []line {
@@ -78,35 +92,38 @@ func (m *Model) menuBox(width, height int) []line {
 		head = append(head, nil)
 	}
 	if menu.intro != "" {
-		head = append(append(head, atMost(m.paragraph(m.ink.plain, "", menu.intro, inner), height-7, inner)...), nil)
+		head = append(head, atMost(m.paragraph(m.ink.plain, "", menu.intro, inner), height-7, inner)...)
 	}
-	if menu.find != nil {
-		head = append(head, m.inputLines(&menu.input, "/", "type to search", inner)...)
+	if menu.hint != "" || menu.input.Value() != "" {
+		head = append(head, m.inputLines(&menu.input, menu.hint, inner)...)
 	}
-	list := m.listLines(len(menu.items), menu.cursor, &menu.top, height-2-len(head), inner, func(i, width int) line {
+	if menu.intro != "" && height >= 14 {
+		head = append(head, nil)
+	}
+	room := height - 2 - len(head)
+	var verdict []line
+	for _, l := range menu.verdict {
+		verdict = append(verdict, append(line{gap(margin)}, l...).wrap(inner, margin+2)...)
+	}
+	verdict = atMost(verdict, room-min(len(menu.items), 3), inner)
+	list := m.listLines(len(menu.items), menu.cursor, &menu.top, room-len(verdict), inner, func(i, width int) line {
 		entry := menu.items[i]
-		if entry.draw != nil {
-			return entry.draw(width)
+		label := line{m.ink.plain.say(entry.label)}
+		if menu.wide {
+			const noteWidth = 24
+			return slices.Concat(label.fit(min(width-noteWidth-1, 66)), line{gap(1)}, line{m.ink.muted.say(entry.note)}.fit(noteWidth), line{m.ink.muted.say(entry.about)}.clip(max(width-91, 0)))
 		}
-		return apart(line{m.ink.plain.say(entry.label)}, line{m.ink.muted.say(entry.note)}, width)
+		return apart(label, line{m.ink.muted.say(entry.note)}, width)
 	})
-	if len(list) == 0 {
+	if len(list) == 0 && menu.input.Value() != "" {
 		list = m.paragraph(m.ink.muted, "", "Nothing matches.", inner)
 	}
-	return m.frame(true, menu.title).box(append(head, list...), width, height)
+	return m.frame(true, menu.title).box(slices.Concat(head, list, verdict), width, height)
 }
 
 func (m *Model) menuDetail() []line {
 	if len(m.menu.items) == 0 {
 		return nil
 	}
-	entry := m.menu.items[m.menu.cursor]
-	if entry.describe != nil {
-		entry.about = entry.describe()
-	}
-	var parts []line
-	for part := range strings.Lines(entry.about) {
-		parts = append(parts, line{m.ink.plain.say(strings.TrimSpace(part))})
-	}
-	return parts
+	return []line{{m.ink.plain.say(m.menu.items[m.menu.cursor].about)}}
 }

@@ -22,24 +22,25 @@ const (
 
 // Model is the wizard as a bubbletea model.
 type Model struct {
-	host   Host
-	wizard *wizard.Wizard
-	theme  themes.Theme
-	ink    inks
-	keys   []group
+	host    Host
+	wizard  *wizard.Wizard
+	theme   themes.Theme
+	ink     inks
+	actions []action
 
 	width, height int
 	form          form
 	pane          pane
 	review        review
 	// The overlays, topmost first. Each is nil unless open.
-	pager  *pager
-	prompt *prompt
-	menu   *menu
+	pager *pager
+	menu  *menu
 	// look is what the preview shows in place of the answers, if anything.
 	look look
-	// changedAt is the step of the last change, whose reasons are told for as long as it is in hand.
-	changedAt wizard.Step
+	// changed is the last change.
+	changed change
+	// starting is true on the start screen. fromStart is true if the answers came from a starting point.
+	starting, fromStart bool
 	// notice answers the last key, until the next.
 	notice line
 
@@ -47,10 +48,16 @@ type Model struct {
 	outcome Outcome
 }
 
-// New opens the wizard on a profile or, if that is nil, on the start screen where there are saved ones.
+// change is the path of the question at which a change was made, and the plan that it led to.
+type change struct {
+	path string
+	plan *defaults.Plan
+}
+
+// New opens the wizard on a profile or, if that is nil, on the start screen.
 func New(host Host, theme themes.Theme, opened *defaults.Profile) *Model {
-	m := &Model{host: host, keys: bindings()}
-	m.wear(theme)
+	m := &Model{host: host, actions: actions(), pane: pane{search: newInput("")}}
+	m.applyTheme(theme)
 	if opened != nil {
 		m.begin(*opened)
 		return m
@@ -61,11 +68,14 @@ func New(host Host, theme themes.Theme, opened *defaults.Profile) *Model {
 }
 
 func (m *Model) begin(answers defaults.Profile) {
-	m.wizard = wizard.New(answers)
+	m.wizard, m.starting, m.fromStart = wizard.New(answers), false, false
+	if fleet, ok := m.host.(wizard.Fleet); ok {
+		m.wizard.SetFleet(fleet)
+	}
 	m.sync()
 }
 
-func (m *Model) wear(theme themes.Theme) { m.theme, m.ink = theme, inksOf(theme) }
+func (m *Model) applyTheme(theme themes.Theme) { m.theme, m.ink = theme, inksOf(theme) }
 
 // Finish says how the wizard ended, and gives its state with any half-typed answer in it.
 func (m *Model) Finish() (Outcome, *wizard.Wizard) {
@@ -104,31 +114,43 @@ func (m *Model) press(msg tea.KeyMsg) {
 		return
 	}
 	m.notice = nil
-	if b := m.bound(msg); b != nil {
-		b.do(m, msg.String())
-	} else if m.scope()&typing != 0 {
+	if a := m.actionOf(msg); a != nil {
+		a.do(m, msg.String())
+	} else {
 		m.typeIn(msg)
 	}
-	m.refresh()
+	if !m.ended {
+		m.refresh()
+	}
+}
+
+// activeInput gives the text field that has the keyboard, if any has, and what follows a change to it.
+func (m *Model) activeInput() (input *textinput.Model, changed func()) {
+	switch m.scope() {
+	case inMenu:
+		return &m.menu.input, m.searchMenu
+	case inPane:
+		return &m.pane.search, func() {}
+	case inText, inChoice, inSeveral:
+		return &m.form.input, m.typedInForm
+	}
+	return nil, nil
 }
 
 // typeIn gives a key to the text field that has the keyboard.
 func (m *Model) typeIn(msg tea.KeyMsg) {
-	input, changed := &m.form.input, m.typedInForm
+	input, changed := m.activeInput()
 	switch {
-	case m.prompt != nil:
-		input, changed = &m.prompt.input, m.prompt.typed
-	case m.menu != nil:
-		input, changed = &m.menu.input, m.searchMenu
-	}
-	was := input.Value()
-	if p := m.prompt; p != nil && p.whole {
-		if p.whole = false; msg.Type == tea.KeyRunes {
-			input.Reset()
+	case input == nil && msg.Type == tea.KeyRunes:
+		m.tell("There is nothing to type here. ctrl+k finds anything, and ctrl+c quits.")
+	case input == nil:
+	case msg.Type == tea.KeyRight && m.scope() == inText && input.Value() == "":
+		*input = newInput(m.wizard.Default())
+	default:
+		was := input.Value()
+		if *input, _ = input.Update(msg); input.Value() != was {
+			changed()
 		}
-	}
-	if *input, _ = input.Update(msg); input.Value() != was {
-		changed()
 	}
 }
 
@@ -145,19 +167,24 @@ func newInput(value string) textinput.Model {
 
 func (m *Model) tell(text string) { m.notice = line{m.ink.accent.say(text)} }
 
-func (m *Model) object(text string) { m.notice = line{m.ink.bad.say("✗ " + text)} }
+func (m *Model) warn(text string) { m.notice = line{m.ink.bad.say("✗ " + text)} }
 
 // apply commits an edit, or says why the profile cannot hold it.
 func (m *Model) apply(edit wizard.Edit) bool {
 	if err := m.wizard.Apply(edit); err != nil {
-		m.object(err.Error())
+		m.warn(err.Error())
 		return false
 	}
 	if edit != nil {
-		m.changedAt = m.wizard.Step()
+		m.noteChange()
 	}
 	m.sync()
 	return true
+}
+
+func (m *Model) noteChange() {
+	q, _ := m.wizard.Current()
+	m.changed = change{q.Path, m.wizard.Plan()}
 }
 
 func (m *Model) undo(string) { m.travel(m.wizard.Undo, "Undid", "undo") }
@@ -172,7 +199,7 @@ func (m *Model) travel(move func() (wizard.Step, bool), did, do string) {
 		m.tell("There is nothing to " + do + ".")
 		return
 	}
-	m.changedAt = m.wizard.Step()
+	m.noteChange()
 	m.sync()
 	if onPool {
 		m.form.cursor = min(at, len(m.wizard.Pools())-1)

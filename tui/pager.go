@@ -2,7 +2,6 @@ package tui
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/viewport"
@@ -39,31 +38,28 @@ func (m *Model) ShowText(title, text string) {
 	}}
 }
 
-// openHelp lists every key, the group that fits the moment first.
 func (m *Model) openHelp(string) {
 	if m.pager != nil {
 		m.pager = nil
 		return
 	}
-	in, all := m.scope(), m.keys
-	if first := slices.IndexFunc(all, func(g group) bool {
-		return slices.ContainsFunc(g.bindings, func(b binding) bool { return b.in&in != 0 && b.in&inWizard != inWizard && b.in&inForm != inForm })
-	}); first > 0 {
-		all = slices.Concat(all[first:first+1], all[:first], all[first+1:])
-	}
 	m.pager = &pager{title: "Keys", lines: func(width int) []line {
-		const keyWidth = 20
-		lines := line{m.ink.muted.say("In a text field, letters and digits type: use the other keys of a row.")}.wrap(width, 0)
-		for _, g := range all {
-			lines = append(lines, nil, line{m.ink.title.say(g.title)})
-			for i := range g.bindings {
-				b := &g.bindings[i]
-				keys := line{m.ink.accent.say(b.spelt())}.fit(keyWidth)
-				lines = append(lines, append(keys, m.ink.plain.say(b.does)).wrap(width, keyWidth)...)
+		const keyWidth = 17
+		lines := line{m.ink.plain.say("Letters always type: they answer, or narrow a list or the preview.")}.wrap(width, 0)
+		add := func(keys, does string) {
+			lines = append(lines, append(line{m.ink.accent.say(keys)}.fit(keyWidth), m.ink.plain.say(does)).wrap(width, keyWidth)...)
+		}
+		lines = append(lines, nil)
+		for i := range m.actions {
+			if a := &m.actions[i]; a.keys != "" {
+				add(a.spelling(), a.does)
 			}
 		}
-		marks := "+ added   - removed   ~ altered   * set by you   ✗ error   ! warning"
-		return append(append(lines, nil, line{m.ink.title.say("Marks")}), line{m.ink.plain.say(marks)}.wrap(width, 0)...)
+		lines = append(lines, nil)
+		add("+ - ~", "Added, removed, changed")
+		add("* ^", "Set by you, inherited from a base profile")
+		add("✗ ! i", "Error, warning, note")
+		return lines
 	}}
 }
 

@@ -9,7 +9,6 @@ import (
 
 // current is the sheet with the cursor, built.
 func (m *Model) current() *sheet {
-	m.refresh()
 	s := m.pane.sheets[m.pane.at]
 	m.rowsOf(s, m.pane.size.textWidth())
 	return s
@@ -22,22 +21,23 @@ func (m *Model) selected() *row {
 	return nil
 }
 
-// selectRow puts the cursor on a row of a component, if the preview has it.
+// selectRow puts the preview's cursor on a setting, in the sheet that has the cursor if it can.
 func (m *Model) selectRow(o wizard.Override) {
-	m.refresh()
-	for i, s := range m.pane.sheets {
-		if s.panel == nil || s.panel.Component == nil {
+	p := &m.pane
+	if m.refresh(); !p.focused {
+		return
+	}
+	for i := range p.sheets {
+		at := (p.at + i) % len(p.sheets)
+		s := p.sheets[at]
+		if i > 0 && (s.panel == nil || s.panel.Component == nil || s.panel.Component.Name != o.Component) {
 			continue
 		}
-		here := m.current().panel
-		stay := o.Pool == "" && here != nil && here.Component != nil && here.Component.Name == o.Component
-		if c := s.panel.Component; c.Name == o.Component && (c.Pool == o.Pool || o.Pool == "") && (!stay || i == m.pane.at) {
-			m.pane.at = i
-			if at := slices.IndexFunc(m.current().rows, func(r row) bool {
-				return r.Setting != nil && (r.Name == o.Name || r.Name == "-"+o.Name || r.Setting.Field == o.Name)
-			}); at >= 0 {
-				s.cursor = at
-			}
+		if cursor := slices.IndexFunc(m.rowsOf(s, p.size.textWidth()), func(r row) bool {
+			return r.Setting != nil && r.component != nil && r.component.Name == o.Component && (o.Pool == "" || slices.Contains(r.pools, o.Pool)) &&
+				(r.Name == o.Name || r.Name == "-"+o.Name || r.Setting.Field == o.Name)
+		}); cursor >= 0 {
+			p.at, s.cursor = at, cursor
 			return
 		}
 	}
@@ -58,49 +58,55 @@ func (m *Model) moveRow(by int) {
 
 // turnPanel moves the cursor to the next sheet or, from the form, the view.
 func (m *Model) turnPanel(key string) {
-	p, by := &m.pane, 1
-	if backwards(key) {
-		by = -1
-	}
-	if p.focused {
-		from := m.selected()
-		p.at = (p.at + by + len(p.sheets)) % len(p.sheets)
-		// From pool to pool, the cursor stays on its setting.
-		s := m.current()
-		if i := slices.IndexFunc(s.rows, func(r row) bool { return from != nil && r.Setting != nil && r.Name == from.Name }); i >= 0 {
-			s.cursor = i
+	p, by := &m.pane, direction(key)
+	if !p.focused {
+		column := p.columns[len(p.columns)-1]
+		if p.at = p.first; by > 0 {
+			p.at = column[len(column)-1].at
 		}
+	}
+	from := m.selected()
+	if p.at = (p.at + by + len(p.sheets)) % len(p.sheets); !p.focused {
+		p.first = p.at
 		return
 	}
-	shown := p.inView()
-	edge := shown[0]
-	if by > 0 {
-		edge = shown[len(shown)-1]
+	// From pool to pool, the cursor stays on its setting.
+	s := m.current()
+	if i := slices.IndexFunc(s.rows, func(r row) bool { return from != nil && r.Setting != nil && r.Name == from.Name }); i >= 0 {
+		s.cursor = i
 	}
-	m.turnTo((edge+by+len(p.sheets))%len(p.sheets), by)
-	p.at, p.following = p.first, false
+}
+
+func (m *Model) switchFocus(string) {
+	if m.pane.focused {
+		m.leavePane()
+	} else {
+		m.enterPane()
+	}
 }
 
 // enterPane starts on the first change in view.
-func (m *Model) enterPane(string) {
+func (m *Model) enterPane() {
 	m.keepTyped()
+	m.refresh()
 	s := m.current()
-	m.pane.focused, m.pane.following = true, false
+	m.pane.focused = true
 	s.cursor = clamp(s.top, 0, len(s.rows)-1)
-	if i := slices.IndexFunc(s.rows[s.cursor:], func(r row) bool { return r.Change != preview.Same }); i >= 0 {
+	if i := slices.IndexFunc(s.rows[s.cursor:], func(r row) bool { return r.Change != preview.Same || r.problem != nil }); i >= 0 {
 		s.cursor += i
 	}
 	m.moveRow(0)
 }
 
-func (m *Model) leavePane(string) {
-	m.pane.focused, m.pane.zoomed, m.pane.filter = false, false, ""
+func (m *Model) leavePane() {
+	m.pane.focused, m.pane.zoomed, m.pane.first, m.pane.at = false, false, 0, 0
+	m.pane.search.Reset()
 	m.tryPending()
 }
 
 func (m *Model) zoom(string) {
 	if !m.pane.focused {
-		m.enterPane("")
+		m.enterPane()
 	}
 	m.pane.zoomed = !m.pane.zoomed
 }
@@ -112,21 +118,20 @@ func (m *Model) showAll(string) {
 	}
 	m.pane.all = !m.pane.all
 	m.keepRow()
+	m.turnToFlags()
 }
 
-func (m *Model) clearSearch() {
-	m.pane.filter = ""
-	m.keepRow()
-}
-
-func (m *Model) showPaths(string) {
-	m.pane.paths = !m.pane.paths
-	m.keepRow()
+// turnToFlags goes to the first component, unless the cursor is in one.
+func (m *Model) turnToFlags() {
+	m.refresh()
+	if p := &m.pane; p.sheets[p.at].panel == nil {
+		p.at = max(0, slices.IndexFunc(p.sheets, func(s *sheet) bool { return s.panel != nil }))
+	}
 }
 
 // keepRow keeps the cursor on its setting while rows come and go around it.
 func (m *Model) keepRow() {
-	if s := m.pane.sheets[m.pane.at]; s.cursor < len(s.rows) && s.rows[s.cursor].Setting != nil && m.pane.focused {
+	if s := m.pane.sheets[m.pane.at]; s.cursor < len(s.rows) && s.rows[s.cursor].Setting != nil && s.rows[s.cursor].component != nil && m.pane.focused {
 		m.selectRow(s.rows[s.cursor].override())
 	}
 }
@@ -136,8 +141,9 @@ func (m *Model) showYAML(string) {
 	case m.wizard.Step() != wizard.Review:
 		m.pane.yaml = !m.pane.yaml
 	case m.blocked():
-		m.object("There are no files while errors remain.")
+		m.warn("There are no files while errors remain.")
 	default:
 		m.pane.flags = !m.pane.flags
+		m.turnToFlags()
 	}
 }

@@ -22,8 +22,8 @@ func (m *Model) paneBoxes() []line {
 			width = p.size.width - i*width
 		}
 		var stacked []line
-		for j, s := range column {
-			stacked = append(stacked, m.sheetBox(s.at, width, s.height, last && j == len(column)-1)...)
+		for _, s := range column {
+			stacked = append(stacked, m.sheetBox(s.at, width, s.height)...)
 		}
 		boxes = beside(boxes, stacked)
 	}
@@ -31,9 +31,9 @@ func (m *Model) paneBoxes() []line {
 }
 
 // sheetBox draws the rows that are in view, and no others.
-func (m *Model) sheetBox(at, width, height int, last bool) []line {
+func (m *Model) sheetBox(at, width, height int) []line {
 	s := m.pane.sheets[at]
-	focused := m.pane.focused && at == m.pane.at && m.menu == nil
+	focused := m.pane.focused && at == m.pane.at
 	rows, room := m.rowsOf(s, m.pane.size.textWidth()), height-2
 	m.scroll(s, focused, room)
 	lines, end := make([]line, 0, room+valueLines), s.top
@@ -41,16 +41,16 @@ func (m *Model) sheetBox(at, width, height int, last bool) []line {
 		lines = append(lines, m.rowLines(s, end, focused)...)
 	}
 
-	f := m.frame(focused, s.title)
+	f := m.frame(focused && m.menu == nil, s.title)
 	f.topLeft = append(f.topLeft, s.tally...)
 	switch {
 	case m.look.stale && s.title != addressSheet || m.look.stale && m.pane.view.mapped == m.pane.view.after:
 		f.topRight = line{m.ink.caution.say("stale")}
-	case len(m.pane.sheets) > 1:
+	case len(m.pane.sheets) > 1 && !m.starting:
 		f.topRight = line{m.ink.muted.say(fmt.Sprintf("%d/%d", at+1, len(m.pane.sheets)))}
 	}
-	f.bottomLeft, f.bottomRight = m.sheetState(s), m.outOfView(s, end, last)
-	if f.bottomLeft.width()+f.bottomRight.width() > width-8 && m.pane.filter == "" {
+	f.bottomLeft, f.bottomRight = m.sheetState(s), m.outOfView(s, end)
+	if f.bottomLeft.width()+f.bottomRight.width() > width-8 && m.pane.view.filter == "" {
 		f.bottomLeft = nil
 	}
 	return f.box(lines, width, height)
@@ -75,7 +75,7 @@ func (m *Model) scroll(s *sheet, focused bool, room int) {
 		if s.top == s.cursor && s.top > reach(s.cursor) {
 			s.top--
 		}
-	case s.follow && changed >= 0:
+	case !s.scrolled && s.panel != nil && changed >= 0:
 		last := changed
 		for i, r := range s.rows {
 			if r.Change != preview.Same {
@@ -84,27 +84,29 @@ func (m *Model) scroll(s *sheet, focused bool, room int) {
 		}
 		s.top = min(max(s.top, reach(min(last+1, len(s.rows)-1))), changed)
 	}
-	if s.follow = false; s.top > 0 && len(s.rows)-s.top < room {
+	if s.scrolled = true; s.top > 0 && len(s.rows)-s.top < room {
 		s.top = min(s.top, reach(len(s.rows)-1))
 	}
 }
 
 func (m *Model) sheetState(s *sheet) line {
 	switch {
-	case m.pane.filter != "":
-		return line{m.ink.accent.say("/" + m.pane.filter)}
+	case m.pane.view.filter != "":
+		return line{m.ink.muted.say("search: "), m.ink.accent.say(m.pane.view.filter)}
 	case m.pane.all && s.panel != nil:
-		return line{m.ink.accent.say("v"), m.ink.muted.say(" every value")}
-	case s.folded > 0 && m.scope()&typing != 0:
-		return line{m.ink.muted.say(fmt.Sprintf("%d %s folded", s.folded, plural(s.folded, "path")))}
+		return line{m.ink.muted.say("every value")}
+	case s.folded > 0 && m.pane.focused:
+		return line{m.ink.accent.say("ctrl+o"), m.ink.muted.say(fmt.Sprintf(" %d from the installer", s.folded))}
 	case s.folded > 0:
-		return line{m.ink.accent.say("f"), m.ink.muted.say(fmt.Sprintf(" %d %s folded", s.folded, plural(s.folded, "path")))}
+		return line{m.ink.muted.say(fmt.Sprintf("%d more from the installer", s.folded))}
+	case m.pane.focused && s == m.pane.sheets[m.pane.at]:
+		return line{m.ink.accent.say("←→"), m.ink.muted.say(" panels, type to search")}
 	}
 	return nil
 }
 
 // outOfView counts the changes that cannot be seen or, failing any, the rows.
-func (m *Model) outOfView(s *sheet, end int, last bool) line {
+func (m *Model) outOfView(s *sheet, end int) line {
 	count := func(rows []row) (changes int) {
 		for _, r := range rows {
 			if r.Change != preview.Same && r.Kind != preview.ListRow {
@@ -113,15 +115,8 @@ func (m *Model) outOfView(s *sheet, end int, last bool) line {
 		}
 		return changes
 	}
-	var parts []string
 	if here := beyond(count(s.rows[:s.top]), count(s.rows[end:])); here != "" {
-		parts = append(parts, here+" changed")
-	}
-	if elsewhere := m.pane.changedElsewhere(); last && elsewhere > 0 {
-		parts = append(parts, fmt.Sprintf("%d changed elsewhere", elsewhere))
-	}
-	if len(parts) > 0 {
-		return line{m.ink.caution.say(strings.Join(parts, " · "))}
+		return line{m.ink.caution.say(here + " changed")}
 	}
 	if rest := beyond(s.top, len(s.rows)-end); rest != "" {
 		if len(s.unmade) > 0 {
@@ -130,16 +125,6 @@ func (m *Model) outOfView(s *sheet, end int, last bool) line {
 		return line{m.ink.muted.say(rest)}
 	}
 	return nil
-}
-
-func (p *pane) changedElsewhere() (changes int) {
-	for _, s := range p.sheets {
-		changes += s.changes
-	}
-	for _, i := range p.inView() {
-		changes -= p.sheets[i].changes
-	}
-	return changes
 }
 
 // rowLines draws a row with its cursor and mark.
@@ -185,6 +170,9 @@ func (m *Model) rowText(s *sheet, i int) []line {
 		r.lines = m.wrapText(r.text, s.width)
 	default:
 		r.lines = m.wrapSetting(r, s.width)
+		if r.reason != "" {
+			r.lines = append(r.lines, atMost(line{gap(2), m.ink.muted.say(r.reason)}.wrap(s.width, 2), 3, s.width)...)
+		}
 	}
 	return r.lines
 }
@@ -232,7 +220,7 @@ func (m *Model) nameAndValue(r *row) (name, value line) {
 	case r.Change != preview.Same:
 		nameTone, valueTone = m.ink.ofChange(r.Change), m.ink.ofChange(r.Change)
 	case r.Setting == nil:
-	case r.Setting.Source == "":
+	case r.Setting.Source == "" || isFixed(r.Setting):
 		nameTone, valueTone = m.ink.muted, m.ink.muted
 	case r.Setting.Source == defaults.FromUser:
 		valueTone = m.ink.yours

@@ -2,26 +2,25 @@ package tui
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/wizard"
 )
 
 // review is the last step: what would be written, and what stands in its way.
 type review struct {
+	// cursor is on an error or, if there is none, on the summary or a file.
 	cursor, top int
 	// chosenFolder is the output folder, if the user changed it.
 	chosenFolder string
 
 	// The rest is of the plan named here.
-	plan     *defaults.Plan
-	folder   string
-	files    []defaults.Draft
-	problems []defaults.Diagnostic
+	plan   *defaults.Plan
+	folder string
+	files  []defaults.Draft
+	errors []defaults.Diagnostic
 }
 
 // reviewed gives the files of the present answers, the profile last. With errors there are none.
@@ -36,70 +35,58 @@ func (m *Model) reviewed() *review {
 		files, err = m.drafter().DraftFiles(plan)
 	}
 	r.plan, r.folder, r.files, r.cursor = plan, folder, nil, 0
-	// Saving pins the cluster's patch.
-	r.problems = wizard.Problems(plan, func(d defaults.Diagnostic) bool {
-		return d.Code != "unpinned-version" || d.Field != "kubernetesVersion"
-	})
+	r.errors = withSeverity(plan.Diagnostics, defaults.Error)
 	if err != nil {
-		r.problems = slices.Insert(r.problems, 0, defaults.Diagnostic{Severity: defaults.Error, Message: err.Error()})
+		r.errors = slices.Insert(r.errors, 0, defaults.Diagnostic{Severity: defaults.Error, Message: err.Error()})
 	} else if !plan.HasErrors() {
 		r.files = append(files, saved)
 	}
 	return r
 }
 
+func withSeverity(problems []defaults.Diagnostic, severity defaults.Severity) []defaults.Diagnostic {
+	return slices.DeleteFunc(slices.Clone(problems), func(d defaults.Diagnostic) bool { return d.Severity != severity })
+}
+
 func (m *Model) blocked() bool { return len(m.reviewed().files) == 0 }
 
 func (m *Model) folder() string { return cmp.Or(m.review.chosenFolder, m.reviewed().folder) }
 
-// highlightedProblem is nil while the cursor is on a file.
-func (m *Model) highlightedProblem() *defaults.Diagnostic {
-	r := m.reviewed()
-	if r.cursor < len(r.files) {
-		return nil
-	}
-	return &r.problems[r.cursor-len(r.files)]
-}
-
-func (m *Model) onProblem() bool { return m.highlightedProblem() != nil }
-
-func (m *Model) onWarning() bool { return m.onProblem() && !m.blocked() }
+func (m *Model) highlightedError() defaults.Diagnostic { return m.reviewed().errors[m.review.cursor] }
 
 func (m *Model) moveInReview(by int) {
 	r := m.reviewed()
-	if r.cursor = clamp(r.cursor+by, 0, len(r.files)+len(r.problems)-1); !m.onProblem() && m.showsFiles() {
+	if m.blocked() {
+		r.cursor = clamp(r.cursor+by, 0, len(r.errors)-1)
+	} else if r.cursor = clamp(r.cursor+by, 0, len(r.files)); m.showsFiles() {
 		m.pane.at = r.cursor
 	}
 }
 
-func (m *Model) gotoProblem(string) {
-	if d := m.highlightedProblem(); d.Field != "" {
-		m.jump(d.Field)
+func (m *Model) gotoProblem() {
+	if field := m.highlightedError().Field; field != "" {
+		m.jump(field)
 	}
 }
 
 func (m *Model) askFolder(string) {
-	p := &prompt{label: "Output folder", input: newInput(m.folder()), about: "It is made if it does not exist.", typed: func() {}}
-	p.accept = func() bool {
-		m.review.chosenFolder = strings.TrimSpace(p.input.Value())
-		return true
-	}
-	m.prompt = p
+	m.openMenu(&menu{title: "Output folder", intro: "It is made if it does not exist.", hint: m.folder(), find: func(typed string) []item {
+		folder := cmp.Or(typed, m.folder())
+		return []item{{label: "Write into " + folder, choose: func() { m.review.chosenFolder = folder }}}
+	}})
 }
-
-func (m *Model) write(string) { m.writeFiles(false) }
 
 func (m *Model) writeFiles(overwrite bool) {
 	inTheWay, err := m.host.Write(m.wizard.Profile(), m.folder(), overwrite)
 	switch {
 	case err != nil:
-		m.object("Not written: " + err.Error() + ". Your answers are kept: enter tries again, and o changes the folder.")
+		m.warn("Not written: " + err.Error() + ". Your answers are kept: enter tries again.")
 	case len(inTheWay) > 0:
 		list := strings.Join(inTheWay, ", ")
 		m.openMenu(&menu{
-			title: "Overwrite?", intro: fmt.Sprintf("This would replace %d edited or unrelated %s: %s", len(inTheWay), plural(len(inTheWay), "file"), list),
-			items: []item{
-				{label: "No, go back", about: "Nothing is written.", choose: func() { m.tell("Nothing was written. o changes the folder, and step 1 the name.") }},
+			title: "Overwrite?", intro: "This would replace " + count(len(inTheWay), "edited or unrelated file") + ": " + list,
+			all: []item{
+				{label: "No, go back", about: "Nothing is written.", choose: func() { m.tell("Nothing was written. To write elsewhere, press ctrl+k and type folder.") }},
 				{label: "Yes, overwrite", about: "What is lost: " + list, choose: func() { m.writeFiles(true) }},
 			},
 		})
@@ -115,10 +102,9 @@ func (m *Model) reviewBox(width, height int) []line {
 		head = append(head, nil)
 	}
 	if m.blocked() {
-		head = append(head, m.paragraph(m.ink.bad, "", "Mend the errors, and the files can be written.", inner)...)
+		head = append(head, m.paragraph(m.ink.bad, "", "Fix these errors first.", inner)...)
 	} else {
-		count := len(r.files) - 1
-		head = append(head, line{gap(margin), m.ink.accent.say("enter"), m.ink.plain.say(fmt.Sprintf(" writes %d %s to", count, plural(count, "file")))})
+		head = append(head, line{gap(margin), m.ink.accent.say("enter"), m.ink.plain.say(" writes " + count(len(r.files)-1, "file") + " to")})
 		head = append(head, atMost(m.paragraph(m.ink.value, "", path.Clean(m.folder())+"/", inner), 2, inner)...)
 	}
 	if height >= 14 {
@@ -126,16 +112,13 @@ func (m *Model) reviewBox(width, height int) []line {
 	}
 	list := m.reviewList(inner, height-2-len(head))
 	f := m.frame(m.scope() == inReview, "Review")
-	for _, severity := range []defaults.Severity{defaults.Error, defaults.Warning, defaults.Note} {
-		if count := len(slices.DeleteFunc(slices.Clone(r.problems), func(d defaults.Diagnostic) bool { return d.Severity != severity })); count > 0 {
-			tone, _ := m.ink.ofSeverity(severity)
-			f.bottomRight = append(f.bottomRight, gap(min(len(f.bottomRight), 2)), tone.say(fmt.Sprintf("%d %s", count, plural(count, string(severity)))))
-		}
+	if warnings := withSeverity(m.wizard.ReviewProblems(), defaults.Warning); len(warnings) > 0 {
+		f.bottomRight = line{m.ink.caution.say(count(len(warnings), "warning"))}
 	}
 	return f.box(append(head, list...), width, height)
 }
 
-// reviewList gives the files, then the problems on up to three lines each.
+// reviewList gives the summary and the files or, if there are any, the errors.
 func (m *Model) reviewList(width, room int) []line {
 	r := m.reviewed()
 	var lines []line
@@ -149,25 +132,28 @@ func (m *Model) reviewList(width, room int) []line {
 		}
 	}
 	shownFolder := ""
+	if !m.blocked() {
+		add(0, line{m.ink.plain.say("Summary")})
+	}
 	for i, file := range r.files {
 		folder, rest, nested := strings.Cut(file.Path, "/")
 		switch {
 		case i == len(r.files)-1:
-			add(i, line{m.ink.muted.say("and saves "), m.ink.plain.say("the profile")})
+			add(i+1, line{m.ink.muted.say("and saves "), m.ink.plain.say("the profile")})
 		case !nested:
-			add(i, line{m.ink.plain.say(file.Path)})
+			add(i+1, line{m.ink.plain.say(file.Path)})
 		default:
 			if folder != shownFolder {
 				lines, shownFolder = append(lines, line{gap(margin), m.ink.muted.say(folder + "/")}), folder
 			}
-			add(i, line{gap(1), m.ink.plain.say(shortened(rest, width-margin-1))})
+			add(i+1, line{gap(1), m.ink.plain.say(shortened(rest, width-margin-1))})
 		}
 	}
-	for i, d := range r.problems {
+	for i, d := range r.errors {
 		if len(lines) > 0 {
 			lines = append(lines, nil)
 		}
-		add(len(r.files)+i, atMost(m.diagnosticLine(d).wrap(width-margin, 2), 3, width-margin)...)
+		add(i, atMost(m.diagnosticLine(d).wrap(width-margin, 2), 6, width-margin)...)
 	}
 	r.top = window(window(r.top, last, len(lines), room), first, len(lines), room)
 	return lines[min(r.top, len(lines)):]
@@ -187,14 +173,12 @@ func shortened(file string, width int) string {
 func (m *Model) reviewDetail() []line {
 	r := m.reviewed()
 	switch {
-	case m.onProblem():
-		return m.problemDetail(*m.highlightedProblem())
-	case r.cursor == len(r.files)-1:
-		return []line{{m.ink.title.say(r.files[r.cursor].Path)}, {m.ink.plain.say("Your answers. kubewiz replay writes the same files from them, asking nothing.")}}
+	case m.blocked():
+		return m.problemDetail(m.highlightedError())
+	case r.cursor == 0:
+		return []line{{m.ink.plain.say("Nothing is written until you press enter. ↓ shows each file as it will be.")}}
+	case r.cursor == len(r.files):
+		return []line{{m.ink.title.say(r.files[r.cursor-1].Path)}, {m.ink.plain.say("Your answers. kubewiz replay writes the same files from them, without questions.")}}
 	}
-	about := "y shows the text that will be written."
-	if m.showsFiles() {
-		about = "The very text that will be written. p scrolls, + zooms, y shows the flags."
-	}
-	return []line{{m.ink.title.say(path.Join(m.folder(), r.files[r.cursor].Path))}, {m.ink.plain.say(about)}}
+	return []line{{m.ink.title.say(path.Join(m.folder(), r.files[r.cursor-1].Path))}}
 }

@@ -1,12 +1,14 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/preview"
 	"github.com/kubewiz/kubewiz/wizard"
 )
@@ -15,10 +17,12 @@ import (
 type sheet struct {
 	title string
 	// tally stands beside the title.
-	tally   line
-	changes int
-	panel   *preview.Panel
-	build   func(s *sheet, width int) []row
+	tally line
+	// panel is set for a component or an add-on. leads is true for what the question in hand changes or decides.
+	panel *preview.Panel
+	pools []string
+	leads bool
+	build func(s *sheet, width int) []row
 
 	rows []row
 	// unmade are the parts of a file that follow its rows.
@@ -26,18 +30,32 @@ type sheet struct {
 	width       int
 	folded      int
 	cursor, top int
-	// follow asks the next drawing to bring the first change into view.
-	follow bool
+	// scrolled is false until the first change has been brought into view.
+	scrolled bool
+}
+
+// id stays the same while the sheet's title changes.
+func (s *sheet) id() string {
+	switch {
+	case s.leads:
+		return "lead"
+	case s.panel != nil:
+		return s.panel.Title
+	}
+	return s.title
 }
 
 // row is a preview.Row, or else ready text.
 type row struct {
 	preview.Row
 	component *defaults.Component
-	text      line
-	about     string
-	problem   *defaults.Diagnostic
-	unset     bool
+	// pools are those of a kubelet's row.
+	pools []string
+	text  line
+	// about goes under the boxes when the row is highlighted, and reason under the row itself.
+	about, reason string
+	problem       *defaults.Diagnostic
+	unset         bool
 	// lines is the row as it was laid out.
 	lines []line
 }
@@ -47,47 +65,80 @@ func heading(name string) row { return row{Row: preview.Row{Kind: preview.Headin
 const (
 	addressSheet = "addresses"
 	reportSheet  = "CIS report"
+	summaryTitle = "summary"
+	// clusterPanel is the preview's panel that the summary replaces.
+	clusterPanel = "cluster"
 )
 
+// makeSheets lists the sheets, those that the question in hand is about first.
 func (m *Model) makeSheets(v view) []*sheet {
 	switch {
+	case v.text != "":
+		return []*sheet{m.textSheet("about", v.text)}
 	case v.against != "":
 		return []*sheet{m.differenceSheet(v)}
+	case v.files && m.wizard.Step() == wizard.Review:
+		return append([]*sheet{m.summarySheet(v)}, m.fileSheets(v.after)...)
 	case v.files:
 		return m.fileSheets(v.after)
 	}
-	panels := preview.Panels(v.before.WithEtcd(), v.after.WithEtcd())
-	if len(v.before.Components) == len(v.after.Components) {
+	panels := slices.DeleteFunc(preview.Panels(v.before.WithEtcd(), v.after.WithEtcd()), func(p preview.Panel) bool {
 		// A pool that was only renamed leaves no panel behind.
-		panels = slices.DeleteFunc(panels, func(p preview.Panel) bool {
-			return p.Change == preview.Removed && (p.Component == nil || p.Component.Pool != "")
-		})
-	}
-	sheets := make([]*sheet, len(panels), len(panels)+3)
-	for i := range panels {
-		sheets[i] = &sheet{title: panels[i].Title, panel: &panels[i], build: m.panelRows}
-		sheets[i].tally, sheets[i].changes = m.tally(panels[i : i+1])
-	}
-	others := []*sheet{{title: addressSheet, build: func(_ *sheet, width int) []row { return m.addressRows(v.mapped, width) }}}
-	if len(v.after.Controls) > 0 {
-		others = append(others, m.reportSheet(v.after))
-	}
-	if len(v.after.Diagnostics) > 0 {
-		others = append(others, &sheet{title: "problems", build: func(*sheet, int) []row {
-			return m.problemRows(v.after.Diagnostics)
-		}})
-	}
-	for _, s := range others {
-		if s.title == v.lead {
-			sheets = slices.Insert(sheets, 0, s)
+		renamed := p.Change == preview.Removed && p.Component != nil && p.Component.Pool != "" && len(v.before.Components) == len(v.after.Components)
+		return renamed || p.Title == clusterPanel
+	})
+	var leading, trailing []*sheet
+	add := func(s *sheet, leads bool) {
+		if leads {
+			leading = append(leading, s)
 		} else {
-			sheets = append(sheets, s)
+			trailing = append(trailing, s)
 		}
 	}
+	add(&sheet{title: addressSheet, build: func(_ *sheet, width int) []row { return m.addressRows(v.mapped, width) }}, strings.HasPrefix(v.topic, "cidrs."))
+	if len(v.after.Controls) > 0 {
+		add(m.reportSheet(v.after), v.topic == model.FieldHardening)
+	}
+	if lead := m.leadSheet(v, panels); lead != nil {
+		add(lead, true)
+		add(m.summarySheet(v), false)
+	} else {
+		add(m.summarySheet(v), true)
+	}
+	return slices.Concat(leading, m.panelSheets(panels, v.topic), trailing)
+}
+
+// panelSheets gives equal panels once. The open pool's comes first, then those with changes.
+func (m *Model) panelSheets(panels []preview.Panel, topic string) []*sheet {
+	var sheets []*sheet
+	for _, g := range groupAlike(panels) {
+		sheets = append(sheets, &sheet{title: g.title(), panel: g.Panel, pools: g.pools, tally: m.tally([]preview.Panel{*g.Panel}), build: m.panelRows})
+	}
+	pool, _, _ := strings.Cut(strings.TrimPrefix(topic, "pools["), "]")
+	rank := func(s *sheet) int {
+		switch {
+		case slices.Contains(s.pools, pool):
+			return 0
+		case len(s.tally) > 0:
+			return 1
+		}
+		return 2
+	}
+	slices.SortStableFunc(sheets, func(a, b *sheet) int { return cmp.Compare(rank(a), rank(b)) })
 	return sheets
 }
 
-func (m *Model) tally(panels []preview.Panel) (tally line, changes int) {
+func (m *Model) textSheet(title, text string) *sheet {
+	return &sheet{title: title, build: func(_ *sheet, width int) []row {
+		var rows []row
+		for paragraph := range strings.SplitSeq(text, "\n") {
+			rows = append(rows, row{text: line{gap(0)}, lines: append([]line{nil}, line{m.ink.plain.say(paragraph)}.wrap(width, 0)...)})
+		}
+		return rows
+	}}
+}
+
+func (m *Model) tally(panels []preview.Panel) (tally line) {
 	var counts [3]int
 	for _, panel := range panels {
 		added, removed, altered := panel.Changes()
@@ -98,7 +149,12 @@ func (m *Model) tally(panels []preview.Panel) (tally line, changes int) {
 			tally = append(tally, gap(1), m.ink.ofChange(change).say(fmt.Sprint(change, counts[i])))
 		}
 	}
-	return tally, counts[0] + counts[1] + counts[2]
+	return tally
+}
+
+// isFixed is true for what the installer sets whatever the answers are.
+func isFixed(s *defaults.Setting) bool {
+	return s.Plumbing || s.Source == defaults.FromInstaller && s.Input == ""
 }
 
 func (m *Model) panelRows(s *sheet, _ int) []row {
@@ -111,11 +167,11 @@ func (m *Model) panelRows(s *sheet, _ int) []row {
 	for _, r := range source {
 		// Another installer moves every path, which would bury what else it changes.
 		quiet := r.Change == preview.Same || s.panel.Change != preview.Same || m.pane.view.before.Target != m.pane.view.after.Target
-		if r.Setting != nil && r.Setting.Plumbing && quiet && !m.pane.paths && !m.pane.all && m.pane.filter == "" {
+		if r.Setting == nil || !isFixed(r.Setting) || !quiet || m.pane.unfolded || m.pane.all || m.pane.view.filter != "" {
+			rows = append(rows, row{Row: r, component: c, pools: s.pools})
+		} else if r.Kind != preview.ItemRow {
 			s.folded++
-			continue
 		}
-		rows = append(rows, row{Row: r, component: c})
 	}
 	if c == nil {
 		return rows
@@ -123,7 +179,7 @@ func (m *Model) panelRows(s *sheet, _ int) []row {
 	// What was unset has no setting, but needs a row from which to take that back.
 	for _, name := range m.wizard.Unset(c) {
 		if name = catalog.FlagName(name); c.Setting(name) == nil {
-			unset := row{Row: preview.Row{Name: name}, component: c, unset: true}
+			unset := row{Row: preview.Row{Name: name}, component: c, pools: s.pools, unset: true}
 			unset.Setting = &defaults.Setting{Flag: name, Source: defaults.FromUser, Reason: "unset, so the program's own default holds"}
 			if i := slices.IndexFunc(rows, func(r row) bool { return r.Kind != preview.ItemRow && r.Name == name }); i >= 0 {
 				rows[i].unset = true
@@ -135,6 +191,9 @@ func (m *Model) panelRows(s *sheet, _ int) []row {
 		}
 	}
 	m.attachProblems(rows, c)
+	if len(rows) == 0 {
+		return []row{{text: line{m.ink.muted.say("Nothing but the installer's settings.")}}}
+	}
 	return rows
 }
 
@@ -158,7 +217,7 @@ func (m *Model) attachProblems(rows []row, c *defaults.Component) {
 func (m *Model) differenceSheet(v view) *sheet {
 	panels := preview.Differences(v.before, v.after)
 	s := &sheet{title: "now → " + v.against}
-	s.tally, _ = m.tally(panels)
+	s.tally = m.tally(panels)
 	s.build = func(*sheet, int) []row {
 		var rows []row
 		if broken := wizard.Breaks(v.before, v.after); len(broken) > 0 {
@@ -242,7 +301,7 @@ func (m *Model) reportSheet(plan *defaults.Plan) *sheet {
 
 // matching keeps the rows that hold the text, under their headings and lists.
 func matching(rows []row, filter string) []row {
-	filter = strings.ToLower(filter)
+	filter = strings.ToLower(strings.TrimLeft(filter, "-"))
 	holds := func(text string) bool { return strings.Contains(strings.ToLower(text), filter) }
 	var kept, parents []row
 	wholeList := false

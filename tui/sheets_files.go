@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/wizard"
 )
 
 const (
@@ -27,7 +26,7 @@ func (m *Model) fileSheets(plan *defaults.Plan) []*sheet {
 	}
 	if len(files) == 0 {
 		return []*sheet{{title: "YAML", build: func(*sheet, int) []row {
-			errors := wizard.Problems(plan, func(d defaults.Diagnostic) bool { return d.Severity == defaults.Error })
+			errors := withSeverity(plan.Diagnostics, defaults.Error)
 			return append([]row{heading("There are no files while errors remain.")}, m.problemRows(errors)...)
 		}}}
 	}

@@ -16,7 +16,7 @@ import (
 // It fails only where the profile cannot hold the text: whether a value is sound is for the engine to say.
 type Edit func(*defaults.Profile) error
 
-// Set gives the field at a path a value. Lists and key=value pairs are parted by commas.
+// Set gives the field at a path a value. Lists and key=value pairs are separated by commas.
 // Empty text leaves the field to its default.
 func Set(path, text string) Edit {
 	return func(p *defaults.Profile) error {
@@ -82,9 +82,23 @@ func read(p *defaults.Profile, path string) string {
 			pairs[i] += "=" + value[key]
 		}
 		return strings.Join(pairs, ",")
+	case map[string][]string:
+		pairs := slices.Sorted(maps.Keys(value))
+		for i, key := range pairs {
+			pairs[i] += "=" + strings.Join(value[key], ",")
+		}
+		return strings.Join(pairs, ",")
 	default:
 		return fmt.Sprint(value)
 	}
+}
+
+// isTypeable is false for lists of objects and for free-form YAML.
+func isTypeable(field reflect.Type) bool {
+	for slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map}, field.Kind()) {
+		field = field.Elem()
+	}
+	return field.Kind() != reflect.Struct && field.Kind() != reflect.Interface
 }
 
 func store(field reflect.Value, text string) error {
@@ -108,9 +122,16 @@ func store(field reflect.Value, text string) error {
 		*into = splitAnswer(text)
 	case *map[string]string:
 		*into, err = parsePairs(text)
+	case *map[string][]string:
+		var pairs map[string]string
+		pairs, err = parsePairs(text)
+		*into = map[string][]string{}
+		for key, list := range pairs {
+			(*into)[key] = splitAnswer(list)
+		}
 	default:
 		if field.Kind() != reflect.String {
-			return fmt.Errorf("this has several parts: clear it here, or edit the profile")
+			return fmt.Errorf("this field has several parts: remove it here, or edit the profile")
 		}
 		field.SetString(text)
 	}
@@ -127,7 +148,7 @@ func parseBool(text string) (bool, error) {
 	return false, fmt.Errorf("%q is neither true nor false", text)
 }
 
-// splitAnswer parts at spaces too, which is what a pasted list's line ends become.
+// splitAnswer splits at spaces too, which is what a pasted list's line ends become.
 func splitAnswer(text string) []string {
 	return strings.Fields(strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(text, "["), "]"), ",", " "))
 }

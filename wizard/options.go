@@ -12,9 +12,9 @@ import (
 // Option is one value that a question offers.
 type Option struct {
 	Value string
-	// Note says in a few words what it is.
-	Note    string
-	Default bool
+	// Note says in a few words what it is. About, if there is more to say, is a sentence.
+	Note, About string
+	Default     bool
 	// Refused is why it cannot be chosen, or empty.
 	Refused string
 }
@@ -45,13 +45,17 @@ func (w *Wizard) Options(typed string) []Option {
 	standard, judge := w.Default(), w.judgeOf(q)
 	options := make([]Option, len(values))
 	for i, value := range values {
-		options[i] = Option{Value: value, Note: note(w.plan, q.field, value), Default: value == standard}
+		options[i] = Option{Value: value, Note: note(w.plan, q.field, value), About: about(q.field, value), Default: value == standard}
 		if typed != "" && !slices.Contains(offered, value) {
 			options[i].Note = "as typed"
 		}
 		if q.Kind == Choice && value != q.Value {
 			options[i].Refused = judge.refusal(value)
 		}
+	}
+	// What cannot be chosen goes last, unless it was asked for by name.
+	if typed == "" {
+		slices.SortStableFunc(options, func(a, b Option) int { return cmp.Compare(min(len(a.Refused), 1), min(len(b.Refused), 1)) })
 	}
 	return options
 }
@@ -79,7 +83,10 @@ func choices(address string) []string {
 		steps[1].Name = "#0"
 	}
 	field, _ := fieldAt(&blank, steps.String())
-	return field.Interface().(interface{ Choices() []string }).Choices()
+	if enum, ok := field.Interface().(interface{ Choices() []string }); ok {
+		return enum.Choices()
+	}
+	return nil
 }
 
 // narrowed keeps the values that hold the typed text, those that start with it first.
@@ -128,6 +135,6 @@ func (w *Wizard) Alternatives() []Alternative {
 	add("version", versionField, releases(w.plan))
 	add("cloud", providerField, defaults.Metal.Choices())
 	add("plugin", pluginField, defaults.Calico.Choices())
-	add("target", "target", defaults.Kubeadm.Choices())
+	add("installer", "target", defaults.Kubeadm.Choices())
 	return list
 }

@@ -107,16 +107,17 @@ func (w *Wizard) Override(o Override, text string) Edit {
 
 // leavesOut reports whether text lacks an item that a merged list now has.
 func (o Override) leavesOut(plan *defaults.Plan, text string) bool {
-	name := func(item string) string { return item[:strings.IndexAny(item+"=", "=<")] }
 	for _, c := range plan.WithEtcd().Components {
 		if s := c.Setting(o.Name); s != nil && c.Name == o.Component && (o.Pool == "" || o.Pool == c.Pool) {
 			return s.Merges() && slices.ContainsFunc(catalog.Items(s.Value), func(has string) bool {
-				return !slices.ContainsFunc(catalog.Items(text), func(kept string) bool { return name(kept) == name(has) })
+				return !slices.ContainsFunc(catalog.Items(text), func(kept string) bool { return itemName(kept) == itemName(has) })
 			})
 		}
 	}
 	return false
 }
+
+func itemName(item string) string { return item[:strings.IndexAny(item+"=", "=<")] }
 
 func (o Override) set(p *defaults.Profile, text string) error {
 	if err := o.Reset()(p); err != nil {

@@ -34,6 +34,8 @@ type Question struct {
 	Chosen bool
 	// Absent says in a word or two what no value means.
 	Absent string
+	// Inherited is the file and line of the base that gave the value, or empty.
+	Inherited string
 
 	spec
 	// address is the path by which to change it, which holds while a pool is being renamed.
@@ -45,7 +47,11 @@ type spec struct {
 	step                       Step
 	kind                       Kind
 	field, title, help, absent string
-	advanced                   bool
+	// needs are more words by which Find finds it.
+	needs    string
+	advanced bool
+	// forward says whether other answers make an advanced question an ordinary one. Nil means never.
+	forward func(*defaults.Plan) bool
 	// when says whether the question matters, given the effective profile. Nil means always.
 	when func(*defaults.Plan) bool
 	// offers lists the options of a Search or Several. A Choice takes its type's own.
@@ -86,9 +92,16 @@ func (w *Wizard) Folded() []Question {
 func (w *Wizard) ask() (shown, folded []Question) {
 	for _, s := range w.specs() {
 		q := w.question(s)
-		matters := w.plan.Writes(q.Path) && (s.when == nil || s.when(w.plan))
+		field := s.field
+		if w.pool != noPool {
+			field = poolsField + "." + field
+		}
+		matters := w.plan.Asks(field) && (s.when == nil || s.when(w.plan))
+		ordinary := !s.advanced || s.forward != nil && s.forward(w.plan)
+		// The wizard's own answer, which turns the kit on, is no reason to ask.
+		answered := q.Chosen && q.Inherited == "" && (s.field != kitField || q.Value != "true")
 		switch {
-		case matters && (!s.advanced || w.unfolded), q.Chosen, s.field == w.field, firstError(w.plan, q) != "":
+		case matters && (ordinary || w.unfolded), answered, s.field == w.field, firstError(w.plan, q) != "":
 			shown = append(shown, q)
 		case matters:
 			folded = append(folded, q)
@@ -119,6 +132,8 @@ func (w *Wizard) question(s spec) Question {
 	q.Value = read(&w.answers, q.address)
 	if q.Chosen = q.Value != ""; !q.Chosen {
 		q.Value = q.shown(w.plan)
+	} else if w.fleet != nil && q.Value == read(&w.opened, q.Path) {
+		q.Inherited = w.fleet.Inherited(q.Path)
 	}
 	if (s.kind == Search || s.kind == Several) && len(s.offers(w.plan)) == 0 {
 		q.Kind = Text

@@ -56,13 +56,19 @@ func stepOf(path string) Step {
 	return Review
 }
 
-// Open goes to the first question of a step.
+// Open goes to the first question of a step or, if the step asks nothing on this target, of the next.
 func (w *Wizard) Open(step Step) {
+	if w.enter(step); w.field == "" {
+		w.Move(1)
+	}
+}
+
+func (w *Wizard) enter(step Step) {
 	w.place, w.unfolded, w.visited[step] = place{step: step, pool: noPool}, false, true
 	w.Move(0)
 }
 
-// Move goes so many questions on, or back, passing into the neighbouring step or out of a pool.
+// Move goes so many questions on, or back, passing out of a pool, or into the nearest step that asks anything.
 func (w *Wizard) Move(by int) {
 	questions := w.Questions()
 	at := max(0, slices.IndexFunc(questions, func(q Question) bool { return q.field == w.field }))
@@ -74,18 +80,19 @@ func (w *Wizard) Move(by int) {
 	case by > 0 && w.step < Review:
 		w.Open(w.step + 1)
 	case by < 0 && w.step > Cluster:
-		w.Open(w.step - 1)
+		w.enter(w.step - 1)
 		w.Move(len(w.Questions()) - 1)
 	}
 }
 
-// Back leaves the open pool or, failing that, goes to the step before. It keeps every answer.
+// Back leaves the open pool or, failing that, goes to the last question of the step before. It keeps every answer.
 func (w *Wizard) Back() {
 	if w.pool != noPool {
 		w.closePool()
-	} else {
-		w.Open(max(w.step-1, Cluster))
+		return
 	}
+	w.enter(w.step)
+	w.Move(-1)
 }
 
 // Unfold shows the step's advanced questions and goes to the first, or folds them away again.
@@ -116,7 +123,7 @@ func (w *Wizard) Jump(path string) bool {
 		return false
 	}
 	to.step, to.field = specs[i].step, specs[i].field
-	w.Open(to.step)
+	w.enter(to.step)
 	w.place = to
 	return true
 }

@@ -2,6 +2,7 @@ package wizard
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
@@ -13,18 +14,20 @@ const (
 	versionField  = "kubernetesVersion"
 	providerField = "cloud.provider"
 	pluginField   = "networking.plugin"
+	kitField      = "kit.enabled"
 )
 
 // clusterQuestions are in the order in which they are asked.
 var clusterQuestions = []spec{
-	{step: Cluster, field: "name", title: "Name", help: "The cluster's name, in DNS style. Your answers are saved under it, to be opened or replayed later."},
-	{step: Cluster, field: "target", kind: Choice, title: "Installer", help: "What the files are written for. Plain suits images, Ansible and work by hand."},
+	{step: Cluster, field: "name", title: "Name", help: "The cluster's name, in DNS style. Your answers are saved under it."},
+	{step: Cluster, field: "target", kind: Choice, title: "Installer", needs: "move migrate " + strings.Join(defaults.Kubeadm.Choices(), " "), help: "The program that sets the cluster up."},
 	{step: Cluster, field: "kops.stateStore", title: "State store", absent: "set it later", help: "Where kOps keeps the cluster's state, such as s3://bucket."},
-	{step: Cluster, field: "registry", advanced: true, title: "Image registry", absent: "the project's", help: "Where the components' images come from, if you mirror them."},
+	{step: Cluster, field: "registry", advanced: true, title: "Image registry", absent: "the project's", needs: "mirror offline airgap", help: "Your own registry for the images of Kubernetes itself."},
+	{step: Cluster, field: "fleet", advanced: true, title: "Fleet", needs: "peering overlap", help: "Clusters with the same fleet name are checked against each other, so that their ranges do not overlap."},
 
-	{step: cloudStep, field: providerField, kind: Choice, title: "Cloud", help: "Where the machines run."},
-	{step: cloudStep, field: "cloud.region", kind: Search, offers: regions, when: inCloud, title: "Region", help: "Pick one, or type any other: lists age, so that is only a warning."},
-	{step: cloudStep, field: "cloud.zones", kind: Several, offers: zones, when: inCloud, title: "Zones", help: "All the zones that the cluster spans. With three, and three control-plane nodes, it survives the loss of one."},
+	{step: cloudStep, field: providerField, kind: Choice, title: "Cloud", needs: strings.Join(defaults.Metal.Choices(), " "), help: "Where the machines run."},
+	{step: cloudStep, field: "cloud.region", kind: Search, offers: regions, when: inCloud, title: "Region", help: "Pick one, or type any other."},
+	{step: cloudStep, field: "cloud.zones", kind: Several, offers: zones, when: inCloud, title: "Zones", help: "Space ticks a zone. With three zones and three control-plane nodes, the cluster keeps working when one zone fails."},
 	{step: cloudStep, field: "cloud.project", when: onCloud(defaults.GCE), title: "Project", help: "The Google Cloud project that holds the cluster."},
 	{step: cloudStep, field: "cloud.azure.subscriptionID", when: onCloud(defaults.Azure), title: "Subscription ID", help: "The subscription that pays for the cluster. No credential is asked for."},
 	{step: cloudStep, field: "cloud.azure.tenantID", when: onCloud(defaults.Azure), title: "Tenant ID", help: "The subscription's directory."},
@@ -36,9 +39,10 @@ var clusterQuestions = []spec{
 	{step: cloudStep, field: "cloud.tags", advanced: true, when: inCloud, title: "Tags", help: "For every resource that the cluster owns: Team=ml,CostCenter=0042"},
 	{step: cloudStep, field: "cloud.azure.adminUser", advanced: true, when: onCloud(defaults.Azure), title: "Admin user", help: "The login that SSH keys are installed for."},
 
-	{step: networkingStep, field: pluginField, kind: Choice, title: "Network plugin", help: "How pods reach each other."},
+	{step: networkingStep, field: pluginField, kind: Choice, title: "Network plugin", needs: "cni " + strings.Join(defaults.Calico.Choices(), " "), help: "How pods reach each other."},
 	{step: networkingStep, field: "networking.policy", kind: Choice, when: lacksPolicy, title: "Network policy", help: "This plugin enforces no NetworkPolicy by itself."},
-	{step: networkingStep, field: "networking.ipFamily", kind: Choice, title: "IP family", help: "The address families of pods and Services."},
+	{step: networkingStep, field: "networking.kubeProxy", kind: Toggle, advanced: true, forward: usuallyReplacesProxy, title: "Run kube-proxy", needs: "replacement ebpf", help: "Turn it off to let the network plugin serve Services in its place."},
+	{step: networkingStep, field: "networking.ipFamily", kind: Choice, title: "IP family", needs: "ipv6 dual stack", help: "The address families of pods and Services."},
 	{step: networkingStep, field: "networking.topology", kind: Choice, when: inCloud, title: "Topology", help: "Whether nodes have public addresses."},
 	{step: networkingStep, field: "access.dns", kind: Choice, when: inCloud, title: "DNS", help: "The kind of DNS zone that holds the API's name."},
 	{step: networkingStep, field: "access.dnsZone", when: hasDNS, title: "DNS zone", absent: "found by name", help: "That zone's name or id."},
@@ -46,38 +50,48 @@ var clusterQuestions = []spec{
 	{step: networkingStep, field: "access.loadBalancer", kind: Choice, when: hasLoadBalancer, title: "Load balancer", help: "Who can reach the API's load balancer."},
 	{step: networkingStep, field: "access.apiFrom", when: inCloud, title: "API open to", help: "The ranges that may reach the API, such as your office: 203.0.113.0/24"},
 	{step: networkingStep, field: "access.sshFrom", when: inCloud, title: "SSH open to", absent: "nobody", help: "The ranges that may reach SSH, such as your office: 203.0.113.0/24"},
-	{step: networkingStep, field: "access.bastion", kind: Toggle, when: isPrivate, title: "Bastion host", help: "A jump host, by which to reach private nodes over SSH."},
-	{step: networkingStep, field: "networking.kubeProxy", kind: Toggle, advanced: true, title: "Run kube-proxy", help: "Turn it off where the plugin does its work."},
+	{step: networkingStep, field: "access.bastion", kind: Toggle, when: isPrivate, title: "Bastion host", help: "A jump host, to reach private nodes over SSH."},
 	{step: networkingStep, field: "networking.clusterDomain", advanced: true, title: "Cluster domain", help: "The DNS suffix of Services."},
 
-	{step: CIDRs, field: "cidrs.network", title: "Machines", absent: "not known", help: "The range that the machines live in, of which the other ranges must keep clear."},
-	{step: CIDRs, field: "cidrs.pods", title: "Pods", absent: "from the network", help: "Each node gets a slice of this range for its pods. In dual stack, give one of each family."},
+	{step: CIDRs, field: "cidrs.network", title: "Machines", absent: "not known", help: "The network of your machines, such as 192.168.1.0/24. The other ranges are checked against it."},
+	{step: CIDRs, field: "cidrs.pods", title: "Pods", absent: "from the network", help: "Each node gets a part of this range for its pods. In dual stack, give one of each family."},
 	{step: CIDRs, field: "cidrs.services", title: "Services", help: "The virtual addresses of Services. In dual stack, give one of each family."},
-	{step: CIDRs, field: "cidrs.reserved", title: "Keep clear of", help: "Ranges of VPNs and peered networks, parted by commas."},
-	{step: CIDRs, field: "cidrs.nodeMaskIPv4", advanced: true, when: lacksFamily(defaults.IPv6), title: "Node mask", help: "The prefix length of each node's slice of the IPv4 pod range. Longer means more nodes, with fewer pods each."},
-	{step: CIDRs, field: "cidrs.nodeMaskIPv6", advanced: true, when: lacksFamily(defaults.IPv4), title: "IPv6 node mask", help: "The prefix length of each node's slice of the IPv6 pod range."},
+	{step: CIDRs, field: "cidrs.loadBalancers", advanced: true, forward: onOwnMachines, title: "Load balancers", needs: "metallb ingress pool", help: "Free addresses of the machines' network, for Services of type LoadBalancer: 192.168.1.240-192.168.1.250"},
+	{step: CIDRs, field: "kit.loadBalancer", kind: Choice, advanced: true, forward: ciliumCanBalance, when: hasBalancerAddresses, title: "Announced by", needs: "metallb load balancer", help: "The program that gives these addresses to Services."},
+	{step: CIDRs, field: "cidrs.reserved", advanced: true, forward: inCloud, title: "Reserved", help: "Ranges that the cluster must not use, such as those of VPNs and peered networks. Separate them with commas."},
+	{step: CIDRs, field: "cidrs.nodeMaskIPv4", advanced: true, when: lacksFamily(defaults.IPv6), title: "Node mask", help: "The prefix length of each node's part of the IPv4 pod range. Longer means more nodes, with fewer pods each."},
+	{step: CIDRs, field: "cidrs.nodeMaskIPv6", advanced: true, when: lacksFamily(defaults.IPv4), title: "IPv6 node mask", help: "The prefix length of each node's part of the IPv6 pod range."},
 	{step: CIDRs, field: "cidrs.clusterDNS", advanced: true, title: "DNS address", help: "The name server that pods are given."},
 
-	{step: versionStep, field: versionField, kind: Search, offers: releases, title: "Kubernetes", help: "Pick a version, or type any patch release. Comparing one with yours shows what it adds, drops and breaks."},
+	{step: versionStep, field: versionField, kind: Search, offers: releases, title: "Kubernetes", needs: "upgrade", help: "Pick one, or type any patch release. The dates show the end of support, as of " + catalog.SupportChecked + "."},
 
-	{step: poolsStep, field: "controlPlane.count", when: runsControlPlane, title: "Control-plane nodes", help: "One is enough to start. Three survive the loss of one."},
-	{step: poolsStep, field: "controlPlane.endpoint", when: lacksAccess, title: "API endpoint", help: "The stable host, or host:port, of a load balancer in front of the control plane. Several nodes need it, now or later."},
-	{step: poolsStep, field: "controlPlane.machineType", kind: Search, offers: machineTypes, when: makesMachines, title: "Control-plane machine", absent: "left open", help: "The machine type of the control plane. Pick one, or type any other."},
-	{step: poolsStep, field: "controlPlane.advertiseAddress", advanced: true, title: "First node's IP", absent: "found on it", help: "The address that the first API server announces."},
+	{step: poolsStep, field: "controlPlane.count", when: runsControlPlane, title: "Control-plane nodes", needs: "ha high availability masters", help: "One is enough to start. Three keep working when one fails."},
+	{step: poolsStep, field: "kit.virtualIP", kind: Choice, advanced: true, forward: needsVirtualIP, when: hasKit, title: "Virtual address", needs: "vip kube-vip ha failover", help: "Several control-plane nodes need one address for the API. A virtual address moves to a node that works."},
+	{step: poolsStep, field: "controlPlane.endpoint", title: "API address", needs: "endpoint vip", help: "The virtual address (a free IP of the machines' network), or your load balancer's host or host:port. One node needs none."},
+	{step: poolsStep, field: "controlPlane.schedulable", kind: Toggle, advanced: true, forward: onOwnMachines, when: runsControlPlane, title: "Run pods there too", needs: "schedulable taint single node", help: "Let ordinary pods run on the control-plane nodes. Small clusters usually do."},
+	{step: poolsStep, field: "controlPlane.names", advanced: true, when: runsControlPlane, title: "More API names", needs: "sans tls x509", help: "More DNS names and addresses for the API's certificate, separated by commas."},
+	{step: poolsStep, field: "controlPlane.machineType", kind: Search, offers: machineTypes, when: makesMachines, title: "Control-plane machine", absent: "not chosen", help: "The machine type of the control plane. Pick one, or type any other."},
+	{step: poolsStep, field: "controlPlane.advertiseAddress", advanced: true, title: "First node's IP", absent: "detected", help: "The address that the first API server announces."},
 	{step: poolsStep, field: "controlPlane.hosted", kind: Toggle, advanced: true, title: "Hosted control plane", help: "Someone else runs the control plane, so only nodes are configured."},
-	{step: poolsStep, field: "etcd.servers", advanced: true, title: "Your own etcd", help: "The URLs of an etcd cluster that you run yourself, parted by commas."},
-	{step: poolsStep, field: poolsField, kind: PoolList, title: "Node pools", help: "A pool is a group of like nodes, with its own labels, taints and kubelet settings."},
+	{step: poolsStep, field: "etcd.servers", advanced: true, title: "Your own etcd", help: "The URLs of an etcd cluster that you run yourself, separated by commas."},
+	{step: poolsStep, field: poolsField, kind: PoolList, title: "Node pools", needs: "workers agents gpu", help: "A pool is a group of similar nodes, with its own labels, taints and kubelet settings."},
 
 	{step: featuresStep, field: "features.audit", kind: Toggle, title: "Audit log", help: "Log API requests, with a policy that keeps secrets out of the log."},
-	{step: featuresStep, field: "features.encryption", kind: Toggle, title: "Encrypt Secrets", help: "Encrypt Secrets in etcd. kubewiz writes no key: it prints the command that makes one on the node."},
-	{step: featuresStep, field: "features.oidc.issuerURL", title: "OIDC issuer", absent: "off", help: "To let people sign in through an OpenID Connect provider, give its https URL."},
+	{step: featuresStep, field: "features.encryption", kind: Toggle, title: "Encrypt Secrets", help: "Encrypt Secrets in etcd. The key is made on the node: kubewiz never writes one."},
+	{step: featuresStep, field: "features.metrics", kind: Toggle, title: "Metrics", needs: "monitoring scrape grafana top", help: "Let Prometheus and metrics-server reach every component."},
+	{step: featuresStep, field: "features.oidc.issuerURL", advanced: true, title: "OIDC issuer", absent: "off", needs: "sso login keycloak dex", help: "To let people sign in through an OpenID Connect provider, give its https URL."},
 	{step: featuresStep, field: "features.oidc.clientID", when: hasOIDC, title: "Client ID", help: "The audience that tokens must name."},
 	{step: featuresStep, field: "features.oidc.usernameClaim", advanced: true, when: hasOIDC, title: "User claim", help: "The claim that names the user."},
 	{step: featuresStep, field: "features.oidc.usernamePrefix", advanced: true, when: hasOIDC, title: "User prefix", help: "Put before each user name. A hyphen means none."},
 	{step: featuresStep, field: "features.oidc.groupsClaim", advanced: true, when: hasOIDC, title: "Groups claim", help: "The claim that lists the user's groups."},
 	{step: featuresStep, field: "features.oidc.groupsPrefix", advanced: true, when: hasOIDC, title: "Groups prefix", help: "Put before each group. A hyphen means none."},
-	{step: featuresStep, field: "features.hardening", kind: Choice, title: "Hardening", help: "Set the flags that a benchmark asks for, and report on each control. Flags alone do not make a cluster compliant."},
-	{step: featuresStep, field: "features.secureKubelet", kind: Toggle, advanced: true, title: "Secure kubelet", help: "Turned off, anonymous requests reach the kubelet."},
+	{step: featuresStep, field: "features.hardening", kind: Choice, title: "Hardening", needs: "cis security compliance", help: "Set the flags that a benchmark asks for. Flags alone do not make a cluster compliant."},
+	{step: featuresStep, field: "kit.distribution", kind: Choice, when: hasKit, title: "Linux", needs: "distribution debian ubuntu rhel rocky alma", help: "The system on your machines, for the script that prepares them."},
+	{step: featuresStep, field: kitField, kind: Toggle, advanced: true, title: "Kit", help: "Also write a runbook, scripts that prepare the machines, and values for the add-ons."},
+	{step: featuresStep, field: "kit.mirrors", advanced: true, when: hasKit, title: "Registry mirrors", needs: "cache proxy offline airgap docker hub", help: "Where nodes try first to pull images: docker.io=https://mirror.example.com"},
+	{step: featuresStep, field: "features.reservations", kind: Toggle, advanced: true, title: "Reserve resources", needs: "oom allocatable reserved", help: "Keep CPU and memory for the system and the kubelet, by the machine's size."},
+	{step: featuresStep, field: "features.swap", kind: Toggle, advanced: true, title: "Swap", help: "Leave swap on, and let pods use a limited share of it."},
+	{step: featuresStep, field: "features.secureKubelet", kind: Toggle, advanced: true, title: "Secure kubelet", help: "If this is off, the kubelet accepts anonymous requests."},
 	{step: featuresStep, field: "features.bootstrapTokens", kind: Toggle, advanced: true, title: "Bootstrap tokens", help: "Whether nodes may join with a token."},
 	{step: featuresStep, field: "features.nvidiaDevicePlugin", kind: Toggle, advanced: true, title: "NVIDIA plugin", help: "Whether NVIDIA's device plugin serves GPU pools."},
 }
@@ -85,28 +99,17 @@ var clusterQuestions = []spec{
 // poolQuestions name their fields from the pool.
 var poolQuestions = []spec{
 	{step: poolsStep, field: "name", title: "Name", help: "Lower-case letters, digits and hyphens. It names the pool's folder."},
-	{step: poolsStep, field: "os", kind: Choice, title: "System", help: "The nodes' operating system."},
-	{step: poolsStep, field: "machineType", kind: Search, offers: machineTypes, when: inCloud, title: "Machine", absent: "left open", help: "Pick one, or type any other. A type with GPUs makes this a GPU pool."},
-	{step: poolsStep, field: "min", title: "Fewest nodes", help: "What the pool starts with, and may shrink to."},
-	{step: poolsStep, field: "max", title: "Most nodes", help: "What it may grow to. The address ranges must have room for them."},
+	{step: poolsStep, field: "os", kind: Choice, advanced: true, title: "System", needs: "windows", help: "The nodes' operating system."},
+	{step: poolsStep, field: "machineType", kind: Search, offers: machineTypes, when: inCloud, title: "Machine", absent: "not chosen", help: "Pick one, or type any other. A type with GPUs makes this a GPU pool."},
+	{step: poolsStep, field: "min", title: "Minimum nodes", help: "The number of nodes that the pool starts with."},
+	{step: poolsStep, field: "max", title: "Maximum nodes", help: "The number that it may grow to. The address ranges must have room for them."},
 	{step: poolsStep, field: "labels", title: "Labels", help: "What each node registers with: team=ml,tier=batch"},
 	{step: poolsStep, field: "taints", title: "Taints", help: "To keep other pods away: nvidia.com/gpu=present:NoSchedule"},
 	{step: poolsStep, field: "role", kind: Choice, advanced: true, title: "Role", help: "What the nodes are for."},
-	{step: poolsStep, field: versionField, kind: Search, offers: releases, advanced: true, title: "Version", absent: "the cluster's", help: "The kubelet's version, which may lag the control plane's."},
-	{step: poolsStep, field: "subnets", kind: Several, offers: subnets, advanced: true, when: inCloud, title: "Subnets", absent: "all", help: "The subnets that its nodes live in, all of one type."},
-	{step: poolsStep, field: "zones", kind: Several, offers: clusterZones, advanced: true, when: inCloud, title: "Zones", absent: "its subnets'", help: "Zones besides those of its subnets."},
+	{step: poolsStep, field: versionField, kind: Search, offers: releases, advanced: true, title: "Version", absent: "the cluster's", help: "The kubelet's version, which may be older than the control plane's."},
+	{step: poolsStep, field: "subnets", kind: Several, offers: subnets, advanced: true, when: inCloud, title: "Subnets", absent: "all", help: "The subnets that its nodes are in, all of one type."},
+	{step: poolsStep, field: "zones", kind: Several, offers: clusterZones, advanced: true, when: inCloud, title: "Zones", absent: "its subnets'", help: "Zones in addition to those of its subnets."},
 	{step: poolsStep, field: "tags", advanced: true, when: inCloud, title: "Tags", help: "Cloud tags of the pool's machines: Team=ml"},
-}
-
-// notes describe the options of a field.
-var notes = map[string]map[string]string{
-	"cloud.controller":    {"external": "the cloud's own controller", "in-tree": "built into older versions", "none": "treat it as bare machines"},
-	"networking.ipFamily": {"ipv4": "IPv4 only", "ipv6": "IPv6 only", "dual": "IPv4 and IPv6"},
-	"networking.topology": {"public": "on the internet", "private": "behind NAT"},
-	"access.dns":          {"none": "by address alone", "public": "your public zone", "private": "an internal zone"},
-	"access.loadBalancer": {"public": "from the internet", "internal": "from the network"},
-	"features.hardening":  {"none": "the usual flags", "cis": "the CIS benchmark"},
-	"role":                {"node": "runs workloads", "bastion": "a jump host", "apiserver": "more API servers"},
 }
 
 func inCloud(p *defaults.Plan) bool          { return p.Effective.Cloud.Provider != defaults.Metal }
@@ -117,8 +120,28 @@ func lacksPolicy(p *defaults.Plan) bool {
 	return p.Effective.Networking.Plugin.Traits().TakesPolicyEngine
 }
 
-// lacksAccess is true where the user, and not the installer, publishes the API.
-func lacksAccess(p *defaults.Plan) bool { return !p.Writes("access") }
+func hasKit(p *defaults.Plan) bool { return p.Effective.Kit.On() }
+
+// onOwnMachines is true where neither a cloud nor the installer gives the cluster its addresses.
+func onOwnMachines(p *defaults.Plan) bool { return p.Asks(model.FieldEndpoint) && !inCloud(p) }
+
+func needsVirtualIP(p *defaults.Plan) bool {
+	count := p.Effective.ControlPlane.Count
+	return !inCloud(p) && count != nil && *count > 1
+}
+
+func usuallyReplacesProxy(p *defaults.Plan) bool {
+	return slices.Contains([]defaults.Plugin{defaults.Cilium, defaults.CiliumENI}, p.Effective.Networking.Plugin)
+}
+
+func hasBalancerAddresses(p *defaults.Plan) bool {
+	return hasKit(p) && len(p.Effective.CIDRs.LoadBalancers) > 0
+}
+
+func ciliumCanBalance(p *defaults.Plan) bool {
+	proxy := p.Effective.Networking.KubeProxy
+	return usuallyReplacesProxy(p) && proxy != nil && !*proxy
+}
 
 // makesMachines is true where the installer creates the control plane's machines.
 func makesMachines(p *defaults.Plan) bool { return inCloud(p) && p.Writes("controlPlane.groups") }
@@ -167,24 +190,6 @@ func machineTypes(plan *defaults.Plan) []string {
 		names = append(names, machine.Name)
 	}
 	return names
-}
-
-func note(plan *defaults.Plan, field, option string) string {
-	switch field {
-	case model.FieldTarget:
-		return model.Target(option).Summary()
-	case providerField:
-		return cloud.ProviderNamed(option).Summary
-	case pluginField:
-		return cloud.PluginNamed(option).Summary
-	case "machineType", "controlPlane.machineType":
-		for _, machine := range cloud.MachineTypes(string(plan.Effective.Cloud.Provider)) {
-			if machine.Name == option {
-				return machine.Summary
-			}
-		}
-	}
-	return notes[field][option]
 }
 
 func subnets(plan *defaults.Plan) []string {

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
 // Wizard holds the answers, their history and the question in hand.
@@ -23,6 +25,9 @@ type Wizard struct {
 	unfolded bool
 	// judges are kept by their questions' paths.
 	judges map[string]*judge
+	// entries are what Find searches, kept for each component's version.
+	entries map[*catalog.Component][]Entry
+	fleet   Fleet
 }
 
 // change is the answers that undo or redo brings back, and the step on which they were left.
@@ -43,7 +48,7 @@ const noPool = -1
 
 // New starts at the first question, on a copy of the answers. The zero profile is a fresh start.
 func New(answers defaults.Profile) *Wizard {
-	w := &Wizard{opened: answers.Clone(), judges: map[string]*judge{}}
+	w := &Wizard{opened: answers.Clone(), judges: map[string]*judge{}, entries: map[*catalog.Component][]Entry{}}
 	w.take(w.opened)
 	w.before = w.plan
 	w.Open(Cluster)
@@ -93,8 +98,31 @@ func resolve(answers defaults.Profile) *defaults.Plan {
 	return &plan
 }
 
+// Fleet knows the files around an opened profile: its bases, and the other clusters of its fleet.
+type Fleet interface {
+	// Inherited gives the file and line of the base that sets a field, or nothing.
+	Inherited(path string) string
+	// FleetFindings lists what a plan shares with another cluster of its fleet, and must not.
+	FleetFindings(plan *defaults.Plan) []defaults.Diagnostic
+}
+
+// SetFleet makes questions say what is inherited, and adds the fleet's findings to every plan.
+func (w *Wizard) SetFleet(fleet Fleet) {
+	w.fleet = fleet
+	w.take(w.answers)
+	w.before = w.plan
+}
+
+func (w *Wizard) resolve(answers defaults.Profile) *defaults.Plan {
+	plan := resolve(answers)
+	if w.fleet != nil {
+		plan.Diagnostics = append(plan.Diagnostics, w.fleet.FleetFindings(plan)...)
+	}
+	return plan
+}
+
 func (w *Wizard) take(answers defaults.Profile) {
-	w.answers, w.before, w.plan = answers, w.plan, resolve(answers)
+	w.answers, w.before, w.plan = answers, w.plan, w.resolve(answers)
 }
 
 // edited applies an edit to a copy. The default pool is there for it to change, and stays only if it did.
@@ -120,7 +148,7 @@ func (w *Wizard) Try(edit Edit) (*defaults.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return resolve(p), nil
+	return w.resolve(p), nil
 }
 
 // Apply commits an edit as one step of undo. A nil edit, or one that changes nothing, leaves no trace.
@@ -209,4 +237,11 @@ func (w *Wizard) Chosen(path string) string {
 		return o.read(&w.answers)
 	}
 	return read(&w.answers, path)
+}
+
+// ReviewProblems lists the problems that the saved profile will have. Saving adds the version's patch.
+func (w *Wizard) ReviewProblems() []defaults.Diagnostic {
+	return Problems(w.plan, func(d defaults.Diagnostic) bool {
+		return d.Code != model.CodeUnpinnedVersion || d.Field != versionField
+	})
 }

@@ -27,6 +27,8 @@ type Plan struct {
 	Files []File `json:"-"`
 	// Unwritten are the optional sections of a profile that the target does not write.
 	Unwritten []string `json:"-"`
+	// Idle are the fields that the target refuses or has no use for. A pool's are spelt pools.FIELD.
+	Idle []string `json:"-"`
 }
 
 // Component is one program and all that it is started with.
@@ -151,4 +153,9 @@ func (c *Component) Setting(name string) *Setting {
 // Writes is false for a field in a section that the target does not write.
 func (p *Plan) Writes(path string) bool {
 	return !slices.ContainsFunc(p.Unwritten, func(section string) bool { return Within(path, section) })
+}
+
+// Asks reports whether a field is worth asking for on the plan's target.
+func (p *Plan) Asks(path string) bool {
+	return p.Writes(path) && !slices.ContainsFunc(p.Idle, func(field string) bool { return Within(path, field) })
 }

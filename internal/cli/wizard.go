@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,9 +30,9 @@ import (
 )
 
 type wizardOptions struct {
-	profile, dir, save, theme string
-	sets                      []string
-	accessible                bool
+	profile, from, dir, save, theme string
+	sets                            []string
+	accessible                      bool
 }
 
 var errNoTerminal = errors.New(`the wizard needs a terminal. Without one, work from a profile:
@@ -44,9 +45,10 @@ func addWizard(root *cobra.Command, s streams) {
 	var o wizardOptions
 	root.Long = `Choose a cluster's settings, watch the flags change, and write YAML that boots.
 
-Without a command, kubewiz runs the wizard: afresh, on a profile, or on a cluster's existing
-configuration. Every question has a default, and ? lists the keys.`
+Without a command, kubewiz runs the wizard: from a starting point, a profile, or a cluster's
+existing files. Every question has a default, and ? lists the keys.`
 	root.Example = `  kubewiz
+  kubewiz --from homelab
   kubewiz prod.yaml -o clusters/prod
   kubewiz /etc/kubernetes/manifests --save prod.yaml
   kubewiz --accessible`
@@ -58,14 +60,19 @@ configuration. Every question has a default, and ? lists the keys.`
 		if o.dir == "" || slices.Contains([]string{o.profile, o.dir, o.save}, standardStream) {
 			return usageError(cmd, errors.New("the wizard takes paths, neither empty nor -: the standard streams are its terminal"))
 		}
+		if o.from != "" && o.profile != "" {
+			return usageError(cmd, errors.New("--from starts a new cluster, so it takes no profile"))
+		}
 		return runWizard(cmd.Context(), s, o)
 	}
 	flags := root.Flags()
 	flags.StringVarP(&o.dir, "output", "o", output.DefaultFolder, "write into the folder `DIR`")
+	flags.StringVar(&o.from, "from", "", "start a new cluster from the starting point `NAME`: "+strings.Join(startNames(), ", "))
 	flags.StringVar(&o.save, "save", "", "save the profile as `FILE`, and not where it was opened or among the saved ones")
 	flags.StringVar(&o.theme, "theme", "", "use and remember the theme `NAME`: "+strings.Join(themeNames(), ", "))
 	flags.BoolVar(&o.accessible, "accessible", false, "ask line by line, with no redrawing; so do ACCESSIBLE=1 and TERM=dumb")
 	addSetFlag(root, &o.sets)
+	completeFlag(root, "from", cobra.FixedCompletions(startNames(), cobra.ShellCompDirectiveNoFileComp))
 	completeFlag(root, "theme", cobra.FixedCompletions(themeNames(), cobra.ShellCompDirectiveNoFileComp))
 }
 
@@ -116,13 +123,15 @@ func runWizard(ctx context.Context, s streams, o wizardOptions) error {
 	var state *wizard.Wizard
 	if o.accessible || !slices.Contains([]string{"", "0", "false"}, os.Getenv("ACCESSIBLE")) || os.Getenv("TERM") == "dumb" {
 		fmt.Fprint(s.err, importText)
-		outcome, state = linemode.Run(ctx, s.in, s.out, h, opened)
+		outcome, state = linemode.Run(ctx, s.in, s.out, importingHost{h}, opened)
 	} else {
-		model := tui.New(h, chooseTheme(o.theme), opened)
+		model := tui.New(importingHost{h}, chooseTheme(o.theme), opened)
 		if importText != "" {
 			model.ShowText("Imported", importText)
 		}
-		_, err = tea.NewProgram(model, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithAltScreen(), tea.WithInput(s.in), tea.WithOutput(s.out)).Run()
+		program := tea.NewProgram(model, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithAltScreen(), tea.WithInput(s.in), tea.WithOutput(s.out))
+		defer handleSuspend(program)()
+		_, err = program.Run()
 		outcome, state = model.Finish()
 	}
 	ending := h.Finish(s.out, s.err, outcome, state)
@@ -137,13 +146,30 @@ func isTerminal(stream any) bool {
 	return ok && term.IsTerminal(file.Fd())
 }
 
-// blankProfile is what a fresh start edits, so that the environment and --set apply to it as to any other.
-const blankProfile = "apiVersion: " + defaults.APIVersion + "\n"
+func startNames() (names []string) {
+	for _, start := range wizard.Starts() {
+		names = append(names, start.Name)
+	}
+	return names
+}
 
-// openHost reads what the arguments name. The answers are nil for a fresh start, and the text tells of an import.
+// openStart gives a starting point as a document, so that the environment and --set apply to it as to any other.
+func openStart(name string) (*profile.Document, error) {
+	at := slices.Index(startNames(), cmp.Or(strings.ToLower(name), startNames()[0]))
+	if at < 0 {
+		return nil, fmt.Errorf("there is no starting point %q; choose from %s", name, strings.Join(startNames(), ", "))
+	}
+	text, err := profile.Encode(wizard.Starts()[at].Answers)
+	return profile.Parse("", text), err
+}
+
+// openHost reads what the arguments name. The answers are nil for the start screen, and the text tells of an import.
 func openHost(s streams, o wizardOptions) (h *host.Host, answers *defaults.Profile, importText string, err error) {
-	document := profile.Parse("", []byte(blankProfile))
-	blank := document.Profile
+	document, err := openStart(o.from)
+	if err != nil {
+		return nil, nil, "", err
+	}
+	blank := document.Profile.Clone()
 	var notes []defaults.Diagnostic
 	if o.profile == "" {
 		err = applyOverrides(s, document, o.sets)
@@ -157,10 +183,33 @@ func openHost(s streams, o wizardOptions) (h *host.Host, answers *defaults.Profi
 	if report.Diagnostics(s.err, document.Diagnostics); importer.HasErrors(document.Diagnostics) {
 		return nil, nil, "", errFindings
 	}
-	if o.profile != "" || !reflect.DeepEqual(document.Profile, blank) {
+	if o.profile != "" || o.from != "" || !reflect.DeepEqual(document.Profile, blank) {
 		answers = &document.Profile
 	}
 	return host.New(document, o.dir, o.save), answers, describeImport(notes), nil
+}
+
+// importingHost lets the start screen open files as the command line does.
+type importingHost struct{ *host.Host }
+
+func (h importingHost) Import(path string) (defaults.Profile, string, error) {
+	if path == standardStream {
+		path = "./" + path
+	}
+	var said strings.Builder
+	document, notes, err := openProfile(streams{out: &said, err: &said}, host.ExpandHome(path), nil)
+	if err == nil && importer.HasErrors(document.Diagnostics) {
+		report.Diagnostics(&said, document.Diagnostics)
+		err = errFindings
+	}
+	if errors.Is(err, errFindings) {
+		err = errors.New(cmp.Or(strings.Join(strings.Fields(said.String()), " "), "no cluster's configuration is there"))
+	}
+	if err != nil {
+		return defaults.Profile{}, "", err
+	}
+	h.Edit(document)
+	return document.Profile, describeImport(notes), nil
 }
 
 // describeImport tells, before anything is written, what an import found and left out. It is empty if there is nothing.

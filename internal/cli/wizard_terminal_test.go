@@ -107,8 +107,8 @@ func savedIn(t *testing.T, home, pattern string) string {
 func TestEnterAloneWritesWhatReplayWrites(t *testing.T) {
 	home := t.TempDir()
 	s := startSession(t, home, "xterm-256color")
-	s.send("", "kube-apiserver")
-	s.send(strings.Repeat("\r", 20), "kubewiz replay my-cluster -o out")
+	s.send("", "What do you want")
+	s.send(strings.Repeat("\r", 30), "kubewiz replay my-cluster -o out")
 	s.ends(0)
 	expectReplayGives(t, savedIn(t, home, "profiles/my-cluster.yaml"), filepath.Join(home, "out"))
 }
@@ -121,8 +121,8 @@ func TestAnswersOutliveAnInterruption(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			home := t.TempDir()
-			s := startSession(t, home, "xterm-256color")
-			s.send("", "kube-apiserver")
+			s := startSession(t, home, "xterm-256color", "--from", "defaults")
+			s.send("", "▸ Name")
 			s.send("half-typed", "half-typed")
 			interrupt(s)
 			s.send("", "Your answers are kept")
@@ -130,7 +130,7 @@ func TestAnswersOutliveAnInterruption(t *testing.T) {
 
 			s = startSession(t, home, "xterm-256color")
 			s.send("", "half-typed (unfinished)")
-			s.send("j\r\x1b8", "enter writes")
+			s.send("unfinished\r\x1b8", "enter writes")
 			s.send("\r", "kubewiz replay half-typed")
 			s.ends(0)
 			if _, err := os.Stat(savedIn(t, home, "unfinished/half-typed.yaml")); err == nil {
@@ -142,8 +142,8 @@ func TestAnswersOutliveAnInterruption(t *testing.T) {
 
 func TestAnswersOutliveTheirTerminal(t *testing.T) {
 	home := t.TempDir()
-	s := startSession(t, home, "xterm-256color")
-	s.send("", "kube-apiserver")
+	s := startSession(t, home, "xterm-256color", "--from", "defaults")
+	s.send("", "▸ Name")
 	s.send("dropped", "dropped")
 	// Closing waits for the read in progress, which a byte of output ends.
 	go s.keyboard.Close()
@@ -158,7 +158,7 @@ func TestAFailedSaveLosesNothing(t *testing.T) {
 	home := t.TempDir()
 	testkit.Must(t, os.WriteFile(filepath.Join(home, "file"), nil, 0o644))
 	s := startSession(t, home, "xterm-256color", "--save", "file/profile.yaml", "--set", "name=kept")
-	s.send("", "kube-apiserver")
+	s.send("", "▸ Name")
 	s.send("\x1b8\r", "Not written")
 	s.send("\x1b1-too\x03", "--save file/profile.yaml")
 	s.ends(exitCancelled)
@@ -169,20 +169,39 @@ func TestAFailedSaveLosesNothing(t *testing.T) {
 
 func TestTheThemeIsRemembered(t *testing.T) {
 	home := t.TempDir()
-	s := startSession(t, home, "xterm-256color")
-	s.send("", "kube-apiserver")
-	s.send("\x14G\r\x03", "Nothing was written")
+	s := startSession(t, home, "xterm-256color", "--from", "defaults")
+	s.send("", "▸ Name")
+	s.send("\x14mono\r\x03", "Nothing was written")
 	s.ends(exitCancelled)
 
 	s = startSession(t, home, "xterm-256color")
-	if s.send("", "F1 keys"); bytes.Contains(s.all, []byte("38;5;")) || !bytes.Contains(s.all, []byte("\x1b[7m")) {
+	if s.send("", "? keys"); bytes.Contains(s.all, []byte("38;5;")) || !bytes.Contains(s.all, []byte("\x1b[7m")) {
 		t.Errorf("the second run is not in monochrome: %q", s.all)
 	}
 }
 
+func TestTheWizardComesBackAfterAStop(t *testing.T) {
+	s := startSession(t, t.TempDir(), "xterm-256color", "--from", "homelab")
+	s.send("", "▸ Name")
+	testkit.Must(t, s.cmd.Process.Signal(syscall.SIGTSTP))
+	var status syscall.WaitStatus
+	if _, err := syscall.Wait4(s.cmd.Process.Pid, &status, syscall.WUNTRACED, nil); err != nil || status.Exited() {
+		t.Fatalf("it did not stop: %v", err)
+	}
+	if modes, _ := term.GetState(s.keyboard.Fd()); !reflect.DeepEqual(modes, s.modes) {
+		t.Error("the shell did not get its terminal back")
+	}
+	testkit.Must(t, s.cmd.Process.Signal(syscall.SIGCONT))
+	s.send("", "▸ Name")
+	s.send("\t", "▸ Installer")
+	s.send("\x03", "Nothing was written")
+	s.ends(exitCancelled)
+}
+
 func TestADumbTerminalGetsLineMode(t *testing.T) {
 	s := startSession(t, t.TempDir(), "dumb")
-	s.send("", "Name [default: my-cluster]: ")
+	s.send("", "Start [1]: ")
+	s.send("\n", "Name [default: my-cluster]: ")
 	s.send("lab\n", "Installer [default: kubeadm]: ")
 	s.send("\x03", "Your answers are kept")
 	if s.ends(exitCancelled); bytes.ContainsRune(s.all, '\x1b') {

@@ -58,6 +58,44 @@ func TestExistingConfigurationIsNeverSavedOver(t *testing.T) {
 	}
 }
 
+func TestEachStartingPointReachesFilesWithoutTyping(t *testing.T) {
+	for i, name := range startNames() {
+		t.Run(name, func(t *testing.T) {
+			h, _, _ := newHost(t, "")
+			model := tui.New(h, themes.All()[0], nil)
+			model.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+			pressKeys(model, strings.Repeat("down ", i)+strings.Repeat("enter ", 40))
+			outcome, state := model.Finish()
+			if outcome != tui.Written {
+				t.Fatalf("nothing was written:\n%s", model.View())
+			}
+			dir, saved := destination(t, h, model)
+			expectReplayGives(t, saved, dir)
+
+			_, answers, _, err := openHost(streams{}, wizardOptions{from: name})
+			testkit.Must(t, err)
+			answers.APIVersion = ""
+			if changes := cmp.Diff(state.Answers(), *answers); changes != "" {
+				t.Errorf("--from differs from the start screen:\n%s", changes)
+			}
+		})
+	}
+}
+
+func TestTheStartScreenOpensExistingFiles(t *testing.T) {
+	h, _, _ := newHost(t, "")
+	path := testkit.WriteTemporary(t, "kubeadm.yaml", "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\nclusterName: old\nkubernetesVersion: v1.34.1\n")
+	model := tui.New(importingHost{h}, themes.All()[0], nil)
+	model.Update(tea.WindowSizeMsg{Width: 160, Height: 45})
+	if pressKeys(model, "existing enter nowhere enter"); !strings.Contains(model.View(), "no such file") {
+		t.Errorf("a wrong path is not explained:\n%s", model.View())
+	}
+	pressKeys(model, "ctrl+u "+path+" enter")
+	if _, state := model.Finish(); state.Plan().Name != "old" || state.Plan().Effective.Kit.On() || !strings.Contains(model.View(), "Imported") {
+		t.Errorf("the files were not opened as they are:\n%s", model.View())
+	}
+}
+
 func expectReplayGives(t *testing.T, saved, dir string) {
 	t.Helper()
 	var said bytes.Buffer
@@ -82,9 +120,9 @@ func pressKeys(model *tui.Model, keys string) bool {
 }
 
 var (
-	randomKeys = strings.Fields(`enter enter enter enter enter enter down down down down down up j k g G tab tab shift+tab esc space space
-		backspace left right home end pgup pgdown ctrl+u ctrl+d ctrl+w ctrl+f ctrl+o ctrl+r ctrl+p ctrl+p ctrl+n ctrl+g ctrl+t ctrl+z ctrl+y f1
-		alt+1 alt+2 alt+3 alt+4 alt+5 alt+6 alt+6 alt+7 alt+8 a c e x X r w i v y f p t z Z + / [ ] 3 0`)
+	randomKeys = strings.Fields(`enter enter enter enter enter enter down down down down down up tab tab shift+tab esc space space
+		backspace left right home end pgup pgdown ctrl+u ctrl+d ctrl+w ctrl+f ctrl+o ctrl+r ctrl+p ctrl+p ctrl+k ctrl+k ctrl+x ctrl+e ctrl+right ctrl+g ctrl+t ctrl+z ctrl+y f1
+		alt+1 alt+2 alt+3 alt+4 alt+5 alt+6 alt+6 alt+7 alt+8 a e max zoom yaml every 3 0`)
 	randomPastes = []string{
 		"10.0.0.0/16", "10.96.0.0/12\r\nfd00::/56\n", "1.30", "gpu", "a=b", "k=v:NoSchedule", "max-pods", "true", "https://id.example.com",
 		"東京クラスタ", "👩‍💻 e\u0301", "\x1b[2J\x1b]0;x\a", `"$(date)' #: [`, "0755", strings.Repeat("長 long,", 90),
@@ -172,16 +210,16 @@ func TestLineModeWritesWhatTheWizardWrites(t *testing.T) {
 		{"defaults", strings.Repeat("enter ", 30), strings.Repeat("\n", 30), "name: my-cluster"},
 		{
 			"private kops with a GPU pool",
-			`prod.example.com enter down enter s3://state enter down enter eu-west-1 enter down space down space enter down enter enter down enter
-			alt+6 tab tab a gpu enter enter g5.xlarge enter 0 enter 10 enter team=ml enter enter alt+8 enter`,
-			"prod.example.com\nkops\ns3://state\naws\neu-west-1\n1,2,3\ncilium\n\nprivate\nstep pools\n\n\nadd\ngpu\n\ng5.xlarge\n0\n10\nteam=ml\n\nstep 8\n\n",
+			`enter prod.example.com enter kops enter s3://state enter down enter eu-west-1 enter down space down space enter down enter enter enter down enter
+			alt+7 esc up enter gpu enter g5.xlarge enter 0 enter 10 enter team=ml enter enter alt+8 enter`,
+			"\nprod.example.com\nkops\ns3://state\naws\neu-west-1\n1,2,3\ncilium\n\n\nprivate\nstep 7\nback\nadd\ngpu\ng5.xlarge\n0\n10\nteam=ml\n\nstep 8\n\n",
 			"machineType: g5.xlarge",
 		},
 		{
 			"hardened dual stack with an override",
-			`alt+3 enter G enter alt+5 1.35 enter alt+7 space enter space enter enter down enter
-			ctrl+n event-ttl enter ctrl+u 2h enter esc enter`,
-			"step 3\n\ndual\nstep 5\n1.35\nstep 7\nyes\ny\n\ncis\nset components.kube-apiserver.flags[event-ttl]=2h\n\n",
+			`enter alt+3 enter end enter alt+5 1.35 enter alt+7 space enter space enter enter down enter
+			ctrl+k event-ttl enter 2h enter enter enter`,
+			"\nstep 3\n\ndual\nstep 5\n1.35\nstep 7\nyes\ny\n\ncis\nfind event-ttl\n1\n2h\n\n\n",
 			"event-ttl: 2h",
 		},
 	} {

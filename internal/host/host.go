@@ -42,9 +42,15 @@ var _ tui.Drafter = (*Host)(nil)
 // New gives a host that saves the answers as an edit of the document, and writes their files into dir.
 // With an empty saveAs, a profile is saved where it was opened, or else among the saved ones.
 func New(document *profile.Document, dir, saveAs string) *Host {
-	h := &Host{document: document, dir: dir, saveAs: saveAs}
-	h.noteContent(document.File)
+	h := &Host{dir: dir, saveAs: saveAs}
+	h.Edit(document)
 	return h
+}
+
+// Edit makes a document the one that the answers are saved as an edit of.
+func (h *Host) Edit(document *profile.Document) {
+	h.document = document
+	h.noteContent(document.File)
 }
 
 // noteContent records what a profile holds now, so that a later edit by someone else is noticed.
@@ -107,8 +113,7 @@ func (h *Host) Adopt(name string) (defaults.Profile, error) {
 	if err != nil {
 		return defaults.Profile{}, err
 	}
-	h.document = document
-	h.noteContent(document.File)
+	h.Edit(document)
 	return document.Profile, nil
 }
 

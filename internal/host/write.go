@@ -62,12 +62,17 @@ func (h *Host) Destination(p defaults.Profile) (string, defaults.File, error) {
 	return folder, saved, err
 }
 
+// ExpandHome reads the tilde of a path that was typed in the wizard, where no shell does.
+func ExpandHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path+"/", "~/") {
+		return filepath.Join(home, path[1:])
+	}
+	return path
+}
+
 // Write saves the profile and writes its files. Without overwrite, it writes nothing if it finds files in the way, and lists them.
 func (h *Host) Write(p defaults.Profile, dir string, overwrite bool) ([]string, error) {
-	// The folder may have been typed in the wizard, where no shell reads a tilde.
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(dir+"/", "~/") {
-		dir = filepath.Join(home, dir[1:])
-	}
+	dir = ExpandHome(dir)
 	plan := defaults.Resolve(p)
 	files, err := format.Render(&plan)
 	if err != nil {

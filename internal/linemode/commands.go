@@ -29,22 +29,23 @@ func Commands() []Command {
 	}
 	return []Command{
 		{"back", "", "Go to the question before", plain(func(l *dialogue) { l.Move(-1) })},
+		{"find", "TEXT", "Find any question, flag, field or gate, by name or by need", (*dialogue).find},
 		{"step", "N", "Go to a step, by its number or name", (*dialogue).step},
-		{"more", "", "Show or fold the step's advanced questions", plain((*dialogue).Unfold)},
-		{"default", "", "Return this answer to its default", func(l *dialogue, _ string) error { return l.Apply(l.Answer("")) }},
-		{"fix", "", "Take the suggested value, or drop the setting at fault", (*dialogue).fix},
-		{"undo", "", "Take back the last change", func(l *dialogue, _ string) error { return l.undoOrRedo(l.Undo, "undo") }},
-		{"redo", "", "Make it again", func(l *dialogue, _ string) error { return l.undoOrRedo(l.Redo, "redo") }},
+		{"more", "", "Show or hide the step's advanced questions", plain((*dialogue).Unfold)},
+		{"default", "", "Reset this answer to its default", func(l *dialogue, _ string) error { return l.Apply(l.Answer("")) }},
+		{"fix", "", "Fix the problem, as suggested", (*dialogue).fix},
+		{"undo", "", "Undo the last change", func(l *dialogue, _ string) error { return l.undoOrRedo(l.Undo, "undo") }},
+		{"redo", "", "Redo it", func(l *dialogue, _ string) error { return l.undoOrRedo(l.Redo, "redo") }},
 		{"why", "[COMPONENT] [NAME]", "Say what this question decides, or explain a component, flag or gate", (*dialogue).why},
 		{"changes", "", "List what the last change did", plain(func(l *dialogue) { l.sayDifference(l.Before(), l.Plan()) })},
-		{"show", "[TEXT]", "Print the preview, or its lines that hold the text", (*dialogue).show},
+		{"show", "[TEXT]", "Print the preview, or its lines that contain the text", (*dialogue).show},
 		{"map", "", "Print the address map and its gauges", plain(func(l *dialogue) { l.say(preview.AddressText(l.Plan().Addresses, 78)) })},
 		{"report", "", "Print the report on the CIS controls", plain(func(l *dialogue) { l.say(report.ControlsText(defaults.CISControls(l.Plan()))) })},
 		{"yaml", "", "Print the files to be written", (*dialogue).yaml},
-		{"compare", "WHAT", "List the differences from another version, cloud, plugin, target or saved profile", (*dialogue).compare},
-		{"set", "PATH=VALUE", "Set any field or flag, as --set does; with no value, take it out", (*dialogue).set},
-		{"unset", "COMPONENT NAME", "Remove a default; kubelet@POOL names one pool's", func(l *dialogue, args string) error { return l.override(args, wizard.Override.Unset) }},
-		{"reset", "COMPONENT NAME", "Take away your override or unset", func(l *dialogue, args string) error { return l.override(args, wizard.Override.Reset) }},
+		{"compare", "WHAT", "List the differences from another version, cloud, plugin, installer or saved profile", (*dialogue).compare},
+		{"set", "PATH=VALUE", "Set any field or flag, as --set does; with no value, remove it", (*dialogue).set},
+		{"unset", "COMPONENT NAME", "Remove a default; kubelet@POOL names one pool's", (*dialogue).unset},
+		{"reset", "COMPONENT NAME", "Go back to the default of a flag that you set or unset", (*dialogue).reset},
 		{"folder", "DIR", "Change the output folder", func(l *dialogue, args string) error { l.folder = args; return nil }},
 		{"help", "", "List these words", plain((*dialogue).help)},
 		{"quit", "", "Quit, keeping the answers for next time", plain(func(l *dialogue) { l.ended = true })},
@@ -118,7 +119,7 @@ func (l *dialogue) show(filter string) error {
 			shown.WriteString(heading + "\n" + strings.Join(kept, "\n") + "\n")
 		}
 	}
-	l.say(cmp.Or(shown.String(), "Nothing holds "+filter+"."))
+	l.say(cmp.Or(shown.String(), "No line contains "+filter+"."))
 	return nil
 }
 
@@ -165,18 +166,38 @@ func (l *dialogue) set(assignment string) error {
 	return l.Apply(func(p *defaults.Profile) error { return profile.Set(p, path, cmp.Or(value, "null")) })
 }
 
-func (l *dialogue) override(args string, edit func(wizard.Override) wizard.Edit) error {
+func (l *dialogue) unset(args string) error {
+	o, err := l.parseOverride(args)
+	if err != nil {
+		return err
+	}
+	edit, err := l.Remove(o, "")
+	if err != nil {
+		return err
+	}
+	return l.Apply(edit)
+}
+
+func (l *dialogue) reset(args string) error {
+	o, err := l.parseOverride(args)
+	if err != nil {
+		return err
+	}
+	return l.Apply(o.Reset())
+}
+
+func (l *dialogue) parseOverride(args string) (wizard.Override, error) {
 	where, name, _ := strings.Cut(args, " ")
 	component, pool, _ := strings.Cut(where, "@")
 	o := wizard.Override{Component: defaults.ComponentName(component), Pool: pool, Kind: catalog.FlagKind, Name: catalog.FlagName(name)}
 	known := catalog.For(component, l.Plan().Version.Minor)
 	switch {
 	case o.Name == "" || pool != "" && o.Component != defaults.Kubelet:
-		return errors.New("name a component, or kubelet@POOL, and then a flag")
+		return o, errors.New("name a component, or kubelet@POOL, and then a flag")
 	case known.Gate(o.Name) != nil:
 		o.Kind = catalog.GateKind
 	case known.Flag(o.Name) == nil && known.Field(o.Name) != nil:
 		o.Kind = catalog.FieldKind
 	}
-	return l.Apply(edit(o))
+	return o, nil
 }

@@ -37,16 +37,19 @@ type dialogue struct {
 const longestSummary = 12
 
 // Run asks until the files are written, the user quits, the input ends or ctx is done. With no opened
-// profile it first offers the saved ones.
+// profile it first offers the starting points and the saved ones.
 func Run(ctx context.Context, in io.Reader, out io.Writer, host tui.Host, opened *defaults.Profile) (tui.Outcome, *wizard.Wizard) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	l := &dialogue{ctx: ctx, lines: readLines(ctx, in), out: out, host: host}
-	l.say("kubewiz, line by line. Enter takes the default. Type back, why, help or quit at any question.")
+	l.say("kubewiz, line by line. Enter takes the default. Type back, find, why, help or quit at any question.")
 	if opened == nil {
 		opened = l.start()
 	}
 	l.Wizard = wizard.New(*opened)
+	if fleet, ok := host.(wizard.Fleet); ok {
+		l.SetFleet(fleet)
+	}
 	for heading := ""; !l.ended; {
 		if now := l.heading(); now != heading {
 			heading = now
@@ -108,28 +111,6 @@ func (l *dialogue) answer(prompt string) (string, bool) {
 	return text, true
 }
 
-func (l *dialogue) start() *defaults.Profile {
-	names := append([]string{"New cluster"}, l.host.Saved()...)
-	for len(names) > 1 {
-		l.say("\nStart afresh, or open what you saved.")
-		for i, name := range names {
-			l.say(fmt.Sprintf("  %d. %s", i+1, name))
-		}
-		text, _ := l.read("Start [1]")
-		l.ended = l.ended || text == "quit"
-		name := valueOfNumber(cmp.Or(text, "1"), names)
-		if name == names[0] || l.ended {
-			break
-		}
-		answers, err := l.host.Adopt(name)
-		if err == nil {
-			return &answers
-		}
-		l.say("Error: " + err.Error())
-	}
-	return &defaults.Profile{}
-}
-
 // valueOfNumber gives the value that a number stands for. Any other text, and a value itself, stands for itself.
 func valueOfNumber(text string, values []string) string {
 	if n, err := strconv.Atoi(text); err == nil && n >= 1 && n <= len(values) && !slices.Contains(values, text) {
@@ -169,8 +150,10 @@ func (l *dialogue) ask() {
 	}
 	if !q.Chosen {
 		value = "default: " + value
+	} else if q.Inherited != "" {
+		value += ", inherited from " + q.Inherited
 	}
-	hint := map[wizard.Kind]string{wizard.Toggle: ", yes or no", wizard.Several: ", parted by commas"}[q.Kind]
+	hint := map[wizard.Kind]string{wizard.Toggle: ", yes or no", wizard.Several: ", separated by commas"}[q.Kind]
 	text, answered := l.answer(q.Title + hint + " [" + value + "]")
 	if !answered {
 		return
@@ -195,7 +178,9 @@ func (l *dialogue) ask() {
 func (l *dialogue) listOptions(q wizard.Question, options []wizard.Option) {
 	for i, option := range options {
 		text := fmt.Sprintf("  %d. %s", i+1, cmp.Or(option.Value, q.Absent))
-		if option.Note != "" {
+		if option.About != "" {
+			text += ". " + option.About
+		} else if option.Note != "" {
 			text += ", " + option.Note
 		}
 		if option.Refused != "" {
@@ -270,9 +255,9 @@ func (l *dialogue) sayProblems(problems []defaults.Diagnostic) {
 	report.Diagnostics(l.out, problems)
 	switch d, ok := firstFixable(problems); {
 	case ok && d.Suggestion == "":
-		l.say("Type fix to drop " + d.Field + ".")
+		l.say("Type fix to remove " + d.Field + ".")
 	case ok:
-		l.say("Type fix to take " + d.Suggestion + ".")
+		l.say("Type fix to use " + d.Suggestion + ".")
 	}
 }
 

@@ -5,17 +5,22 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/preview"
 	"github.com/kubewiz/kubewiz/tui"
 )
 
 func (l *dialogue) review() {
 	profile := l.Profile()
 	plan := defaults.Resolve(profile)
-	l.sayProblems(plan.Diagnostics)
-	if plan.HasErrors() {
-		field := plan.Diagnostics[0].Field
+	for _, row := range preview.Summary(&plan, &plan).Rows {
+		l.say("  " + row.String())
+	}
+	problems := l.ReviewProblems()
+	l.sayProblems(problems)
+	if l.Plan().HasErrors() {
+		field := problems[0].Field
 		if _, answered := l.answer("Errors block writing. Enter goes to " + field); answered && !l.Jump(field) {
-			l.say("No question asks for it. Type set " + field + "=VALUE, with no value to take it out.")
+			l.say("No question asks for it. Type set " + field + "=VALUE, or give no value to remove it.")
 		}
 		return
 	}
@@ -24,7 +29,7 @@ func (l *dialogue) review() {
 	files, err := l.host.Render(&plan)
 	l.sayError(err)
 	folder = cmp.Or(l.folder, folder)
-	l.say("Into " + folder + " go:")
+	l.say("These files go into " + folder + ":")
 	for _, file := range files {
 		l.say("  " + file.Path)
 	}

@@ -47,6 +47,11 @@ func choices(c *engine.Component, name string) []string {
 	return strings.Fields(words)
 }
 
+// Choices is choices, for a component of a finished plan.
+func Choices(c *model.Component, name string) []string {
+	return choices(&engine.Component{Component: *c}, name)
+}
+
 func apiServerChoices(name string, minor int) string {
 	switch name {
 	case "authorization-mode":

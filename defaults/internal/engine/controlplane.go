@@ -38,7 +38,7 @@ func DeriveControlPlane(f *Facts) {
 			Severity: model.Error, Code: model.CodeNeedsEndpoint, Field: model.FieldEndpoint,
 			Message:    fmt.Sprintf("%d control-plane nodes need one endpoint that reaches them all", *plane.Count),
 			Fix:        "give the name of a load balancer or virtual address in front of them",
-			Suggestion: phrase.When(syntax.IsDNSName(f.Name), "api."+f.Name+":6443"),
+			Suggestion: phrase.When(syntax.IsDNSName(f.Name) && f.Kit.VirtualIP != model.KubeVIP, "api."+f.Name+":6443"),
 		})
 	}
 	if *plane.Count%2 == 0 && len(f.Etcd.Servers) == 0 {

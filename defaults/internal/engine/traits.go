@@ -21,6 +21,8 @@ type Traits struct {
 	Refuses  map[Ask]Refusal
 	// Sections are those of the optional parts of a profile that it writes.
 	Sections []string
+	// Idle are other fields that mean nothing to it, so that nobody is asked for them. A pool's are spelt pools.FIELD.
+	Idle []string
 
 	// Packages are those of the Kubernetes project that its nodes need, beside the kubelet and kubectl.
 	Packages []string

@@ -26,6 +26,7 @@ func (i Installer) Traits(p *model.Profile) engine.Traits {
 	}
 	traits.Refuses = refusals
 	traits.Sections = []string{engine.SectionKindPassthrough, engine.SectionKubeadmPassthrough}
+	traits.Idle = []string{"registry", "cloud", model.FieldNetwork, "pools.max", "pools.role", "features.nvidiaDevicePlugin"}
 	return traits
 }
 

@@ -1,0 +1,62 @@
+package wizard
+
+import (
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/cloud"
+	"github.com/kubewiz/kubewiz/defaults/model"
+)
+
+// notes describe the options of a field.
+var notes = map[string]map[string]string{
+	"cloud.controller":    {"external": "the cloud's own controller", "in-tree": "built into older versions", "none": "treat it as bare machines"},
+	"networking.ipFamily": {"ipv4": "IPv4 only", "ipv6": "IPv6 only", "dual": "IPv4 and IPv6"},
+	"networking.topology": {"public": "on the internet", "private": "behind NAT"},
+	"access.dns":          {"none": "by address alone", "public": "your public zone", "private": "an internal zone"},
+	"access.loadBalancer": {"public": "from the internet", "internal": "from the network"},
+	"features.hardening":  {"none": "the usual flags", "cis": "the CIS benchmark"},
+	"kit.virtualIP":       {"none": "your load balancer", "kube-vip": "no extra machine"},
+	"kit.loadBalancer":    {"none": "your own", "metallb": "with any plugin", "cilium": "nothing to add"},
+	"kit.distribution":    {"rhel": "Rocky and Alma too"},
+	"role":                {"node": "runs workloads", "bastion": "a jump host", "apiserver": "more API servers"},
+}
+
+// suits says whom each installer suits: in a few words, and in a sentence.
+var suits = map[string][2]string{
+	"kubeadm": {"the standard way", "kubeadm suits those who want plain Kubernetes on their own machines or VMs."},
+	"kind":    {"laptops and CI", "kind suits tests on a laptop or in CI: each node is a container."},
+	"k3s":     {"small machines", "k3s suits homelabs and the edge: one small program, with networking built in."},
+	"rke2":    {"strict security", "RKE2 suits data centres with security rules: like k3s, but hardened."},
+	"talos":   {"no OS to manage", "Talos suits those who do not want to manage Linux: it has an API, and no SSH."},
+	"kops":    {"in a cloud", "kOps suits production in a cloud: it makes the machines and the network too."},
+	"plain":   {"your own tools", "Plain suits images, Ansible and work by hand: flags and static pods only."},
+}
+
+func note(plan *defaults.Plan, field, option string) string {
+	switch field {
+	case model.FieldTarget:
+		return suits[option][0]
+	case providerField:
+		return cloud.ProviderNamed(option).Summary
+	case pluginField:
+		return cloud.PluginNamed(option).Summary
+	case versionField:
+		if version, err := defaults.ParseVersion(option); err == nil {
+			return catalog.Support(version.Minor)
+		}
+	case "machineType", "controlPlane.machineType":
+		for _, machine := range cloud.MachineTypes(string(plan.Effective.Cloud.Provider)) {
+			if machine.Name == option {
+				return machine.Summary
+			}
+		}
+	}
+	return notes[field][option]
+}
+
+func about(field, option string) string {
+	if field == model.FieldTarget {
+		return suits[option][1] + " You get " + model.Target(option).Summary() + "."
+	}
+	return ""
+}

@@ -1,0 +1,219 @@
+package wizard
+
+import (
+	"cmp"
+	"errors"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/catalog"
+)
+
+// Prompt asks for one value that has no question, by its type.
+type Prompt struct {
+	// Hint says what to type. It is empty where the options are all that there is.
+	Hint string
+	// Value is what holds now, and About says what it is for.
+	Value, About string
+	Options      []Option
+	// Edit gives the value to the setting or field.
+	Edit func(value string) Edit
+	// Concerns reports whether a diagnostic is about it.
+	Concerns func(defaults.Diagnostic) bool
+}
+
+// hints say what to type, by the catalog's name for a type without its digits.
+var hints = map[string]string{
+	"int":             "a whole number",
+	"uint":            "a whole number",
+	"Level":           "a whole number",
+	"float":           "a number, such as 0.5",
+	"duration":        "a duration, such as 30s or 5m",
+	"quantity":        "an amount, such as 512Mi",
+	"ip":              "an IP address",
+	"ipNet":           "a CIDR, such as 10.0.0.0/16",
+	"strings":         "a list, separated by commas",
+	"string-map":      "a list, such as a=1,b=2",
+	"mapStringString": "a list, such as a=1,b=2",
+	"bool-map":        "a list, such as a=true,b=false",
+	"mapStringBool":   "a list, such as a=true,b=false",
+	"objects":         "a list of objects, as JSON",
+	"free":            "a value, as JSON",
+}
+
+var switchValues = []string{"true", "false"}
+
+// Scopes lists the ways in which a setting can be given: a kubelet's for every pool or for one, any other as it is.
+func (w *Wizard) Scopes(o Override) []Override {
+	o.Pool = ""
+	scopes := []Override{o}
+	for i := range w.plan.Components {
+		if c := &w.plan.Components[i]; c.Name == o.Component && c.Pool != "" {
+			o.Pool = c.Pool
+			scopes = append(scopes, o)
+		}
+	}
+	return scopes
+}
+
+// Scope says where the setting holds: in a component, in every pool or in one.
+func (o Override) Scope() string {
+	switch {
+	case o.Component != defaults.Kubelet:
+		return string(o.Component)
+	case o.Pool == "":
+		return "every pool"
+	}
+	return "pool " + o.Pool
+}
+
+// component is the one that the setting changes in a plan, or nil.
+func (o Override) component(plan *defaults.Plan) *defaults.Component {
+	if o.Component == defaults.Kubelet && o.Pool == "" {
+		return &plan.SharedKubelet
+	}
+	return plan.WithEtcd().Component(o.Component, o.Pool)
+}
+
+// PromptFor asks for the value of a setting.
+func (w *Wizard) PromptFor(o Override) Prompt {
+	c := cmp.Or(o.component(w.plan), &defaults.Component{Name: o.Component, Version: w.plan.Version})
+	kind, standard := o.typeAndDefault(c)
+	p := Prompt{
+		Hint: cmp.Or(hints[strings.TrimRight(kind, "123468")], "a value"), Value: cmp.Or(o.valueIn(c), standard),
+		About: catalog.Summary(string(o.Component), o.Name),
+		Edit: func(value string) Edit {
+			// Nothing is saved as empty unless it is asked for.
+			if value == `""` {
+				value = ""
+			}
+			return w.Override(o, value)
+		},
+		Concerns: func(d defaults.Diagnostic) bool {
+			at, _ := OverrideAt(d.Field)
+			return at == o
+		},
+	}
+	values := defaults.SettingChoices(c, o.Name)
+	switch {
+	case kind == "bool":
+		p.Hint, values = "", switchValues
+	case len(values) > 0 && kind != "strings":
+		p.Hint = ""
+	default:
+		values = slices.DeleteFunc(slices.Compact([]string{p.Value, standard}), func(value string) bool { return value == "" })
+	}
+	p.offer(values, standard)
+	return p
+}
+
+func (p *Prompt) offer(values []string, standard string) {
+	for _, value := range values {
+		option := Option{Value: value, Default: value == standard}
+		if value == p.Value {
+			option.Note = "now"
+		} else if option.Default {
+			option.Note = "default"
+		}
+		p.Options = append(p.Options, option)
+	}
+}
+
+func (o Override) typeAndDefault(c *defaults.Component) (kind, standard string) {
+	known := catalog.For(string(c.Name), c.Version.Minor)
+	flag, field, gate, controller, plugin := known.Flag(o.Name), known.Field(o.Name), known.Gate(o.Name), known.Controller(o.Name), known.Plugin(o.Name)
+	switch o.Kind {
+	case catalog.GateKind:
+		return "bool", strconv.FormatBool(gate != nil && gate.Default)
+	case catalog.ControllerKind:
+		return "bool", strconv.FormatBool(controller != nil && !controller.Off)
+	case catalog.PluginKind:
+		return "bool", strconv.FormatBool(plugin != nil && plugin.On)
+	}
+	if flag != nil {
+		kind = flag.Type
+	} else if field != nil {
+		kind = string(field.Type)
+	}
+	if standard = c.ProgramDefault(known, o.Name); kind == "bool" {
+		standard = cmp.Or(standard, "false")
+	}
+	return kind, standard
+}
+
+// valueIn is what the component's settings say of it, or nothing.
+func (o Override) valueIn(c *defaults.Component) string {
+	lists := func(flag, item string) bool {
+		s := c.Setting(flag)
+		return s != nil && slices.Contains(catalog.Items(s.Value), item)
+	}
+	switch s := c.Setting(o.Name); {
+	case s != nil:
+		return s.Value
+	case lists(gatesFlag, o.Name+"=false"), lists(controllersFlag, "-"+o.Name), lists(disableFlag, o.Name):
+		return "false"
+	case lists(gatesFlag, o.Name+"=true"), lists(controllersFlag, o.Name), lists(enableFlag, o.Name):
+		return "true"
+	}
+	return ""
+}
+
+// PromptAt asks for the value at a path of the profile. Its empty option takes the value out.
+func (w *Wizard) PromptAt(path string) Prompt {
+	p := Prompt{
+		Hint: "a value", Value: w.Chosen(path),
+		Edit:     func(value string) Edit { return Set(path, value) },
+		Concerns: func(d defaults.Diagnostic) bool { return d.Field == path },
+	}
+	field, found := fieldAt(&w.answers, path)
+	switch o, isOverride := OverrideAt(path); {
+	case isOverride:
+		p = w.PromptFor(o)
+		p.Edit = func(value string) Edit { return Set(path, value) }
+	case !found || !isTypeable(field.Type()):
+	case field.Type() == reflect.TypeFor[bool]() || field.Type() == reflect.TypeFor[*bool]():
+		p.Hint = ""
+		p.offer(switchValues, "")
+	case len(choices(path)) > 0:
+		p.Hint = ""
+		p.offer(choices(path), "")
+	case p.Value != "":
+		p.offer([]string{p.Value}, "")
+	}
+	p.Options = append(p.Options, Option{Note: "remove it from the profile"})
+	return p
+}
+
+// Remove is the edit that unsets a flag or field or, if item is given, takes that out of its list.
+// It fails where the setting is not there, or would stay as it is.
+func (w *Wizard) Remove(o Override, item string) (Edit, error) {
+	name, edit := cmp.Or(item, o.Name), o.Unset()
+	components := w.plan.WithEtcd().Components
+	at := slices.IndexFunc(components, func(c defaults.Component) bool {
+		return c.Name == o.Component && (o.Pool == "" || o.Pool == c.Pool) && c.Setting(o.Name) != nil
+	})
+	if at < 0 {
+		return nil, errors.New(name + " is not set for " + o.Scope())
+	}
+	had := &components[at]
+	value := had.Setting(o.Name).Value
+	if rest := slices.DeleteFunc(catalog.Items(value), func(has string) bool { return itemName(has) == item }); item != "" && len(rest) > 0 {
+		edit = w.Override(o, strings.Join(rest, ","))
+	}
+	tried, err := w.Try(edit)
+	if err != nil {
+		return nil, err
+	}
+	c := tried.WithEtcd().Component(had.Name, had.Pool)
+	if c == nil || c.Setting(o.Name) == nil || c.Setting(o.Name).Value != value {
+		return edit, nil
+	}
+	reason := c.Setting(o.Name).Reason
+	if broken := Breaks(w.plan, tried); len(broken) > 0 {
+		reason = broken[0].Message + "; " + broken[0].Fix
+	}
+	return nil, errors.New(name + " cannot be unset: " + reason)
+}

@@ -60,10 +60,11 @@ func New(host Host, theme themes.Theme, opened *defaults.Profile) *Model {
 	m.applyTheme(theme)
 	if opened != nil {
 		m.begin(*opened)
-		return m
+	} else {
+		m.begin(defaults.Profile{})
+		m.openStart()
 	}
-	m.begin(defaults.Profile{})
-	m.openStart()
+	m.refresh()
 	return m
 }
 

@@ -72,7 +72,7 @@ func TestEachStartingPointReachesFilesWithoutTyping(t *testing.T) {
 			dir, saved := destination(t, h, model)
 			expectReplayGives(t, saved, dir)
 
-			_, answers, _, err := openHost(streams{}, wizardOptions{from: name})
+			_, answers, _, err := openHost(streams{err: io.Discard}, wizardOptions{from: name})
 			testkit.Must(t, err)
 			answers.APIVersion = ""
 			if changes := cmp.Diff(state.Answers(), *answers); changes != "" {

@@ -21,8 +21,7 @@ func Starts() []Start {
 			Name: "laptop", Target: model.Kind, Kit: kit, Pools: workers(1, 1),
 		}},
 		{"homelab", "A small homelab", "k3s on three small machines. One is the control plane, and all run pods.", defaults.Profile{
-			Name: "homelab", Target: "kubeadm", Kit: kit,
-			ControlPlane: defaults.ControlPlane{Schedulable: new(true)},
+			Name: "homelab", Target: model.K3s, Kit: kit,
 		}},
 		{"ha", "Highly available", "kubeadm on your own machines, with three control-plane nodes. Replace the example addresses (192.168.1.x) with yours.", defaults.Profile{
 			Name: "prod", Target: defaults.Kubeadm, Kit: model.Kit{Enabled: kit.Enabled, VirtualIP: model.KubeVIP}, Pools: workers(3, 3),

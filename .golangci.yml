@@ -107,6 +107,7 @@ linters:
             - github.com/kubewiz/kubewiz/internal/yaml/
             - github.com/kubewiz/kubewiz/internal/export
             - github.com/kubewiz/kubewiz/internal/importer
+            - github.com/kubewiz/kubewiz/internal/kit
             - github.com/kubewiz/kubewiz/internal/upgrade
             - github.com/kubewiz/kubewiz/internal/format/
           deny:

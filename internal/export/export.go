@@ -40,7 +40,9 @@ func (w *Writer) Files(plan *defaults.Plan) ([]File, error) {
 // StepsFor lists the steps for a plan without errors, whose files are in dir.
 // A step is a sentence, followed by its commands on lines of their own, indented by two spaces.
 func (w *Writer) StepsFor(plan *defaults.Plan, dir string) []string {
-	steps := &Steps{Plan: plan, Profile: &plan.Effective, dir: dir}
-	w.Steps(steps)
-	return steps.list
+	var list []string
+	for _, step := range StepsOf(plan, dir, w.Steps) {
+		list = append(list, strings.Join(append([]string{step.Sentence}, step.Commands...), "\n  "))
+	}
+	return list
 }

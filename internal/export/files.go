@@ -25,6 +25,13 @@ const (
 	Companion Purpose = "companion"
 	// Template lacks a secret, which one of the steps fills in.
 	Template Purpose = "template"
+
+	// The rest are the kit's. SystemConfig is for the kernel, systemd or the container runtime.
+	SystemConfig Purpose = "system config"
+	AddOn        Purpose = "add-on"
+	Script       Purpose = "script"
+	UserData     Purpose = "user data"
+	Runbook      Purpose = "runbook"
 )
 
 // File describes one written file. Start from Files.InOutput or Files.OnNode, and change what differs.
@@ -71,6 +78,9 @@ type Files struct {
 	// converted holds the YAML of each document so far, by its JSON.
 	converted sync.Map
 }
+
+// List returns the files so far, in the order of their adding.
+func (f *Files) List() []File { return f.list }
 
 // InOutput describes a file that is handed to the installer, with the usual header. The pool may be empty.
 func (f *Files) InOutput(pool, name string, purpose Purpose, reason string) File {

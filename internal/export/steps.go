@@ -7,6 +7,29 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 )
 
+// Step is a sentence, and the commands that carry it out.
+type Step struct {
+	Sentence string
+	Commands []string
+	// IsList is true where the lines under the sentence are paths or flags, and no commands.
+	IsList bool
+	// Check fails until the step has worked. Only the kit's runbook shows it.
+	Check []string
+	Topic Topic
+}
+
+// Topic marks a step that the kit's runbook replaces or moves.
+type Topic int
+
+// The topics. Most steps have none.
+const (
+	NetworkPlugin Topic = iota + 1
+	CloudController
+	Approval
+	// Afterwards is advice for when the cluster runs.
+	Afterwards
+)
+
 // Steps gathers what takes the written files to a running cluster.
 type Steps struct {
 	Plan *defaults.Plan
@@ -14,13 +37,35 @@ type Steps struct {
 	Profile *defaults.Profile
 
 	dir  string
-	list []string
+	list []Step
+}
+
+// StepsOf returns the steps that a function adds, for files in dir.
+func StepsOf(plan *defaults.Plan, dir string, add func(*Steps)) []Step {
+	steps := &Steps{Plan: plan, Profile: &plan.Effective, dir: Operand(dir)}
+	add(steps)
+	return steps.list
 }
 
 // Add appends a step: a sentence, and the commands that carry it out.
 func (s *Steps) Add(sentence string, commands ...string) {
-	s.list = append(s.list, strings.Join(append([]string{sentence}, commands...), "\n  "))
+	s.list = append(s.list, Step{Sentence: sentence, Commands: commands})
 }
+
+// AddList appends a step whose sentence leads to paths or flags.
+func (s *Steps) AddList(sentence string, items ...string) {
+	s.list = append(s.list, Step{Sentence: sentence, Commands: items, IsList: true})
+}
+
+// Later appends advice for when the cluster runs.
+func (s *Steps) Later(sentence string, commands ...string) {
+	s.list = append(s.list, Step{Sentence: sentence, Commands: commands, Topic: Afterwards})
+}
+
+// Check gives the last step its check.
+func (s *Steps) Check(commands ...string) { s.list[len(s.list)-1].Check = commands }
+
+func (s *Steps) about(topic Topic) { s.list[len(s.list)-1].Topic = topic }
 
 // Path names a written file for a sentence.
 func (s *Steps) Path(name string) string {
@@ -48,13 +93,17 @@ func (s *Steps) AddEndpoint() {
 func (s *Steps) AddEncryptionKey() {
 	for _, file := range s.Plan.Files {
 		if file.Makes != "" {
-			s.Add("On the first control-plane node, make the key that encrypts Secrets. Back that file up, and copy it to any other:",
-				`sudo sh -c 'umask 077; set -C; sed "s|@KEY@|$(head -c 32 /dev/urandom | base64)|" `+file.Path+" > "+file.Makes+"'")
+			s.Add("On the first control-plane node, make the key that encrypts Secrets. Back that file up, and copy it to any other:", KeyCommand(file))
 		}
 	}
 }
 
-// AddAddOns has the network plugin and the cloud controller installed.
+// KeyCommand makes, on a node, the file of a template that lacks a key. It never replaces one.
+func KeyCommand(template defaults.File) string {
+	return `sudo sh -c 'umask 077; set -C; sed "s|@KEY@|$(head -c 32 /dev/urandom | base64)|" ` + template.Path + " > " + template.Makes + "'"
+}
+
+// AddAddOns has the network plugin, the cloud controller and what else the profile counts on installed.
 func (s *Steps) AddAddOns() {
 	network := "Install the network plugin, " + string(s.Profile.Networking.Plugin)
 	if s.Profile.Networking.Plugin == defaults.OwnCNI {
@@ -67,14 +116,46 @@ func (s *Steps) AddAddOns() {
 		network += ", in place of kube-proxy"
 	}
 	s.Add(network + ".")
+	s.about(NetworkPlugin)
+	s.Check("kubectl wait --for=condition=Ready nodes --all --timeout=10m")
+	switch s.Profile.Networking.Policy {
+	case defaults.CalicoPolicy:
+		s.Add("Install Calico for policy only, beside that plugin. Until then no NetworkPolicy is enforced.")
+	case defaults.AzurePolicy:
+		s.Add("Install Azure's network policy manager. Until then no NetworkPolicy is enforced.")
+	}
 	s.AddCloudController()
+	s.AddDevicePlugin()
 }
 
-// AddCloudController is AddAddOns for an installer that brings the network plugin.
-func (s *Steps) AddCloudController() {
-	if controller := s.Plan.Component(defaults.CloudControllerManager, ""); controller != nil {
-		s.Add("Install the "+string(s.Profile.Cloud.Provider)+" cloud controller, without which nodes stay tainted, with these flags:", CommandLine(controller)...)
+// AddDevicePlugin has the GPUs made ready for pods, if the profile counts on that.
+func (s *Steps) AddDevicePlugin() {
+	if *s.Profile.Features.NvidiaDevicePlugin {
+		s.Add("Install NVIDIA's driver and container toolkit on the nodes that have a GPU, and its device plugin in the cluster.")
 	}
+}
+
+// AddCloudController has the cloud's controller installed, if the cluster has one.
+func (s *Steps) AddCloudController() {
+	controller := s.Plan.Component(defaults.CloudControllerManager, "")
+	if controller == nil {
+		return
+	}
+	name := string(s.Profile.Cloud.Provider) + " cloud controller"
+	if s.Profile.Cloud.Provider == defaults.Azure {
+		name += " and, on every node, its cloud-node-manager"
+	}
+	s.AddList("Install the "+name+", without which nodes stay tainted. Give the controller these flags:", QuotedFlags(controller)...)
+	s.about(CloudController)
+}
+
+// QuotedFlags spells each of a component's flags as a word for a shell.
+func QuotedFlags(c *defaults.Component) []string {
+	words := CommandLine(c)
+	for i := range words {
+		words[i] = ShellWord(words[i])
+	}
+	return words
 }
 
 // AddApproval has the kubelets' serving certificates approved, if they ask for any.
@@ -82,5 +163,6 @@ func (s *Steps) AddApproval() {
 	if slices.ContainsFunc(Kubelets(s.Plan), func(c *defaults.Component) bool { return c.Effective("rotate-server-certificates") == "true" }) {
 		s.Add("Approve each node's serving certificate, once you have checked that the request is that node's:",
 			"kubectl get csr --field-selector spec.signerName=kubernetes.io/kubelet-serving", "kubectl certificate approve NAME")
+		s.about(Approval)
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/kubewiz/kubewiz/internal/format/talos"
 	"github.com/kubewiz/kubewiz/internal/format/unread"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/kit"
 	"github.com/kubewiz/kubewiz/internal/upgrade"
 )
 
@@ -26,6 +27,8 @@ type Format struct {
 	// Target and Writer are set together, for a format that is written.
 	Target defaults.Target
 	Writer *export.Writer
+	// Kit is what the kit cannot derive from the plan and the printed steps.
+	Kit    kit.Installer
 	Reader *importer.Reader
 	// Repairer is set where an upgrade needs more than the repairs that all formats share.
 	Repairer *upgrade.Repairer
@@ -35,18 +38,18 @@ type Format struct {
 
 // formats are offered each file in this order. Plain stays last, as it takes any pod or file of flags.
 var formats = []Format{
-	{Target: defaults.Kubeadm, Writer: kubeadm.Writer, Reader: kubeadm.Reader, Repairer: kubeadm.Repairer, Procedure: kubeadm.Procedure},
+	{Target: defaults.Kubeadm, Writer: kubeadm.Writer, Kit: kubeadm.Kit, Reader: kubeadm.Reader, Repairer: kubeadm.Repairer, Procedure: kubeadm.Procedure},
 	{Target: defaults.KopsTarget, Writer: kops.Writer, Reader: kops.Reader, Procedure: kops.Procedure},
 	{Target: model.Kind, Writer: kind.Writer, Reader: kind.Reader, Repairer: kind.Repairer, Procedure: kind.Procedure},
-	{Target: model.K3s, Writer: k3s.Writer, Reader: k3s.Reader, Repairer: k3s.Repairer},
-	{Target: model.RKE2, Writer: k3s.RKE2Writer},
+	{Target: model.K3s, Writer: k3s.Writer, Kit: k3s.Kit, Reader: k3s.Reader, Repairer: k3s.Repairer},
+	{Target: model.RKE2, Writer: k3s.RKE2Writer, Kit: k3s.RKE2Kit},
 	{Reader: clusterapi.Reader, Repairer: clusterapi.Repairer, Procedure: clusterapi.Procedure},
 	{Target: model.TalosTarget, Writer: talos.Writer, Reader: talos.Reader},
 	{Reader: aksengine.Reader},
 	{Reader: addons.Reader},
 	{Reader: kubespray.Reader},
 	{Reader: unread.Reader},
-	{Target: defaults.Plain, Writer: plain.Writer, Reader: plain.Reader, Procedure: plain.Procedure},
+	{Target: defaults.Plain, Writer: plain.Writer, Kit: plain.Kit, Reader: plain.Reader, Procedure: plain.Procedure},
 }
 
 // unknownFix is the advice on a file that no format claims.

@@ -5,20 +5,26 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/kit"
 )
 
-func writerOf(target defaults.Target) (*export.Writer, error) {
+// writerOf returns the writer of the plan's target, with the kit around it if the plan has one.
+func writerOf(plan *defaults.Plan) (*export.Writer, error) {
 	for _, f := range formats {
-		if f.Writer != nil && f.Target == target {
+		switch {
+		case f.Writer == nil || f.Target != plan.Target:
+		case plan.Kit != nil:
+			return kit.Around(f.Writer, f.Kit), nil
+		default:
 			return f.Writer, nil
 		}
 	}
-	return nil, fmt.Errorf("no format writes the target %q", target)
+	return nil, fmt.Errorf("no format writes the target %q", plan.Target)
 }
 
 // Files describes the files of a plan without errors, the main ones first.
 func Files(plan *defaults.Plan) ([]export.File, error) {
-	writer, err := writerOf(plan.Target)
+	writer, err := writerOf(plan)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +60,7 @@ func Render(plan *defaults.Plan) ([]defaults.File, error) {
 // Steps lists, in order, what takes the files in dir to a running cluster. The plan must be one that Render takes.
 // A step is a sentence, followed by its commands on lines of their own, indented by two spaces.
 func Steps(plan *defaults.Plan, dir string) []string {
-	writer, err := writerOf(plan.Target)
+	writer, err := writerOf(plan)
 	if err != nil {
 		return nil
 	}

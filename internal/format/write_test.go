@@ -31,6 +31,9 @@ func TestPinnedOutput(t *testing.T) {
 				archive.Comment = fmt.Appendf(archive.Comment, "%d. %s\n", i+1, step)
 			}
 			for _, file := range files {
+				if strings.HasPrefix(file.Path, "cloud-init-") {
+					file.Content = nil // It repeats the pool's other files, as the kit's own tests show.
+				}
 				archive.Files = append(archive.Files, txtar.File{Name: file.Path, Data: file.Content})
 			}
 			golden.File(t, "testdata/pinned/"+name+".txtar", txtar.Format(archive))

@@ -21,10 +21,13 @@ func Written(w io.Writer, plan *defaults.Plan, changes []output.Change, dir stri
 		fmt.Fprintf(&text, "  %-9s  %s\n", change.Action, filepath.Join(dir, change.Path))
 	}
 	text.WriteString("\nTo write them again:\n  kubewiz replay")
-	for _, arg := range replayArgs {
+	for i, arg := range replayArgs {
+		if i == 0 && arg != "-" {
+			arg = export.Operand(arg)
+		}
 		text.WriteString(" " + export.ShellWord(arg))
 	}
-	text.WriteString(" -o " + export.ShellWord(dir) + "\n")
+	text.WriteString(" -o " + export.ShellWord(export.Operand(dir)) + "\n")
 	text.WriteString("\nNext steps:\n")
 	for i, step := range format.Steps(plan, dir) {
 		fmt.Fprintf(&text, "%3d. %s\n", i+1, strings.ReplaceAll(step, "\n", "\n     "))

@@ -102,8 +102,9 @@ func sizeWithin(f *Facts, size *int, least int, field string) *int {
 	return nil
 }
 
-// DeriveNodePools lists the pools that run a kubelet.
+// DeriveNodePools lists the pools that run a kubelet. The control plane takes no pods unless the profile or the installer has said so.
 func DeriveNodePools(f *Facts) {
+	f.ControlPlane.Schedulable = new(f.ControlPlane.TakesPods())
 	f.NodePools = make([]NodePool, 0, len(f.Pools)+1)
 	if plane := &f.ControlPlane; !plane.Hosted {
 		f.NodePools = append(f.NodePools, NodePool{

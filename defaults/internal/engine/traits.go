@@ -29,6 +29,8 @@ type Traits struct {
 
 	// Unmanaged is true where no installer runs, so that the written files are all that a node gets.
 	Unmanaged bool
+	// SealedKernel is true where no pod may load a module or mount cgroups.
+	SealedKernel bool
 	// AnonymousProbes is true where the API server's health is probed without credentials.
 	AnonymousProbes bool
 	// WholeLists are the flags whose value it takes whole, where kubewiz would merge the items with the defaults.

@@ -18,7 +18,7 @@ func Derive(f *engine.Facts) {
 	kit := &f.Kit
 	hasAddresses := len(f.CIDRs.LoadBalancers) > 0
 	if !kit.On() {
-		*kit = model.Kit{Enabled: kit.Enabled}
+		*kit = model.Kit{Enabled: new(false)}
 	} else {
 		kit.Enabled = new(true)
 		usual := model.NoBalancer

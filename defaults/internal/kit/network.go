@@ -74,6 +74,9 @@ func cilium(f *engine.Facts, plan *model.Plan) model.AddOn {
 			v.set("nodePort.range", strings.Replace(ports, "-", ",", 1), "the API server's range of node ports", model.ComponentPath(model.APIServer))
 		}
 	}
+	if f.Traits.SealedKernel {
+		ciliumWithoutModules(f, &v)
+	}
 	if fewestNodes(f) < 2 {
 		v.set("operator.replicas", number(1), "a second operator would need a second node", model.FieldCount)
 	}
@@ -111,6 +114,15 @@ func ciliumRanges(f *engine.Facts, v *values) {
 	v.set("routingMode", "native", "before 1.18 Cilium's tunnels need IPv4", model.FieldIPFamily)
 	v.set("autoDirectNodeRoutes", true, "each node routes to the others, which must share its link", model.FieldIPFamily)
 	v.set("ipv6NativeRoutingCIDR", ipv6.String(), "traffic between pods is not masqueraded", model.FieldPods)
+}
+
+func ciliumWithoutModules(f *engine.Facts, v *values) {
+	withoutModules := "what it needs without SYS_MODULE, which " + f.Traits.Title + " gives no pod"
+	v.set("cgroup.autoMount.enabled", false, f.Traits.Title+" has mounted the cgroups already", model.FieldTarget)
+	v.set("cgroup.hostRoot", "/sys/fs/cgroup", "where it has mounted them", model.FieldTarget)
+	v.set("securityContext.capabilities.ciliumAgent",
+		[]any{"CHOWN", "KILL", "NET_ADMIN", "NET_RAW", "IPC_LOCK", "SYS_ADMIN", "SYS_RESOURCE", "DAC_OVERRIDE", "FOWNER", "SETGID", "SETUID"}, withoutModules, model.FieldTarget)
+	v.set("securityContext.capabilities.cleanCiliumState", []any{"NET_ADMIN", "SYS_ADMIN", "SYS_RESOURCE"}, withoutModules, model.FieldTarget)
 }
 
 // ciliumFrom118 reports whether the pinned Cilium has IPv6 tunnels and a stable API for address pools.

@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/netip"
@@ -61,10 +62,10 @@ func proxyMode(plan *model.Plan) string {
 	return ""
 }
 
-// securePort is the port on which each API server listens.
+// securePort is the port on which each control-plane node serves the API. An installer's proxy may stand before the API server.
 func securePort(plan *model.Plan) string {
 	if api := plan.Component(model.APIServer, ""); api != nil {
-		if port, err := strconv.ParseUint(api.Effective("secure-port"), 0, 16); err == nil {
+		if port, err := strconv.ParseUint(cmp.Or(api.Effective("advertise-port"), api.Effective("secure-port")), 0, 16); err == nil {
 			return strconv.FormatUint(port, 10)
 		}
 	}

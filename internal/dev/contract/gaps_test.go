@@ -32,9 +32,6 @@ var knownGaps = []gap{
 	{fieldIsWritten, "cloud.legacyLoadBalancerName", "kops"},
 	// On OpenStack the manifest names zones alone.
 	{fieldIsWritten, "cloud.region", "kops"},
-	// No step tells the user to install the policy engine, or to leave out the device plugin.
-	{fieldIsWritten, "networking.policy", "kubeadm plain k3s rke2"},
-	{fieldIsWritten, "features.nvidiaDevicePlugin", "kubeadm plain k3s rke2 talos"},
 	// Files and steps are those of one node.
 	{fieldIsWritten, "controlPlane.count", "plain"},
 	// The preview drops the flag, while the manifest keeps podCIDR.

@@ -43,7 +43,12 @@ func TestWriteImportWriteGivesTheSameFiles(t *testing.T) {
 				continue
 			}
 			seen[key] = true
-			if diff := cmp.Diff(first.files, imported(t, first).files); diff != "" {
+			second := imported(t, first)
+			// Import leaves the kit off, since the cluster exists. Its files must still not spoil the reading.
+			if first.plan.Kit != nil && !second.plan.HasErrors() {
+				continue
+			}
+			if diff := cmp.Diff(first.files, second.files); diff != "" {
 				changed[tr.field] = "with " + tr.assignment() + ", the files differ:\n" + diff
 			}
 		}

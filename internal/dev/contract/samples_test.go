@@ -140,7 +140,7 @@ func fieldTrials(t *testing.T) []trial {
 	for i, field := range fields {
 		isSection := i+1 < len(fields) && related(strings.ReplaceAll(field.Path, "[]", ""), strings.ReplaceAll(fields[i+1].Path, "[]", ""))
 		isOverride := slices.ContainsFunc(overridePlaces(), func(place string) bool { return related(place, field.Path) })
-		if isSection || isOverride || related("kit", field.Path) || slices.Contains([]string{"apiVersion", "extends", "fleet", "target"}, field.Path) {
+		if isSection || isOverride || slices.Contains([]string{"apiVersion", "extends", "fleet", "target"}, field.Path) {
 			continue
 		}
 		s, values := samples[field.Path], field.Choices()

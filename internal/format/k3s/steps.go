@@ -11,7 +11,7 @@ import (
 )
 
 func (d *distribution) steps(s *export.Steps) {
-	s.Add("Copy the contents of each pool's folder in " + s.Path("") + "POOL/ to / on its nodes.")
+	s.AddCopying()
 	if slices.ContainsFunc(export.Kubelets(s.Plan), protectsKernel) {
 		s.Add("On each node that has "+sysctlFile+", load it:", "sudo sysctl -p "+sysctlFile)
 	}
@@ -38,13 +38,12 @@ func (d *distribution) steps(s *export.Steps) {
 
 func (d *distribution) serverSteps(s *export.Steps) {
 	p := s.Profile
-	s.Add("On the first server, make the cluster's token. Back it up, and copy it to the same path on every other node:",
-		`sudo sh -c 'umask 077; set -C; od -An -N32 -tx1 /dev/urandom | tr -d " \n" > `+d.tokenFile()+"'")
+	s.Add("On the first server, make the cluster's token. Back it up, and copy it to the same path on every other node:", d.tokenCommand())
 	if api := s.Plan.Component(defaults.APIServer, ""); len(p.Etcd.Servers) > 0 && s.Plan.Facts.EtcdTLS {
 		s.Add("Put etcd's CA and a client certificate and key on each server:", api.Effective("etcd-cafile"), api.Effective("etcd-certfile"), api.Effective("etcd-keyfile"))
 	}
-	if d == rke2 && d.config(s.Plan, s.Plan.Component(defaults.Kubelet, defaults.ControlPlanePool))["profile"] != nil {
-		s.Add("On each server, add the user that etcd runs as:", "sudo useradd --system --user-group --no-create-home --shell /sbin/nologin etcd")
+	if d.needsEtcdUser(s.Plan) {
+		s.Add("On each server, add the user that etcd runs as:", addEtcdUser)
 	}
 	if host, port := p.ControlPlane.HostAndPort(); host != "" && d == rke2 {
 		s.Add("Point " + host + " at the servers: port " + cmp.Or(port, apiPort) + " for the API, and " + d.joinPort + " for nodes that join.")
@@ -54,20 +53,36 @@ func (d *distribution) serverSteps(s *export.Steps) {
 	s.Add("Start the first server:", append(d.install("server", s.Plan.Version),
 		`mkdir -p ~/.kube && sudo install -m 600 -o "$USER" `+d.folder()+"/"+d.program()+".yaml ~/.kube/config",
 		d.kubectlCommand())...)
-	if d.bundles(p.Networking.Plugin) {
-		if !*p.Networking.KubeProxy {
-			s.Add("Have " + string(p.Networking.Plugin) + " serve Services in place of kube-proxy, with a HelmChartConfig in /var/lib/rancher/" + d.program() + "/server/manifests.")
-		}
-		s.AddCloudController()
-	} else {
-		s.AddAddOns()
-	}
+	d.addOnSteps(s)
 	switch {
 	case joinsServers(p, d):
 		s.Add("On each other server in turn, copy " + s.Path(joinFile) + " over " + d.configFile() + ", and start it in the same way.")
 	case *p.ControlPlane.Count > 1:
 		s.Add("Start the other servers in the same way. They find the cluster in its datastore.")
 	}
+}
+
+func (d *distribution) addOnSteps(s *export.Steps) {
+	p := s.Profile
+	if d.bundles(p.Networking.Plugin) {
+		if !*p.Networking.KubeProxy {
+			s.Add("Have " + string(p.Networking.Plugin) + " serve Services in place of kube-proxy, with a HelmChartConfig in /var/lib/rancher/" + d.program() + "/server/manifests.")
+		}
+		s.AddCloudController()
+		s.AddDevicePlugin()
+	} else {
+		s.AddAddOns()
+	}
+}
+
+func (d *distribution) tokenCommand() string {
+	return `sudo sh -c 'umask 077; set -C; od -An -N32 -tx1 /dev/urandom | tr -d " \n" > ` + d.tokenFile() + "'"
+}
+
+const addEtcdUser = "sudo useradd --system --user-group --no-create-home --shell /sbin/nologin etcd"
+
+func (d *distribution) needsEtcdUser(plan *defaults.Plan) bool {
+	return d == rke2 && d.config(plan, plan.Component(defaults.Kubelet, defaults.ControlPlanePool))["profile"] != nil
 }
 
 func (d *distribution) bundles(plugin defaults.Plugin) bool {

@@ -10,6 +10,7 @@ import (
 
 func steps(s *export.Steps) {
 	s.Add("Install kind, and Docker, Podman or nerdctl.")
+	s.Check("kind version")
 	if s.Profile.Networking.IPFamily != model.IPv4 {
 		s.Add("Make sure that containers on your machine can have IPv6 addresses.")
 	}
@@ -18,7 +19,7 @@ func steps(s *export.Steps) {
 		for i, file := range files {
 			files[i] = s.Path(model.ControlPlanePool + file)
 		}
-		s.Add("Put the files that your flags name in these places, from which they are mounted:", files...)
+		s.AddList("Put the files that your flags name in these places, from which they are mounted:", files...)
 	}
 	for _, file := range s.Plan.Files {
 		if file.Makes != "" {
@@ -32,11 +33,12 @@ func steps(s *export.Steps) {
 		create = "(cd " + export.ShellWord(folder) + " && " + create + ")" // Mounts are relative to the working folder.
 	}
 	s.Add("Start the cluster. It becomes kubectl's context kind-"+s.Plan.Name+":", create)
+	s.Check("kubectl get --raw /readyz")
 	if s.Profile.Networking.Plugin != model.Kindnet {
 		s.AddAddOns()
 	}
 	s.AddApproval()
-	s.Add("When you are done, remove it:", "kind delete cluster --name "+s.Plan.Name)
+	s.Later("When you are done, remove it:", "kind delete cluster --name "+s.Plan.Name)
 }
 
 // addImages says how to get a node image, as the kind project publishes only some patches of each minor.

@@ -29,15 +29,33 @@ func staticPod(c *defaults.Component) export.Document {
 		labels["tier"] = "control-plane"
 		putProbes(container, c)
 	}
-	const trustedAuthorities = "/etc/ssl/certs"
-	if (c.Name == defaults.APIServer || c.Name == defaults.ControllerManager) &&
-		!slices.ContainsFunc(mounts, func(m defaults.Mount) bool { return m.Path == trustedAuthorities }) {
-		mounts = append(mounts, defaults.Mount{Name: "ca-certs", Path: trustedAuthorities, Folder: true})
+	if c.Name == defaults.APIServer || c.Name == defaults.ControllerManager {
+		for _, trusted := range trustedAuthorities {
+			if !slices.ContainsFunc(c.Mounts, func(m defaults.Mount) bool { return m.Path == trusted.Path }) {
+				mounts = append(mounts, trusted)
+			}
+		}
 	}
+	return pod(name, labels, container, mounts)
+}
 
+// trustedAuthorities are the host's CAs: the folder that Go reads, and those that its links lead to on one distribution or another.
+var trustedAuthorities = []defaults.Mount{
+	{Name: "ca-certs", Path: "/etc/ssl/certs", Folder: true},
+	{Name: "ca-certs-arch", Path: "/etc/ca-certificates", Folder: true},
+	{Name: "ca-certs-debian", Path: "/usr/share/ca-certificates", Folder: true},
+	{Name: "ca-certs-rhel", Path: "/etc/pki/ca-trust", Folder: true},
+}
+
+// pod is a static pod of one container, on the host's network.
+func pod(name string, labels, container tree, mounts []defaults.Mount) export.Document {
 	var volumes, volumeMounts []any
 	for _, mount := range mounts {
-		volumes = append(volumes, tree{"name": mount.Name, "hostPath": tree{"path": mount.Path, "type": export.HostPathType(mount)}})
+		kind := export.HostPathType(mount)
+		if slices.Contains(trustedAuthorities[1:], mount) {
+			kind = "DirectoryOrCreate" // No host has them all.
+		}
+		volumes = append(volumes, tree{"name": mount.Name, "hostPath": tree{"path": mount.Path, "type": kind}})
 		volumeMount := tree{"name": mount.Name, "mountPath": mount.Path}
 		if !mount.Writable {
 			volumeMount["readOnly"] = true

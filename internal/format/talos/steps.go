@@ -16,8 +16,10 @@ func steps(s *export.Steps) {
 	patchOf := func(pool string) string { return export.ShellWord("@" + s.Path(patchFile(pool))) }
 
 	s.Add(fmt.Sprintf("Boot every machine from the image of Talos %s, and install the talosctl of that release.", talos.Version))
+	s.Check("talosctl version --client")
 	s.AddEndpoint()
 	s.Add("Make the cluster's keys, once. Back secrets.yaml up, and keep it and the files that follow out of version control:", "talosctl gen secrets --output-file secrets.yaml")
+	s.Check("test -s secrets.yaml")
 
 	// The contract of an older release keeps a newer talosctl to the v1alpha1 layout.
 	contract := talos.Minor()
@@ -37,13 +39,16 @@ func steps(s *export.Steps) {
 		sentence += ", and " + model.FirstNode + " is the first control-plane node's address"
 	}
 	s.Add(sentence+":", commands...)
+	s.Check("talosctl validate --config controlplane.yaml --mode metal")
 	if *plane.Count > 1 {
 		applies[0] += fmt.Sprintf(" # on each of the %d control-plane nodes", *plane.Count)
 	}
 	s.Add("Give each machine its pool's file:", applies...)
 
 	reach := "talosctl --talosconfig talosconfig --endpoints " + first + " --nodes " + first
+	s.Check(reach + " version")
 	s.Add("Start etcd on the first control-plane node and on no other, and fetch a kubeconfig:", reach+" bootstrap", reach+" kubeconfig")
+	s.Check("kubectl get --raw /readyz")
 	s.AddAddOns()
 	s.AddApproval()
 }

@@ -61,7 +61,6 @@ func (in Installer) Traits(p *model.Profile) engine.Traits {
 			engine.AskEtcdManager:          {Why: in.title + " does not run etcd-manager", Fix: "list its URLs in etcd.servers"},
 			engine.AskEtcdWithoutTLS:       {Why: in.title + "'s own etcd always uses TLS", Fix: "list your own in etcd.servers"},
 			engine.AskOwnCommandLine:       {Why: in.title + " builds each command line itself"},
-			engine.AskVirtualIP:            {Why: "kubewiz does not write kube-vip for " + in.title, Fix: "install it as a DaemonSet yourself"},
 			engine.AskWindows:              {Why: "k3s has no Windows nodes"},
 		},
 		Sections: []string{engine.SectionAdvertiseAddress, engine.SectionEtcdServers, engine.SectionHosted, in.section()},

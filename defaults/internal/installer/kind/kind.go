@@ -58,6 +58,9 @@ var refusals = map[engine.Ask]engine.Refusal{
 // Derive follows kind in letting pods run on a node that is the only one.
 func (Installer) Derive(f *engine.Facts) {
 	if *f.ControlPlane.Count == 1 && !slices.ContainsFunc(f.Pools, func(pool model.Pool) bool { return *pool.Min > 0 }) {
+		if asked := f.ControlPlane.Schedulable; asked != nil && !*asked {
+			f.Warn(model.CodeUnusedSetting, model.FieldSchedulable, "kind lets pods run on a cluster's only node", "remove this field, or add a worker")
+		}
 		f.ControlPlane.Schedulable = new(true)
 	}
 }

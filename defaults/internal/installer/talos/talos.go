@@ -43,6 +43,7 @@ func (Installer) Traits(p *model.Profile) engine.Traits {
 		},
 		Ranges: engine.Ranges{PodsIPv6: "fc00:db8:10::/56", ServicesIPv6: "fc00:db8:20::/112", ServicesIPv4: "10.96.0.0/12",
 			NodeMaskIPv6: usualMaskIPv6, FixedDNS: true, KeepsPods: true},
+		SealedKernel: true,
 		Provides: []engine.Service{
 			engine.ClosedAPI, engine.ContainerRuntime, engine.EncryptionKey, engine.LocalEtcd,
 			engine.NodeAddresses, engine.NodeLabels, engine.OperatingSystem, engine.ProxyAddon,

@@ -101,7 +101,10 @@ func changed(row Row) bool { return row.Change != Same }
 func Differences(before, after *defaults.Plan) []Panel {
 	var panels []Panel
 	for _, panel := range Panels(before, after) {
-		panel.Rows = slices.DeleteFunc(panel.Rows, func(row Row) bool { return !changed(row) })
+		panel.Rows = slices.DeleteFunc(panel.Rows, func(row Row) bool {
+			// Two installers differ in nearly all of their own paths, which would bury what matters.
+			return !changed(row) || before.Target != after.Target && row.Setting != nil && row.Setting.Plumbing
+		})
 		panel.Rows = withoutReordered(panel.Rows)
 		if len(panel.Rows) > 0 {
 			panels = append(panels, panel)

@@ -21,10 +21,12 @@ func newDiffCommand(s streams) *cobra.Command {
 		Use:   "diff A [B]",
 		Short: "Show what changes for each component and pool",
 		Long: `Show what changes for each component and pool from A to B, or from A to A with --set.
-Each is a profile, or a file or folder of one cluster's existing configuration.`,
+Each is a profile, or a file or folder of one cluster's existing configuration.
+Between two targets it leaves out the installers' own file paths, and says what cannot come along.`,
 		Example: `  kubewiz diff staging prod
   kubewiz diff kubeadm.yaml prod.yaml
-  kubewiz diff prod --set kubernetesVersion=1.37`,
+  kubewiz diff prod --set kubernetesVersion=1.37
+  kubewiz diff old/ --set target=talos`,
 		Args: withUsage(func(_ *cobra.Command, args []string) error {
 			switch {
 			case len(args) == 0 || len(args) > 2 || len(args) == 1 && len(sets) == 0:
@@ -102,7 +104,9 @@ func planOf(s streams, set importer.Set, sets []string, version string) (default
 		if _, err := document.Override(nil, sets); err != nil {
 			return plan, err
 		}
-		plan = document.Resolve()
+		if plan = document.Resolve(); plan.Target != reading.Plan.Target {
+			diagnostics = append(diagnostics, reading.Omissions...) // What a profile cannot hold does not come along either.
+		}
 		for _, d := range plan.Diagnostics {
 			if !slices.ContainsFunc(reading.Plan.Diagnostics, func(old defaults.Diagnostic) bool { return old.Code == d.Code && old.Message == d.Message }) {
 				d.File, d.Line = "--set", 0

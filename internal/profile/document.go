@@ -77,8 +77,9 @@ func (r *Reader) Parse(file string, data []byte) *Document {
 // Resolve gives the profile's plan with all diagnostics, each with its file and line. It leaves out
 // those that only echo a fault of reading.
 func (d *Document) Resolve() defaults.Plan {
-	plan := defaults.Resolve(d.Profile)
-	found := slices.DeleteFunc(plan.Diagnostics, func(echo defaults.Diagnostic) bool {
+	p, leftBehind := d.moved()
+	plan := defaults.Resolve(p)
+	found := slices.DeleteFunc(append(plan.Diagnostics, leftBehind...), func(echo defaults.Diagnostic) bool {
 		return d.unreadable || slices.ContainsFunc(d.Diagnostics, func(fault defaults.Diagnostic) bool {
 			return fault.Code == codeWrongType && (echo.Field == fault.Field || strings.HasPrefix(echo.Field, fault.Field+"."))
 		})

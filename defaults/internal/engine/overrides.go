@@ -97,8 +97,10 @@ func (l *layer) reportIneffectiveUnset(name string) {
 	switch {
 	case l.written[name] != "":
 	case c.Setting(name) != nil:
-		c.Fail(model.CodeCannotExpress, field, fmt.Sprintf("%s always gives %s its %s", l.f.Target, c.Name, name),
-			l.f.OrOtherTarget("give it a value of your own", AskOwnCommandLine))
+		c.Add(model.Diagnostic{
+			Severity: model.Error, Code: model.CodeCannotExpress, Field: field, Subject: name,
+			Message: fmt.Sprintf("%s always gives %s its %s", l.f.Target, c.Name, name), Fix: l.f.OrOtherTarget("give it a value of your own", AskOwnCommandLine),
+		})
 	case c.Spec != nil && c.Spec.Flag(name) == nil && c.Spec.Field(name) == nil:
 		c.Warn(model.CodeNothingToUnset, field, fmt.Sprintf("%s 1.%d has no %q to unset", c.Name, c.Version.Minor, name),
 			"mend the spelling, or remove the entry")

@@ -55,8 +55,11 @@ var refusals = map[engine.Ask]engine.Refusal{
 	engine.AskWindows:              {Why: "kind's nodes run Linux"},
 }
 
-// Derive follows kind in letting pods run on a node that is the only one.
+// Derive follows kind in letting pods run on a node that is the only one, and takes kubeadm's own registry.
 func (Installer) Derive(f *engine.Facts) {
+	if f.Version.Minor == 24 && f.Version.Patch < 9 {
+		f.Registry = "k8s.gcr.io"
+	}
 	if *f.ControlPlane.Count == 1 && !slices.ContainsFunc(f.Pools, func(pool model.Pool) bool { return *pool.Min > 0 }) {
 		if asked := f.ControlPlane.Schedulable; asked != nil && !*asked {
 			f.Warn(model.CodeUnusedSetting, model.FieldSchedulable, "kind lets pods run on a cluster's only node", "remove this field, or add a worker")

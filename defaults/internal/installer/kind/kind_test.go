@@ -62,6 +62,10 @@ func TestWhatOneMachineCannotDoIsLeftOut(t *testing.T) {
 			Name: "Windows, with its passthrough", Profile: "target: kind, pools: [{name: win, os: Windows}], passthrough: {kubeadm: {pools: {win: {skipPhases: [a]}}}}",
 			Findings: []string{"warning left-out pools[win].os"},
 		},
+		{
+			Name: "a real machine's address", Profile: "target: kind, components: {kube-apiserver: {flags: {advertise-address: 192.0.2.1}}}",
+			Findings: []string{"warning left-out components.kube-apiserver.flags[advertise-address]"}, Values: scenario.Values{"kube-apiserver advertise-address": scenario.Absent},
+		},
 		{Name: "a huge pool", Profile: "target: kind, pools: [{name: a, min: 500, max: 900}]", Findings: []string{"warning left-out pools[a].min"}, Says: "gets 9 nodes"},
 		{Name: "a pool that scales from zero", Profile: "target: kind, pools: [{name: a, min: 0, max: 4}]", Findings: []string{"warning left-out pools[a].max"}, Says: "size of 1"},
 		{Name: "sizes that make no sense", Profile: "target: kind, pools: [{name: a, min: 3, max: 2}]", Findings: []string{"error invalid-size pools[a].max"}},

@@ -23,6 +23,7 @@ func (Installer) Narrow(f *engine.Facts) {
 	narrowNetwork(f)
 	narrowControlPlane(f)
 	narrowPools(f)
+	narrowAddressFlags(f)
 	narrowPassthrough(f)
 	if registry := strings.TrimSuffix(f.Registry, "/"); registry != "registry.k8s.io" {
 		f.Registry = "registry.k8s.io"
@@ -103,6 +104,23 @@ func takesUsualMaskIPv6(f *engine.Facts) bool {
 		pods, err := netip.ParsePrefix(strings.TrimSpace(text))
 		return err == nil && pods.Addr().Is6() && (pods.Bits() < 48 || pods.Bits() > 60)
 	})
+}
+
+// narrowAddressFlags takes out the flags that name the addresses of real machines, as those imported from a node do.
+func narrowAddressFlags(f *engine.Facts) {
+	drop := func(o *model.Overrides, owner, flag string) {
+		if o.Sets(flag) {
+			o.RemoveFlag(flag)
+			warnLeftOut(f, owner+".flags["+flag+"]", flag, ownNetwork)
+		}
+	}
+	drop(&f.Components.APIServer, model.ComponentPath(model.APIServer), "advertise-address")
+	drop(&f.Components.APIServer, model.ComponentPath(model.APIServer), "etcd-servers")
+	drop(&f.Components.Kubelet, model.ComponentPath(model.Kubelet), "node-ip")
+	drop(&f.ControlPlane.Kubelet, model.FieldControlPlane+".kubelet", "node-ip")
+	for i := range f.Pools {
+		drop(&f.Pools[i].Kubelet, model.PoolPath(f.Pools[i].Name)+".kubelet", "node-ip")
+	}
 }
 
 func narrowControlPlane(f *engine.Facts) {

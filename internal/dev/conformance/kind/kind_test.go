@@ -46,6 +46,9 @@ components:
 func profiles(t *testing.T, release programs.Release) map[string]model.Profile {
 	t.Helper()
 	all := map[string]model.Profile{"busy": scenario.Profile(t, "target: kind"+busy)}
+	if release.Minor == oldest {
+		all["busy"].Pools[0].Kubelet.Config = nil // This kubeadm cannot patch a kubelet.
+	}
 	if testing.Short() {
 		return all
 	}

@@ -44,7 +44,7 @@ var formats = []Format{
 	{Target: model.K3s, Writer: k3s.Writer, Kit: k3s.Kit, Reader: k3s.Reader, Repairer: k3s.Repairer},
 	{Target: model.RKE2, Writer: k3s.RKE2Writer, Kit: k3s.RKE2Kit},
 	{Reader: clusterapi.Reader, Repairer: clusterapi.Repairer, Procedure: clusterapi.Procedure},
-	{Target: model.TalosTarget, Writer: talos.Writer, Reader: talos.Reader},
+	{Target: model.TalosTarget, Writer: talos.Writer, Reader: talos.Reader, Procedure: talos.Procedure},
 	{Reader: aksengine.Reader},
 	{Reader: addons.Reader},
 	{Reader: kubespray.Reader},

@@ -27,6 +27,13 @@ plugins:
     - {type: Server, qps: 500, burst: 1000}
 `
 
+const admissionName = "admission/config.yaml"
+
+// AddEventLimits asks for the file that EventRateLimit needs, and returns its path on the node.
+func AddEventLimits(f *engine.Facts, c *engine.Component) string {
+	return c.AddFile(f, admissionName, admissionFile)
+}
+
 // harden sets what the CIS benchmark asks of flags, as far as the cluster still boots and nodes still join.
 // The audit log and the limit on anonymous requests come from their own features.
 func harden(f *engine.Facts, c *engine.Component) {
@@ -63,10 +70,10 @@ func hardenAPIServer(f *engine.Facts, c *engine.Component) {
 	if f.Version.Minor >= 21 {
 		c.Merge(flags.EnabledPlugins, []string{"DenyServiceExternalIPs"}, "a Service cannot claim an outside address (CIS 1.2.3)", model.FieldHardening)
 	}
-	const flag, file = "admission-control-config-file", "admission/config.yaml"
-	if own := c.InstalledSetting(flag); !f.BringsOwnFile(flag) && (own == nil || own.Value == f.Traits.Paths.Companion(file)) {
+	const flag = "admission-control-config-file"
+	if own := c.InstalledSetting(flag); !f.BringsOwnFile(flag) && (own == nil || own.Value == f.Traits.Paths.Companion(admissionName)) {
 		c.Merge(flags.EnabledPlugins, []string{"EventRateLimit"}, "events cannot flood the API server (CIS 1.2.9)", model.FieldHardening)
-		setForControl(c, flag, c.AddFile(f, file, admissionFile), "1.2.9", "holds the limits on events")
+		setForControl(c, flag, AddEventLimits(f, c), "1.2.9", "holds the limits on events")
 	}
 	if f.Version.NeedsTokenIssuer() {
 		setForControl(c, "service-account-extend-token-expiration", "false", "1.2.30", "a pod's token lasts as long as was asked, not a year")

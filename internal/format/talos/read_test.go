@@ -87,10 +87,11 @@ func TestFindings(t *testing.T) {
 		"both layouts":              {"machine:\n  kubelet: {extraArgs: {v: '2'}}\n" + doc("KubeletConfig", "config: {maxPods: 9}\n"), "error talos-layout p.yaml:2"},
 		"a newer release's old keys": {"machine:\n  install: {image: 'example.com/installer:v1.14.1'}\ncluster:\n  apiServer:\n" +
 			"    extraArgs: {oidc-client-id: k, oidc-issuer-url: 'https://a.example.com'}\n", ""},
-		"an inline patch":       {lab + "patches:\n- |-\n  cluster:\n    apiServer:\n      extraArgs: {etcd-cafile: /var/ca}\n", "error talos-refuses p.yaml:12"},
-		"a template in a patch": {lab + "patches:\n- |-\n  machine:\n    kubelet:\n      extraArgs: ${ARGS}\n", ""},
-		"etcd for every node":   {lab + "patches:\n- 'cluster: {etcd: {extraArgs: {}}}'\n", "error talos-layout p.yaml:9"},
-		"too old a Talos":       {strings.Replace(lab, "1.11.2", "1.10.4", 1), "error target-version p.yaml:3"},
+		"an inline patch":           {lab + "patches:\n- |-\n  cluster:\n    apiServer:\n      extraArgs: {etcd-cafile: /var/ca}\n", "error talos-refuses p.yaml:12"},
+		"a template in a patch":     {lab + "patches:\n- |-\n  machine:\n    kubelet:\n      extraArgs: ${ARGS}\n", ""},
+		"Jinja with other brackets": {"cluster:\n  network:\n    podSubnets: ['#{ pods }#']\n", ""},
+		"etcd for every node":       {lab + "patches:\n- 'cluster: {etcd: {extraArgs: {}}}'\n", "error talos-layout p.yaml:9"},
+		"too old a Talos":           {strings.Replace(lab, "1.11.2", "1.10.4", 1), "error target-version p.yaml:3"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := strings.Join(findings(read(t, "1.34.1", files{"p.yaml": c.text})), "; "); got != c.want {

@@ -9,6 +9,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
 	"github.com/kubewiz/kubewiz/defaults/internal/flags"
+	"github.com/kubewiz/kubewiz/defaults/internal/rules"
 	"github.com/kubewiz/kubewiz/defaults/internal/seq"
 	"github.com/kubewiz/kubewiz/defaults/model"
 )
@@ -28,6 +29,25 @@ func (Installer) Enforce(f *engine.Facts, c *engine.Component) {
 	}
 	for _, flag := range additive[c.Name] {
 		addToOwn(f, c, flag)
+	}
+	if c.Name == model.APIServer {
+		configurePlugins(f, c)
+	}
+}
+
+// configurePlugins looks after the admission plugins that do not start without settings, which Talos's own file lacks.
+func configurePlugins(f *engine.Facts, c *engine.Component) {
+	const flag = "admission-control-config-file"
+	if c.Effective(flag) != c.InstalledSetting(flag).Value {
+		return
+	}
+	const fix = "remove the plugin, or name a file of your own below /var in " + flag
+	if input := c.InputOf(flags.EnabledPlugins, "ImagePolicyWebhook"); input != "" {
+		c.Fail(model.CodeTalosFile, input, "ImagePolicyWebhook needs settings, and Talos's admission file has none for it", fix)
+	}
+	if input := c.InputOf(flags.EnabledPlugins, "EventRateLimit"); input != "" && (f.Features.Hardening != model.CIS || f.BringsOwnFile(flag)) {
+		rules.AddEventLimits(f, c)
+		c.Warn(model.CodeTalosFile, input, "EventRateLimit needs limits, so the patch gives it those of kubewiz's hardening", fix)
 	}
 }
 
@@ -102,6 +122,9 @@ func judgeOverride(f *engine.Facts, c *engine.Component, s *model.Setting) {
 		takeBack(c, s)
 	case s.Flag == "audit-log-path" && s.Value != "-" && path.Dir(s.Value) != auditFolder:
 		overrule(c, s, model.CodeTalosFile, "on Talos the API server may write only in "+auditFolder, "remove it, or name a file in that folder")
+	case s.Flag == "kubelet-certificate-authority" && s.Value == clusterCA:
+		c.Note(model.CodeTalosFile, s.Input, "on Talos the API server finds the cluster's authority at "+f.Cert("ca.crt"), "")
+		c.SetValue(s.Flag, f.Cert("ca.crt"))
 	case ownFiles[s.Flag] != "" && own != nil && !strings.HasPrefix(s.Value, "/var/"):
 		overrule(c, s, model.CodeTalosFile, "Talos makes that file itself", "put your "+ownFiles[s.Flag]+" in a patch of your own, and remove the flag")
 	}
@@ -110,8 +133,8 @@ func judgeOverride(f *engine.Facts, c *engine.Component, s *model.Setting) {
 // ownFiles says what the files hold that Talos renders from the machine configuration.
 var ownFiles = map[string]string{"audit-policy-file": "audit policy", "admission-control-config-file": "admission plugins' settings"}
 
-// refuse is an error only where leaving the setting out would change how the cluster behaves.
-// A path is part of another installer's nodes, and Talos has its own.
+// refuse is an error only where Talos would go against a choice. Another installer's paths, and the defaults and
+// timings in its kubelet config, come along with an imported profile and are only warnings.
 func refuse(c *engine.Component, s *model.Setting, message, fix string) {
 	d := model.Diagnostic{Severity: model.Error, Code: model.CodeTalosRefuses, Field: s.Input, Subject: s.Name(), Message: message, Fix: fix}
 	switch own := c.InstalledSetting(s.Name()); {
@@ -119,8 +142,8 @@ func refuse(c *engine.Component, s *model.Setting, message, fix string) {
 		d.Severity, d.Message = model.Note, message+", and arrives at that value unasked"
 	case own != nil && own.Plumbing:
 		d.Severity, d.Message = model.Warning, message+", and uses "+own.Value
-	case s.Field == "staticPodPath":
-		d.Severity, d.Message = model.Warning, message+", and takes static pods from its machine configuration"
+	case s.Field != "" && (own == nil || c.Spec.Default(s.Name(), true) == s.Value):
+		d.Severity, d.Message = model.Warning, message+", and decides that itself"
 	}
 	c.Add(d)
 	takeBack(c, s)

@@ -14,9 +14,12 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
+// clusterCA is where the kubelet has the cluster's authority, as under kubeadm.
+const clusterCA = "/etc/kubernetes/pki/ca.crt"
+
 func installKubelet(f *engine.Facts, c *engine.Component) {
 	baseline.Kubelet(f, c)
-	c.SetValue("client-ca-file", "/etc/kubernetes/pki/ca.crt")
+	c.SetValue("client-ca-file", clusterCA)
 	c.SetValue("cluster-dns", strings.Join(seq.Map(f.Addresses.Services, tenthAddress), ","))
 	c.Remove("pod-manifest-path")
 	c.SetPath(flags.Config, "/etc/kubernetes/kubelet.yaml", rules.ReasonConfigFile)

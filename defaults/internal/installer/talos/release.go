@@ -74,7 +74,7 @@ func deriveRelease(f *engine.Facts) {
 	if hasDocuments(f) {
 		basis = "the flags that Talos passes, and the documents of 1.14, were read from its source; no talosctl has validated this layout"
 	}
-	f.Note(model.CodeNotChecked, model.FieldTarget, basis, "compare them with talosctl get staticpods and talosctl get kubeletspec")
+	f.Note(model.CodeReadFromSource, model.FieldTarget, basis, "compare them with talosctl get staticpods and talosctl get kubeletspec")
 }
 
 // checkKubernetesRange follows the node, which refuses a machine configuration with an image outside its range.

@@ -17,13 +17,13 @@ func apiFlags(flags string) string { return "components: {kube-apiserver: {flags
 
 func TestOwnFlags(t *testing.T) {
 	scenario.Run(t, []scenario.Case{
-		{Profile: older + "controlPlane: {endpoint: api.example.com}", Findings: []string{"note not-checked target"}, Says: "read from its source", Values: scenario.Values{
+		{Profile: older + "controlPlane: {endpoint: api.example.com}", Findings: []string{"note read-from-source target"}, Says: "read from its source", Values: scenario.Values{
 			"api anonymous-auth": "false", "api service-account-issuer": "https://api.example.com:6443", "api authorization-mode": scenario.Absent,
 			"api tls-min-version": "VersionTLS12", "kcm controllers": "*,tokencleaner", "kcm v": scenario.Absent, "kcm node-cidr-mask-size-ipv4": scenario.Absent,
 			"kubelet@workers system-reserved": "cpu=50m,ephemeral-storage=256Mi,memory=384Mi,pid=100", "kubelet@workers cgroup-driver": scenario.Absent,
 			"kubelet@control-plane register-with-taints": "node-role.kubernetes.io/control-plane:NoSchedule",
 		}},
-		{Profile: newer + "networking: {ipFamily: dual}", Findings: []string{"note not-checked target"}, Says: "no talosctl has validated", Values: scenario.Values{
+		{Profile: newer + "networking: {ipFamily: dual}", Findings: []string{"note read-from-source target"}, Says: "no talosctl has validated", Values: scenario.Values{
 			"api anonymous-auth": scenario.Absent, "api tls-min-version": "VersionTLS13", "api tls-cipher-suites": scenario.Absent,
 			"kcm controllers": "*", "kcm node-cidr-mask-size-ipv6": "64", "kubelet@workers cluster-dns": "10.96.0.10,fc00:db8:20::a",
 		}},
@@ -79,6 +79,7 @@ func TestProtectedKubeletFields(t *testing.T) {
 		{Profile: older + "components: {kubelet: {config: {rotateCertificates: true}}}", Findings: []string{"note talos-refuses " + config + "[rotateCertificates]"}},
 		{Profile: older + "components: {kubelet: {config: {resolvConf: /run/systemd/resolve/resolv.conf}}}", Findings: []string{"warning talos-refuses " + config + "[resolvConf]"}},
 		{Profile: older + "components: {kubelet: {config: {cgroupDriver: systemd}}}", Findings: []string{"warning enforced " + config + "[cgroupDriver]"}},
+		{Profile: older + "components: {kubelet: {config: {protectKernelDefaults: false}}}", Findings: []string{"warning talos-refuses " + config + "[protectKernelDefaults]"}},
 		{Profile: older + "features: {secureKubelet: false}", Carriers: scenario.Carriers{"kubelet@workers anonymous-auth": model.ViaFlag}},
 	})
 }
@@ -91,6 +92,10 @@ func TestWhatTalosCannotDo(t *testing.T) {
 		{Profile: older + apiFlags("audit-log-path: /var/log/kubernetes/audit.log"), Findings: []string{"warning talos-file " + api + "[audit-log-path]"},
 			Values: scenario.Values{"api audit-log-path": "/var/log/audit/kube/kube-apiserver.log"}},
 		{Profile: older + "pools: [{name: a, labels: {node-role.kubernetes.io/worker: ''}}]", Findings: []string{"error restricted-label pools[a].labels[node-role.kubernetes.io/worker]"}},
+		{Profile: newer + apiFlags("kubelet-certificate-authority: /etc/kubernetes/pki/ca.crt"),
+			Values: scenario.Values{"api kubelet-certificate-authority": "/system/secrets/kubernetes/kube-apiserver/ca.crt"}},
+		{Profile: older + apiFlags("enable-admission-plugins: EventRateLimit"), Findings: []string{"warning talos-file " + api + "[enable-admission-plugins]"}},
+		{Profile: older + apiFlags("enable-admission-plugins: ImagePolicyWebhook"), Findings: []string{"error talos-file " + api + "[enable-admission-plugins]"}},
 		{Profile: older + "pools: [{name: all}]", Findings: []string{"error duplicate-pool pools[all].name"}},
 		{Profile: older + "pools: [{name: a, os: windows}]", Findings: []string{"error cannot-express pools[a].os"}},
 		{Profile: older + "etcd: {servers: ['https://10.0.0.9:2379']}", Findings: []string{"error cannot-express etcd.servers"}},

@@ -53,6 +53,8 @@ type reader struct {
 	deleted, taken map[string]bool
 	// complete is true where the files are all of a configuration, so that what they do not say has Talos's default.
 	complete bool
+	// hasEncrypted is true once a setting has been left out because SOPS has encrypted it.
+	hasEncrypted bool
 }
 
 func (t *reader) at(paths ...string) []value {

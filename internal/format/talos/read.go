@@ -21,8 +21,14 @@ func read(r *importer.Reading, c *importer.Cluster) {
 	if head := c.Parts[0]; head.Kind == talconfig {
 		t.gatherTalconfig(head.Node, c)
 	} else {
+		byFile := map[*document.File][]*importer.Part{}
+		for _, p := range c.Of(firstNode, machineConfig) {
+			byFile[p.File] = append(byFile[p.File], p)
+		}
 		for _, file := range c.Files() {
-			t.gatherFile(file, slices.DeleteFunc(slices.Clone(c.Parts), func(p *importer.Part) bool { return p.File != file }))
+			if parts := byFile[file]; parts != nil {
+				t.gatherFile(file, parts)
+			}
 		}
 	}
 	t.readRelease(c)
@@ -34,6 +40,9 @@ func read(r *importer.Reading, c *importer.Cluster) {
 	t.readAuthentication()
 	t.softenFindings()
 	t.checkStructure()
+	if len(t.at(nodeAddresses)) > 0 && len(r.Profile.Pools) == 0 {
+		r.Pool("workers").Max = new(0) // A profile without pools would get two workers.
+	}
 	t.AfterPlan(t.checkPlan)
 	t.AfterPlan(t.readFeatures)
 	t.AfterPlan(t.leaveOutRest)
@@ -193,16 +202,10 @@ func (t *reader) readNetwork() {
 	p.CIDRs.Pods, p.CIDRs.Services = t.readRanges(model.FieldPods, podRanges), t.readRanges(model.FieldServices, serviceRange)
 	p.Networking.ClusterDomain = t.Text(model.FieldDomain, t.last(dnsDomain))
 	p.CIDRs.NodeMaskIPv4, p.CIDRs.NodeMaskIPv6 = t.readMask(model.FieldMaskIPv4, maskIPv4), t.readMask(model.FieldMaskIPv6, maskIPv6)
-	for _, off := range []*document.Node{t.last(proxyDisabled), t.last(proxyEnabled)} {
-		if off != nil && (off == t.last(proxyDisabled) && t.isTrue(off) || off == t.last(proxyEnabled) && t.isFalse(off)) {
-			p.Networking.KubeProxy = new(false)
-			t.Mark("networking.kubeProxy", off)
-		}
-	}
-	if t.deleted["KubeProxyConfig"] || t.lacksDocument("KubeProxyConfig", "cluster.proxy") {
+	disabled, enabled := t.last(proxyDisabled), t.last(proxyEnabled)
+	if t.isTrue(disabled) || t.isFalse(enabled) || t.deleted["KubeProxyConfig"] || t.lacksDocument("KubeProxyConfig", "cluster.proxy") {
 		p.Networking.KubeProxy = new(false)
-	}
-	if p.Networking.KubeProxy != nil {
+		t.Mark("networking.kubeProxy", cmp.Or(disabled, enabled))
 		t.Ignore(model.CodeUnusedSetting) // Its settings may well stay in the files.
 	}
 	p.Networking.Plugin = t.plugin()
@@ -287,10 +290,12 @@ func (t *reader) softenFindings() {
 	if p.Talos.Version == "" || len(t.at("KubeProxyConfig")) > 0 {
 		t.Ignore(model.CodeCannotExpress)
 	}
+	if t.hasEncrypted || !t.complete {
+		t.Ignore(model.CodeSettingNeeds, model.CodeGateNeedsGate)
+	}
 	if t.complete {
 		return
 	}
-	t.Ignore(model.CodeSettingNeeds, model.CodeGateNeedsGate)
 	if t.last(cniName) == nil {
 		t.Ignore(model.CodeNoServiceProxy)
 	}

@@ -57,6 +57,7 @@ func (t *reader) isReadable(v value) bool {
 	v.node.Walk(func(n *document.Node) bool {
 		if isEncrypted(n) {
 			t.Secret(n)
+			t.hasEncrypted = true
 		}
 		readable = readable && !isEncrypted(n) && !isDeletion(n)
 		return readable

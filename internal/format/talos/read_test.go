@@ -90,6 +90,7 @@ func TestFindings(t *testing.T) {
 		"an inline patch":           {lab + "patches:\n- |-\n  cluster:\n    apiServer:\n      extraArgs: {etcd-cafile: /var/ca}\n", "error talos-refuses p.yaml:12"},
 		"a template in a patch":     {lab + "patches:\n- |-\n  machine:\n    kubelet:\n      extraArgs: ${ARGS}\n", ""},
 		"Jinja with other brackets": {"cluster:\n  network:\n    podSubnets: ['#{ pods }#']\n", ""},
+		"half of OIDC encrypted":    {whole + "  apiServer:\n    extraArgs: {oidc-client-id: 'ENC[x]', oidc-issuer-url: 'https://a.example.com'}\n", ""},
 		"etcd for every node":       {lab + "patches:\n- 'cluster: {etcd: {extraArgs: {}}}'\n", "error talos-layout p.yaml:9"},
 		"too old a Talos":           {strings.Replace(lab, "1.11.2", "1.10.4", 1), "error target-version p.yaml:3"},
 	} {
@@ -175,5 +176,12 @@ func TestASecretsBundleIsNotRead(t *testing.T) {
 	set := load(t, files{"secrets.yaml": "cluster: {id: hidden}\ntrustdinfo: {token: hidden}\n"}, "secrets.yaml")
 	if len(set.Diagnostics) != 1 || fmt.Sprint(set.Diagnostics[0].Severity, " ", set.Diagnostics[0].Code, " ") != "note talos-encrypted " {
 		t.Errorf("got %v", set.Diagnostics)
+	}
+}
+
+func TestAnAddOnBesideThePatchesIsNoPatch(t *testing.T) {
+	r := read(t, "1.34.1", files{"p.yaml": "cluster:\n  proxy: {disabled: true}\n", "cilium-values.yaml": "ipam: {mode: kubernetes}\nkubeProxyReplacement: true\nk8sServiceHost: localhost\nk8sServicePort: 7445\n"})
+	if got := findings(r); got != nil {
+		t.Errorf("got %q", got)
 	}
 }

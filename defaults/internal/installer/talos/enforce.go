@@ -1,6 +1,7 @@
 package talos
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -142,7 +143,7 @@ func refuse(c *engine.Component, s *model.Setting, message, fix string) {
 		d.Severity, d.Message = model.Note, message+", and arrives at that value unasked"
 	case own != nil && own.Plumbing:
 		d.Severity, d.Message = model.Warning, message+", and uses "+own.Value
-	case s.Field != "" && (own == nil || c.Spec.Default(s.Name(), true) == s.Value):
+	case s.Field != "" && (own == nil || cmp.Or(c.Spec.Default(s.Name(), true), "false") == s.Value):
 		d.Severity, d.Message = model.Warning, message+", and decides that itself"
 	}
 	c.Add(d)

@@ -9,6 +9,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/internal/address"
 	"github.com/kubewiz/kubewiz/defaults/internal/check"
+	"github.com/kubewiz/kubewiz/defaults/internal/check/forms"
 	"github.com/kubewiz/kubewiz/defaults/internal/cis"
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
 	"github.com/kubewiz/kubewiz/defaults/internal/installer/k3s"
@@ -182,4 +183,4 @@ func Complete(p Profile) Profile {
 func CISControls(plan *Plan) []Control { return cis.Controls(plan) }
 
 // SettingChoices lists the words that a component's flag or field takes, or none if it takes any text.
-func SettingChoices(c *Component, name string) []string { return check.Choices(c, name) }
+func SettingChoices(c *Component, name string) []string { return forms.Choices(c, name) }

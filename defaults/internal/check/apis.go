@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/internal/check/forms"
+	"github.com/kubewiz/kubewiz/defaults/internal/flags"
 	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
@@ -32,7 +34,7 @@ func checkAPIs(r relations) {
 			if value != "true" && value != "false" {
 				r.Fail(model.CodeInvalidValue, input, fmt.Sprintf("%s of runtime-config cannot be %q", key, value), "write true or false")
 			}
-		case !isAPISwitch(entry) || key == "api/legacy":
+		case !forms.IsAPISwitch(entry) || key == "api/legacy":
 		case parts[0] == "v1" || slices.Contains([]string{"api", ""}, parts[0]) && parts[1] == "v1":
 			if isOff(value) || value == "0" {
 				r.Warn(model.CodeSettingsConflict, input, "runtime-config turns off the core API, or a part of it, which every cluster needs", "remove "+key)
@@ -47,7 +49,7 @@ func checkAPIs(r relations) {
 
 func checkAPI(r relations, name string, on bool, input string) {
 	has := func(spec *catalog.Component) bool { return slices.Contains(spec.Names(catalog.APIKind), name) }
-	emulated, emulating := earlierMinor(r.Component, r.Effective(flagEmulatedVersion))
+	emulated, emulating := forms.EarlierMinor(r.Component, r.Effective(flags.EmulatedVersion))
 	switch {
 	case r.Version.Minor < catalog.OldestInDepth:
 		r.ck.leaveUnchecked(input, "the APIs in runtime-config before 1.29")

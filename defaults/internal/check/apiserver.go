@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/internal/check/forms"
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
 	"github.com/kubewiz/kubewiz/defaults/internal/flags"
+	"github.com/kubewiz/kubewiz/defaults/internal/seq"
 	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
@@ -26,13 +28,13 @@ func apiServerRelations(r relations) {
 	r.need("encryption-provider-config-automatic-reload", "encryption-provider-config")
 	r.below("coordinated-leadership-renew-deadline", "coordinated-leadership-lease-duration")
 	r.below("coordinated-leadership-retry-period", "coordinated-leadership-renew-deadline")
-	if s := r.Setting(flags.Issuer); s != nil && (hasRepeats(s.Repeats) || slices.Contains(s.Repeats, "")) {
+	if s := r.Setting(flags.Issuer); s != nil && (seq.HasRepeats(s.Repeats) || slices.Contains(s.Repeats, "")) {
 		r.refuse(model.CodeInvalidValue, flags.Issuer+" has an issuer twice, or an empty one", "name each issuer once", flags.Issuer)
 	}
 	if port, _ := r.number("kubernetes-service-node-port"); port > 0 {
 		from, to, _ := strings.Cut(r.Effective("service-node-port-range"), "-")
-		first, _ := numberOf(from)
-		if last, ok := numberOf(to); ok && (port < first || port > last) {
+		first, _ := forms.Number(from)
+		if last, ok := forms.Number(to); ok && (port < first || port > last) {
 			r.refuse(model.CodeValuesCross, "kubernetes-service-node-port lies outside service-node-port-range", "choose a port from "+from+" to "+to, "kubernetes-service-node-port")
 		}
 	}
@@ -118,7 +120,7 @@ func authorizationRelations(r relations) {
 		return
 	}
 	modes := catalog.Items(r.Effective(flag))
-	if hasRepeats(modes) {
+	if seq.HasRepeats(modes) {
 		r.refuse(model.CodeInvalidValue, flag+" names a mode twice", "name each once", flag)
 	}
 	for _, needs := range [][2]string{{"ABAC", "authorization-policy-file"}, {"Webhook", "authorization-webhook-config-file"}} {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/internal/check/forms"
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
 	"github.com/kubewiz/kubewiz/defaults/model"
 )
@@ -127,7 +128,7 @@ func checkHeartbeats(ck *Checker, components []model.Component) {
 	if manager == nil {
 		return
 	}
-	patience, known := numberOf(manager.Effective(grace))
+	patience, known := forms.Number(manager.Effective(grace))
 	for i := range components {
 		kubelet := &components[i]
 		input := cmp.Or(manager.UserInput(grace), kubelet.UserInput(lease))
@@ -135,7 +136,7 @@ func checkHeartbeats(ck *Checker, components []model.Component) {
 			continue
 		}
 		// A kubelet renews after a quarter of its lease.
-		if seconds, ok := numberOf(kubelet.Effective(lease)); ok && patience <= seconds/4 {
+		if seconds, ok := forms.Number(kubelet.Effective(lease)); ok && patience <= seconds/4 {
 			ck.Warn(model.CodeValuesCross, input,
 				fmt.Sprintf("kubelets report every %gs, but %s is %s: healthy nodes will turn NotReady", seconds/4, grace, manager.Effective(grace)),
 				"raise "+grace+" to several reports, or lower the kubelet's "+lease)

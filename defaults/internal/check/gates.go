@@ -7,15 +7,13 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/internal/check/forms"
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
 	"github.com/kubewiz/kubewiz/defaults/internal/flags"
 	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
 const (
-	flagEmulatedVersion = "emulated-version"
-	// firstEmulated is the oldest minor that a later one can behave as.
-	firstEmulated = 31
 	// kubePrefix may start a gate's name in the programs that take an emulated version.
 	kubePrefix = "kube:"
 )
@@ -60,7 +58,7 @@ func checkGates(ck *Checker, c *engine.Component) gateSet {
 	checkItems(c, flags.Gates, func(item, input string) bool {
 		name, text, _ := strings.Cut(item, "=")
 		name = strings.TrimSpace(name)
-		if rest, ok := strings.CutPrefix(name, kubePrefix); ok && c.Spec.Flag(flagEmulatedVersion) != nil {
+		if rest, ok := strings.CutPrefix(name, kubePrefix); ok && c.Spec.Flag(flags.EmulatedVersion) != nil {
 			name, prefixed = rest, input
 		} else {
 			bare = name
@@ -101,7 +99,7 @@ func checkGate(ck *Checker, c *engine.Component, behaviour *catalog.Component, n
 		}
 		c.Add(model.Diagnostic{
 			Severity: model.Error, Code: model.CodeTooNew, Field: choice.input, Subject: name,
-			Message: fmt.Sprintf("the gate %s is newer than %s, the emulated version of %s", name, behavesAs(c), c.Name), Fix: "remove it, or raise " + flagEmulatedVersion,
+			Message: fmt.Sprintf("the gate %s is newer than %s, the emulated version of %s", name, behavesAs(c), c.Name), Fix: "remove it, or raise " + flags.EmulatedVersion,
 		})
 	case gate.Locked && gate.Default != choice.on:
 		message := fmt.Sprintf("%s %s locks the gate %s to %t", c.Name, behavesAs(c), name, gate.Default)
@@ -134,7 +132,7 @@ func checkGateNeeds(c *engine.Component, gates gateSet) {
 
 // emulatedSpec describes the minor that the component is told to behave as, which is mostly its own.
 func emulatedSpec(c *engine.Component) *catalog.Component {
-	if minor, ok := earlierMinor(c, c.Effective(flagEmulatedVersion)); ok {
+	if minor, ok := forms.EarlierMinor(c, c.Effective(flags.EmulatedVersion)); ok {
 		return c.Spec.Emulating(minor)
 	}
 	return c.Spec
@@ -142,7 +140,7 @@ func emulatedSpec(c *engine.Component) *catalog.Component {
 
 // behavesAs is the version whose gates a component has, as in 1.33.
 func behavesAs(c *engine.Component) string {
-	if minor, ok := earlierMinor(c, c.Effective(flagEmulatedVersion)); ok {
+	if minor, ok := forms.EarlierMinor(c, c.Effective(flags.EmulatedVersion)); ok {
 		return "1." + strconv.Itoa(minor)
 	}
 	return c.Spec.Release()
@@ -172,26 +170,16 @@ func checkGatedSettings(r relations) {
 // emulationRelations holds the flags of emulation against the emulated version.
 func emulationRelations(r relations) {
 	const oldest = "min-compatibility-version"
-	emulated, ok := earlierMinor(r.Component, r.Effective(flagEmulatedVersion))
+	emulated, ok := forms.EarlierMinor(r.Component, r.Effective(flags.EmulatedVersion))
 	if !ok {
 		emulated = r.Version.Minor
 	}
-	if compatible, ok := earlierMinor(r.Component, r.Effective(oldest)); ok && compatible > emulated {
-		r.refuse(model.CodeValuesCross, oldest+" must not exceed "+flagEmulatedVersion, "lower the first, or raise the second", oldest)
+	if compatible, ok := forms.EarlierMinor(r.Component, r.Effective(oldest)); ok && compatible > emulated {
+		r.refuse(model.CodeValuesCross, oldest+" must not exceed "+flags.EmulatedVersion, "lower the first, or raise the second", oldest)
 	}
 	for _, flag := range []string{"emulation-forward-compatible", "runtime-config-emulation-forward-compatible"} {
 		if r.on(flag) && r.Spec.Flag(flag) != nil && emulated == r.Version.Minor {
-			r.refuse(model.CodeSettingNeeds, fmt.Sprintf("%s needs an %s below the program's own 1.%d", flag, flagEmulatedVersion, emulated), "set one, or remove "+flag, flag)
+			r.refuse(model.CodeSettingNeeds, fmt.Sprintf("%s needs an %s below the program's own 1.%d", flag, flags.EmulatedVersion, emulated), "set one, or remove "+flag, flag)
 		}
 	}
-}
-
-// oldestEmulated is the oldest minor that the component can behave as.
-func oldestEmulated(c *engine.Component) int { return max(firstEmulated, c.Version.Minor-3) }
-
-// earlierMinor reads 1.33 or kube=1.33; false unless the component can behave as that minor.
-func earlierMinor(c *engine.Component, text string) (int, bool) {
-	digits, ok := strings.CutPrefix(strings.TrimPrefix(strings.TrimPrefix(text, "kube="), "v"), "1.")
-	minor, err := strconv.Atoi(strings.TrimSuffix(digits, ".0"))
-	return minor, ok && err == nil && oldestEmulated(c) <= minor && minor <= c.Version.Minor
 }

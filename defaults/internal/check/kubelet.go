@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/internal/check/forms"
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
 	"github.com/kubewiz/kubewiz/defaults/internal/flags"
 	"github.com/kubewiz/kubewiz/defaults/internal/phrase"
@@ -43,7 +44,7 @@ func checkEviction(c *engine.Component, flag, item, input string) {
 		c.Fail(model.CodeInvalidValue, input, fmt.Sprintf("%s cannot hold %q", flag, item), "write a signal, "+separator+" and an amount")
 	case !slices.Contains(signals, signal):
 		c.Fail(model.CodeInvalidValue, input, fmt.Sprintf("%s names the unknown signal %q", flag, signal),
-			chooseAmong(signal, signals))
+			forms.ChooseAmong(signal, signals))
 	case flag == "eviction-soft-grace-period":
 		if period, err := time.ParseDuration(amount); err != nil || period < 0 {
 			c.Fail(model.CodeInvalidValue, input, fmt.Sprintf("the grace period of %s cannot be %q", signal, amount), "give a duration, such as 1m30s")
@@ -64,7 +65,7 @@ func isThreshold(amount string, reclaim bool) bool {
 	return isAmount(amount) && (reclaim || strings.Trim(amount, "+0.kKMGTPEimnu") != "")
 }
 
-func isAmount(text string) bool { return isQuantity(text) && text[0] != '-' }
+func isAmount(text string) bool { return forms.IsQuantity(text) && text[0] != '-' }
 
 func checkReservation(c *engine.Component, flag, item, input string) {
 	resources := []string{"cpu", "memory", "ephemeral-storage", "pid"}
@@ -125,7 +126,7 @@ func allocatableRelations(r relations) {
 	const flag = "enforce-node-allocatable"
 	levels := catalog.Items(r.Effective(flag))
 	groups := seq.Map(levels, func(level string) string { return strings.TrimSuffix(level, "-compressible") })
-	if r.Version.Minor >= firstDistinctLevels && hasRepeats(groups) {
+	if r.Version.Minor >= firstDistinctLevels && seq.HasRepeats(groups) {
 		r.refuse(model.CodeSettingsConflict, flag+" names one level twice, with or without -compressible", "name each once", flag)
 	}
 	for _, level := range levels {

@@ -1,12 +1,12 @@
 package check
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/internal/check/forms"
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
 	"github.com/kubewiz/kubewiz/defaults/internal/seq"
 	"github.com/kubewiz/kubewiz/defaults/model"
@@ -33,7 +33,7 @@ func (o object) objects(key string) []object { return seq.Map(itemsOf(o[key]), a
 
 // number is 0 for what is absent.
 func (o object) number(key string) float64 {
-	value, _ := numberOf(o.text(key))
+	value, _ := forms.Number(o.text(key))
 	return value
 }
 
@@ -45,22 +45,19 @@ func (r relations) objects(field string) []object {
 	return nil
 }
 
-func hasRepeats(items []string) bool {
-	return len(slices.Compact(slices.Sorted(slices.Values(items)))) < len(items)
-}
-
-// memberBounds go by the end of a member's path. What is not listed may be any number.
-var memberBounds = map[string]bounds{
-	"[].percentageOfNodesToScore":       percentage,
-	".args.bindingTimeout":              fromOne,
-	".args.bindTimeoutSeconds":          notNegative,
-	".args.filterTimeout":               notNegative,
-	".args.hardPodAffinityWeight":       percentage,
-	".args.minCandidateNodesAbsolute":   notNegative,
-	".args.minCandidateNodesPercentage": percentage,
-	".resources[].weight":               percentage,
-	".shape[].score":                    {most: 10},
-	".shape[].utilization":              percentage,
+func checkValues(ck *Checker, c *engine.Component) {
+	for i := range c.Settings {
+		s := &c.Settings[i]
+		items, isList := s.Structured.([]any)
+		switch {
+		case s.Source != model.FromUser:
+		case s.Via == model.ViaFlag && strings.Contains(s.Value, "$("): // a pod's own variables, as in $(POD_IP), are filled in when it starts
+		case isList && s.Shape == catalog.Objects:
+			checkMembers(ck, c, s.Field, items, s.Input)
+		default:
+			forms.Check(c, s)
+		}
+	}
 }
 
 // checkMembers holds each object of a list against the fields that the catalog lists for it.
@@ -86,27 +83,6 @@ func checkMember(ck *Checker, c *engine.Component, field *catalog.Field, value a
 			}
 		}
 	default:
-		checkLeaf(c, field, value, input)
-	}
-}
-
-// checkLeaf also minds a value's YAML type, since a list of objects is written as it was given.
-func checkLeaf(c *engine.Component, field *catalog.Field, value any, input string) {
-	text, ok := engine.FlagText(field, value)
-	_, isText := value.(string)
-	items, isList := value.([]any)
-	switch {
-	case !ok || field.Type == catalog.Strings && !isList:
-		c.RefuseShape(field, value, input)
-	case !checkForm(c, field.Path, text, input, fieldForm(field)):
-	case isText && (field.Type == catalog.Int || field.Type == catalog.Bool):
-		c.Fail(model.CodeInvalidValue, input, fmt.Sprintf("%s of %s cannot be the text %q", field.Path, c.Name, text), "write it without quotes")
-	case field.Type == catalog.String && !isText || slices.ContainsFunc(items, func(item any) bool { _, is := item.(string); return !is }):
-		c.Fail(model.CodeInvalidValue, input, fmt.Sprintf("%s of %s takes text, and %s is none", field.Path, c.Name, text), "put it in quotes")
-	}
-	for end, b := range memberBounds {
-		if number, ok := numberOf(text); ok && strings.HasSuffix(field.Path, end) && !b.hold(number) {
-			c.Fail(model.CodeOutOfBounds, input, fmt.Sprintf("%s of %s cannot be %s", field.Path, c.Name, text), "give "+b.describe(string(field.Type)))
-		}
+		forms.CheckMember(c, field, value, input)
 	}
 }

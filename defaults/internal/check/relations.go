@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/internal/check/forms"
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
 	"github.com/kubewiz/kubewiz/defaults/internal/flags"
+	"github.com/kubewiz/kubewiz/defaults/internal/seq"
 	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
@@ -53,19 +55,19 @@ func checkRelations(r relations) {
 	}
 }
 
-// number is a setting's effective value, as numberOf reads it.
+// number is a setting's effective value, as forms.Number reads it.
 func (r relations) number(name string) (float64, bool) {
-	if s := r.Setting(name); s != nil && !readAsUnset(r.Component, s) {
-		return numberOf(s.Value)
+	if s := r.Setting(name); s != nil && !forms.ReadAsUnset(r.Component, s) {
+		return forms.Number(s.Value)
 	}
-	return numberOf(r.ProgramDefault(r.Spec, name))
+	return forms.Number(r.ProgramDefault(r.Spec, name))
 }
 
 // on reports whether a setting is in force: not empty, false or zero.
 func (r relations) on(name string) bool {
 	value := r.Effective(name)
 	// CPU 0 is a CPU like any other.
-	if number, ok := numberOf(value); ok && name != "reserved-cpus" {
+	if number, ok := forms.Number(value); ok && name != "reserved-cpus" {
 		return number != 0
 	}
 	return value != "" && value != "[]" && !isOff(value)
@@ -81,7 +83,7 @@ func (r relations) isDefault(s model.Setting) bool {
 		return s.Value == ""
 	}
 	value, isNumber := r.number(s.Name())
-	usual, _ := numberOf(r.ProgramDefault(r.Spec, s.Name()))
+	usual, _ := forms.Number(r.ProgramDefault(r.Spec, s.Name()))
 	// 1.37 took this default away, and still takes it without the gate.
 	return !r.on(s.Name()) || isNumber && (value == usual || s.Field == "memoryThrottlingFactor" && value == 0.9)
 }
@@ -161,7 +163,7 @@ func leaseRelations(r relations) {
 		return
 	}
 	for _, name := range []string{"leader-elect-resource-name", "leader-elect-resource-namespace"} {
-		if s := r.Setting(name); s != nil && s.Value == "" && !readAsUnset(r.Component, s) {
+		if s := r.Setting(name); s != nil && s.Value == "" && !forms.ReadAsUnset(r.Component, s) {
 			r.Warn(model.CodeSettingNeeds, s.Input, fmt.Sprintf("with an empty %s, %s never takes the lead", name, r.Name), "remove it")
 		}
 	}
@@ -252,7 +254,7 @@ func nodePortRelations(r relations) {
 	const flag = "nodeport-addresses"
 	items := catalog.Items(r.Effective(flag))
 	words := slices.DeleteFunc(slices.Clone(items), func(item string) bool { return strings.Contains(item, "/") })
-	if hasRepeats(words) || len(words) > 0 && len(items) > 1 && r.Version.Minor < firstNodePortWords {
+	if seq.HasRepeats(words) || len(words) > 0 && len(items) > 1 && r.Version.Minor < firstNodePortWords {
 		r.refuse(model.CodeSettingsConflict, fmt.Sprintf("%s cannot have %s beside its other items", flag, words[0]), "give it alone", flag)
 	}
 }

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/internal/check/forms"
 	"github.com/kubewiz/kubewiz/defaults/internal/flags"
 	"github.com/kubewiz/kubewiz/defaults/internal/phrase"
 	"github.com/kubewiz/kubewiz/defaults/internal/seq"
@@ -76,7 +76,7 @@ func (a arguments) checkValues(args object) {
 		a.checkAffinity(args.object("addedAffinity"))
 	case "NodeResourcesBalancedAllocation":
 		resources := args.objects("resources")
-		if names := seq.Map(resources, func(resource object) string { return resource.text("name") }); hasRepeats(names) {
+		if names := seq.Map(resources, func(resource object) string { return resource.text("name") }); seq.HasRepeats(names) {
 			a.invalid("lists a resource twice", "name each once")
 		}
 		if slices.ContainsFunc(resources, func(resource object) bool { return resource.number("weight") > 1 }) {
@@ -127,7 +127,7 @@ func (a arguments) checkFit(args object) {
 	shape := strategy.object(ratio).objects("shape")
 	switch kind := strategy.text("type"); {
 	case !slices.Contains(types, kind):
-		a.invalid(fmt.Sprintf("has no scoring strategy of the type %q", kind), chooseAmong(kind, types))
+		a.invalid(fmt.Sprintf("has no scoring strategy of the type %q", kind), forms.ChooseAmong(kind, types))
 	case len(shape) == 0 && (kind == byRatio || strategy.has(ratio)):
 		a.invalid("needs at least one point in "+ratio+".shape", "add points like {utilization: 0, score: 0} and {utilization: 100, score: 10}")
 	case kind != byRatio && strategy.has(ratio) && a.Version.Minor >= firstStrictRatio:
@@ -167,7 +167,7 @@ func (a arguments) checkSpread(args object) {
 			a.invalid("works out each pod's labelSelector itself", "remove labelSelector")
 		}
 	}
-	if hasRepeats(pairs) {
+	if seq.HasRepeats(pairs) {
 		a.invalid("has two constraints with the same topologyKey and whenUnsatisfiable", "keep one of them")
 	}
 }
@@ -205,7 +205,7 @@ func labelMatchFix(match object) string {
 	case "Exists", "DoesNotExist":
 		return phrase.When(len(values) > 0, "give "+operator+" no values")
 	case "Gt", "Lt":
-		return phrase.When(!parses(strconv.Atoi)(strings.Join(values, ",")), "give "+operator+" one whole number, in quotes")
+		return phrase.When(!forms.IsWhole(strings.Join(values, ",")), "give "+operator+" one whole number, in quotes")
 	}
 	return "use one of the operators In, NotIn, Exists, DoesNotExist, Gt, Lt"
 }

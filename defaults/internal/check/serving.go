@@ -2,12 +2,11 @@ package check
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/defaults/internal/check/forms"
 	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
@@ -33,7 +32,7 @@ func servingRelations(r relations) {
 	}
 	for _, s := range r.Settings {
 		isList := strings.HasPrefix(s.Flag, "requestheader-") && s.Flag != "requestheader-client-ca-file" && r.Version.Minor >= catalog.OldestInDepth ||
-			s.Flag == "strict-transport-security-directives" && r.Version.Minor >= firstCheckedHSTS
+			s.Flag == "strict-transport-security-directives" && r.Version.Minor >= forms.FirstCheckedHSTS
 		if isList && s.Value != "" && len(catalog.Items(s.Value)) <= strings.Count(s.Value, ",") {
 			r.refuse(model.CodeInvalidValue, fmt.Sprintf("%s of %s has an empty item", s.Flag, r.Name), "remove the spare comma or space", s.Flag)
 		}
@@ -58,31 +57,8 @@ func checkHTTP2Ciphers(r relations, flag, newestTLS string) {
 		return
 	}
 	ciphers := catalog.Items(r.Effective(flag))
-	known := !slices.ContainsFunc(ciphers, func(cipher string) bool { return !slices.Contains(strings.Fields(cipherSuites), cipher) })
+	known := !slices.ContainsFunc(ciphers, func(cipher string) bool { return !forms.IsCipher(cipher) })
 	if len(ciphers) > 0 && known && !slices.Contains(ciphers, rsa) && !slices.Contains(ciphers, ecdsa) && r.Effective("tls-min-version") != newestTLS {
 		r.refuse(model.CodeSettingNeeds, fmt.Sprintf("%s of %s lacks the ciphers that HTTP/2 requires, so it cannot serve", flag, r.Name), "add "+rsa+" and "+ecdsa, flag)
 	}
 }
-
-// curveForm is in the numbers of the TLS registry, as the programs take them.
-const curveForm = "different numbers among 23, 24, 25 (P-256 to P-521), 29 (X25519) and 4587 to 4589 (with ML-KEM)"
-
-func areCurves(text string) bool {
-	curves := catalog.Items(text)
-	return !hasRepeats(curves) && !slices.ContainsFunc(curves, func(curve string) bool {
-		return !slices.Contains(strings.Fields("23 24 25 29 4587 4588 4589"), curve)
-	})
-}
-
-func isHSTSDirective(text string) bool {
-	return text == "includeSubDomains" || text == "preload" || strings.HasPrefix(text, "max-age=") && strings.Count(text, "=") == 1
-}
-
-// isPathPattern allows a star at the end only.
-func isPathPattern(text string) bool { return !strings.Contains(strings.TrimSuffix(text, "*"), "*") }
-
-var (
-	metricName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-zA-Z_:][\w:]*$`) })
-	// labelLimit is how an entry of allow-metric-labels starts. Quotes keep its commas from splitting it.
-	labelLimit = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^"?[a-zA-Z_:][\w:]*,[a-zA-Z_]\w*=`) })
-)

@@ -23,6 +23,7 @@ const (
 	Config          = "config"
 	ConfigFolder    = "config-dir"
 	DisabledPlugins = "disable-admission-plugins"
+	EmulatedVersion = "emulated-version"
 	Encryption      = "encryption-provider-config"
 	Issuer          = "service-account-issuer"
 	KeysURL         = "service-account-jwks-uri"

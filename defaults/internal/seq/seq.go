@@ -52,3 +52,8 @@ func Distinct(names []string) []string {
 func Strings[T ~string](values ...T) []string {
 	return Map(values, func(value T) string { return string(value) })
 }
+
+// HasRepeats reports whether an item is there twice.
+func HasRepeats(items []string) bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(items)))) < len(items)
+}

@@ -1,4 +1,4 @@
-package check
+package forms
 
 import (
 	"fmt"
@@ -135,7 +135,7 @@ func checkBounds(c *engine.Component, s *model.Setting) {
 		return
 	}
 	b := boundsOf(c, s.Name())
-	if value, _ := numberOf(s.Value); b.hold(value) {
+	if value, _ := Number(s.Value); b.hold(value) {
 		return
 	}
 	c.Fail(model.CodeOutOfBounds, s.Input, fmt.Sprintf("%s of %s cannot be %s", s.Name(), c.Name, s.Value), "give "+b.describe(kind))
@@ -145,8 +145,8 @@ func (b bounds) hold(value float64) bool {
 	return value == 0 && b.orZero || b.least <= value && value <= b.most
 }
 
-// numberOf reads a number, or a duration as seconds.
-func numberOf(text string) (float64, bool) {
+// Number reads a number, or a duration as seconds.
+func Number(text string) (float64, bool) {
 	if text == "" || !strings.ContainsAny(text[:1], "+-.0123456789") {
 		return 0, false
 	}

@@ -1,4 +1,5 @@
-package check
+// Package forms judges one value by itself: its type, its bounds, its choices and its form.
+package forms
 
 import (
 	"fmt"
@@ -23,27 +24,17 @@ type valueForm struct {
 	fits func(text string) bool
 }
 
-func checkValues(ck *Checker, c *engine.Component) {
-	for i := range c.Settings {
-		s := &c.Settings[i]
-		if s.Source != model.FromUser {
-			continue
-		}
-		if s.Via == model.ViaFlag && strings.Contains(s.Value, "$(") {
-			continue // a pod's own variables, as in $(POD_IP), are filled in when it starts
-		}
-		if items, ok := s.Structured.([]any); ok && s.Shape == catalog.Objects {
-			checkMembers(ck, c, s.Field, items, s.Input)
-		} else if checkForm(c, s.Name(), s.Value, s.Input, typeForm(c, s)) && !readAsUnset(c, s) {
-			checkBounds(c, s)
-			checkChoices(c, s)
-			checkItemForms(c, s)
-		}
+// Check reports what is wrong with a setting's value.
+func Check(c *engine.Component, s *model.Setting) {
+	if checkForm(c, s.Name(), s.Value, s.Input, typeForm(c, s)) && !ReadAsUnset(c, s) {
+		checkBounds(c, s)
+		checkChoices(c, s)
+		checkItemForms(c, s)
 	}
 }
 
-// readAsUnset reports whether the program takes a zero in its file for "use the default".
-func readAsUnset(c *engine.Component, s *model.Setting) bool {
+// ReadAsUnset reports whether the program takes a zero in its file for "use the default".
+func ReadAsUnset(c *engine.Component, s *model.Setting) bool {
 	field := c.Spec.Field(s.Field)
 	return s.Via == model.ViaFile && field != nil && field.ZeroIsUnset && engine.IsZero(field.Type, s.Value)
 }
@@ -111,7 +102,7 @@ func formOfType(name string) valueForm {
 	case "duration":
 		return valueForm{"a duration with its unit, like 30s, 5m or 24h", parses(time.ParseDuration)}
 	case "quantity":
-		return valueForm{"a quantity, like 100Mi", isQuantity}
+		return valueForm{"a quantity, like 100Mi", IsQuantity}
 	case "ip":
 		return valueForm{"an IP address", orEmpty(parses(netip.ParseAddr))}
 	case "ipport":
@@ -151,4 +142,8 @@ var quantityPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$`)
 })
 
-func isQuantity(text string) bool { return quantityPattern().MatchString(text) }
+// IsQuantity takes a number with or without a unit, such as 100Mi.
+func IsQuantity(text string) bool { return quantityPattern().MatchString(text) }
+
+// IsWhole takes a whole number in plain digits.
+func IsWhole(text string) bool { return parses(strconv.Atoi)(text) }

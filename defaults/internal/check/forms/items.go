@@ -1,4 +1,4 @@
-package check
+package forms
 
 import (
 	"fmt"
@@ -8,10 +8,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
+	"github.com/kubewiz/kubewiz/defaults/internal/flags"
 	"github.com/kubewiz/kubewiz/defaults/internal/phrase"
+	"github.com/kubewiz/kubewiz/defaults/internal/seq"
 	"github.com/kubewiz/kubewiz/defaults/internal/syntax"
 	"github.com/kubewiz/kubewiz/defaults/model"
 )
@@ -45,15 +48,15 @@ func itemForm(c *engine.Component, name string) (form valueForm, list bool) {
 	case "etcd-servers-overrides":
 		return valueForm{"entries like /events#https://host:2379", isEtcdOverride}, true
 	case "runtime-config":
-		return valueForm{"entries like batch/v1=true", isAPISwitch}, true
+		return valueForm{"entries like batch/v1=true", IsAPISwitch}, true
 	case "reserved-cpus":
 		return valueForm{"CPU numbers and ranges, like 0,2-3", isCPURange}, true
 	case "service-account-issuer":
 		return valueForm{"a URL, or a name without a colon", func(text string) bool { return !strings.Contains(text, ":") || parses(url.Parse)(text) }}, true
 	case "strict-transport-security-directives":
-		return valueForm{"max-age=SECONDS, includeSubDomains or preload", func(item string) bool { return minor < firstCheckedHSTS || isHSTSDirective(item) }}, true
+		return valueForm{"max-age=SECONDS, includeSubDomains or preload", func(item string) bool { return minor < FirstCheckedHSTS || isHSTSDirective(item) }}, true
 	case "tls-curve-preferences":
-		return valueForm{curveForm, areCurves}, false
+		return valueForm{Curves, AreCurves}, false
 	case "authorization-always-allow-paths":
 		return valueForm{"paths with at most a star at the end, like /healthz or /metrics/*", isPathPattern}, true
 	case "allow-metric-labels":
@@ -64,12 +67,12 @@ func itemForm(c *engine.Component, name string) (form valueForm, list bool) {
 		return valueForm{"a range of ports, like 30000-32767", isPortRange}, false
 	case "userNamespaces.idsPerPod":
 		return valueForm{"a multiple of 65536", func(text string) bool {
-			ids, _ := numberOf(text)
+			ids, _ := Number(text)
 			return int64(ids)%(1<<16) == 0
 		}}, false
-	case flagEmulatedVersion, "min-compatibility-version":
+	case flags.EmulatedVersion, "min-compatibility-version":
 		return valueForm{fmt.Sprintf("a minor from 1.%d to 1.%d, without a patch", oldestEmulated(c), minor), func(text string) bool {
-			_, ok := earlierMinor(c, text)
+			_, ok := EarlierMinor(c, text)
 			return ok
 		}}, false
 	}
@@ -78,7 +81,7 @@ func itemForm(c *engine.Component, name string) (form valueForm, list bool) {
 
 // The first minors that refuse an unknown directive, and what cannot be a metric's name.
 const (
-	firstCheckedHSTS    = 31
+	FirstCheckedHSTS    = 31
 	firstCheckedMetrics = 36
 )
 
@@ -105,7 +108,8 @@ func isEtcdOverride(text string) bool {
 	return strings.Count(text, "#") == 1 && strings.Count(resource, "/") == 1
 }
 
-func isAPISwitch(text string) bool {
+// IsAPISwitch takes the form of an entry of runtime-config.
+func IsAPISwitch(text string) bool {
 	api, value, _ := strings.Cut(text, "=")
 	return (api == "v1" || strings.Contains(api, "/")) && orEmpty(parses(strconv.ParseBool))(strings.TrimSpace(value))
 }
@@ -131,4 +135,41 @@ func isOriginPattern(text string, minor int) bool {
 	_, err := regexp.Compile(text)
 	pinned := (strings.Contains(text, "^") || strings.Contains(text, "//")) && strings.ContainsAny(text, "$:")
 	return err == nil && (pinned || minor < 27)
+}
+
+// Curves is in the numbers of the TLS registry, as the programs take them.
+const Curves = "different numbers among 23, 24, 25 (P-256 to P-521), 29 (X25519) and 4587 to 4589 (with ML-KEM)"
+
+// AreCurves takes a list of them.
+func AreCurves(text string) bool {
+	curves := catalog.Items(text)
+	return !seq.HasRepeats(curves) && !slices.ContainsFunc(curves, func(curve string) bool {
+		return !slices.Contains(strings.Fields("23 24 25 29 4587 4588 4589"), curve)
+	})
+}
+
+func isHSTSDirective(text string) bool {
+	return text == "includeSubDomains" || text == "preload" || strings.HasPrefix(text, "max-age=") && strings.Count(text, "=") == 1
+}
+
+// isPathPattern allows a star at the end only.
+func isPathPattern(text string) bool { return !strings.Contains(strings.TrimSuffix(text, "*"), "*") }
+
+var (
+	metricName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-zA-Z_:][\w:]*$`) })
+	// labelLimit is how an entry of allow-metric-labels starts. Quotes keep its commas from splitting it.
+	labelLimit = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^"?[a-zA-Z_:][\w:]*,[a-zA-Z_]\w*=`) })
+)
+
+// firstEmulated is the oldest minor that a later one can behave as.
+const firstEmulated = 31
+
+// oldestEmulated is the oldest minor that the component can behave as.
+func oldestEmulated(c *engine.Component) int { return max(firstEmulated, c.Version.Minor-3) }
+
+// EarlierMinor reads 1.33 or kube=1.33; false unless the component can behave as that minor.
+func EarlierMinor(c *engine.Component, text string) (int, bool) {
+	digits, ok := strings.CutPrefix(strings.TrimPrefix(strings.TrimPrefix(text, "kube="), "v"), "1.")
+	minor, err := strconv.Atoi(strings.TrimSuffix(digits, ".0"))
+	return minor, ok && err == nil && oldestEmulated(c) <= minor && minor <= c.Version.Minor
 }

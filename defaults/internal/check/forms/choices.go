@@ -1,4 +1,4 @@
-package check
+package forms
 
 import (
 	"cmp"
@@ -49,7 +49,7 @@ func choices(c *engine.Component, name string) []string {
 
 // Choices is choices, for a component of a finished plan.
 func Choices(c *model.Component, name string) []string {
-	return choices(&engine.Component{Component: *c}, name)
+	return choices(&engine.Component{Component: *c, Spec: catalog.For(string(c.Name), c.Version.Minor)}, name)
 }
 
 func apiServerChoices(name string, minor int) string {
@@ -110,6 +110,9 @@ func kubeletChoices(name string, minor int) string {
 	return ""
 }
 
+// IsCipher reports whether the programs know a TLS cipher suite.
+func IsCipher(name string) bool { return slices.Contains(strings.Fields(cipherSuites), name) }
+
 const cipherSuites = `TLS_AES_128_GCM_SHA256 TLS_AES_256_GCM_SHA384 TLS_CHACHA20_POLY1305_SHA256
 TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256 TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384 TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256 TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384
 TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305 TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256 TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305 TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256
@@ -145,13 +148,13 @@ func checkChoices(c *engine.Component, s *model.Setting) {
 		c.Add(model.Diagnostic{
 			Severity: model.Error, Code: model.CodeInvalidChoice, Field: s.Input, Suggestion: phrase.When(len(items) == 1, catalog.Nearest(item, words)),
 			Message: fmt.Sprintf("%s of %s %s cannot be %q", name, c.Name, cmp.Or(phrase.When(c.Name == model.EtcdComponent, c.Spec.Release()), "1."+strconv.Itoa(c.Version.Minor)), item),
-			Fix:     chooseAmong(item, words),
+			Fix:     ChooseAmong(item, words),
 		})
 	}
 }
 
-// chooseAmong is the fix for a word that is none of the given ones.
-func chooseAmong(word string, words []string) string {
+// ChooseAmong is the fix for a word that is none of the given ones.
+func ChooseAmong(word string, words []string) string {
 	const fewWords = 10
 	if near := catalog.Nearest(word, words); near != "" && len(words) > fewWords {
 		return "did you mean " + near + "?"

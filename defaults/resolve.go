@@ -11,6 +11,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/internal/check"
 	"github.com/kubewiz/kubewiz/defaults/internal/check/forms"
 	"github.com/kubewiz/kubewiz/defaults/internal/cis"
+	"github.com/kubewiz/kubewiz/defaults/internal/cluster"
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
 	"github.com/kubewiz/kubewiz/defaults/internal/installer/k3s"
 	"github.com/kubewiz/kubewiz/defaults/internal/installer/kind"
@@ -39,6 +40,16 @@ var installers = engine.Installers{
 // at once in Plan.Diagnostics. It never changes the profile, and is safe for concurrent use.
 func Resolve(profile Profile) Plan {
 	f := engine.NewFacts(&profile, installers)
+	plan := resolve(f)
+	if f.PassesSettings() {
+		f = engine.NewFacts(&profile, installers)
+		f.WithoutPassthrough = true
+		plan.BeforePassthrough = new(resolve(f))
+	}
+	return plan
+}
+
+func resolve(f *engine.Facts) Plan {
 	ranges := deriveFacts(f)
 	plan := Plan{
 		Name:              f.Name,
@@ -52,6 +63,7 @@ func Resolve(profile Profile) Plan {
 	buildComponents(f, checker, &plan)
 	checker.CheckCluster(plan.Components)
 	plan.Addresses = ranges.CheckCapacity(plan.Components)
+	cluster.Check(f, &plan)
 	plan.Facts = model.Facts{
 		EtcdManager: *f.Etcd.Manager, EtcdTLS: *f.Etcd.TLS, BootstrapTokens: f.BootstrapTokens,
 		NodePortRange: engine.NodePortRange(f, plan.Component(model.APIServer, "")),
@@ -68,6 +80,8 @@ func Resolve(profile Profile) Plan {
 
 // deriveFacts fills in the defaults. Beside each step stands what it needs of those before it.
 func deriveFacts(f *engine.Facts) *address.Plan {
+	engine.LiftPassthrough(f)
+	engine.LimitOutput(f)
 	engine.DeriveIdentity(f)
 	engine.DeriveChoices(f)
 	engine.Narrow(f)               // the choices
@@ -125,6 +139,7 @@ var stages = []struct {
 	{model.FromRule, func(f *engine.Facts, c *engine.Component) { f.Installer.Rules(f, c) }},
 	{model.FromFeature, rules.ApplyFeatures},
 	{model.FromUser, engine.ApplyOverrides},
+	{model.FromUser, engine.ApplyPassthrough},
 	{model.Enforced, func(f *engine.Facts, c *engine.Component) { f.Installer.Enforce(f, c) }},
 }
 
@@ -152,6 +167,7 @@ func (b *builder) build(name model.ComponentName, pool *engine.NodePool) *engine
 	engine.PlaceSettings(c)
 	f.Installer.Place(f, c)
 	b.checker.CheckComponent(c)
+	cluster.CheckLists(f, c)
 	f.Installer.Check(f, c)
 	c.Mounts = f.Installer.Mounts(f, c)
 	slices.SortFunc(c.Settings, func(x, y model.Setting) int { return cmp.Compare(x.Name(), y.Name()) })

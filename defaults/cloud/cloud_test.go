@@ -14,7 +14,7 @@ func TestEveryZoneBelongsToItsRegion(t *testing.T) {
 		}
 		for _, region := range regions {
 			zones := Zones(provider, region)
-			if len(zones) == 0 || slices.ContainsFunc(zones, func(zone string) bool { return RegionOf(provider, zone) != region }) {
+			if len(zones) == 0 && provider != "azure" || slices.ContainsFunc(zones, func(zone string) bool { return RegionOf(provider, zone) != region }) {
 				t.Errorf("%s %s has zones %v", provider, region, zones)
 			}
 		}

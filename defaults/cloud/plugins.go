@@ -11,6 +11,8 @@ type Plugin struct {
 	Pods  PodSource
 	// NoIPv6Only and NoDualStack name the clusters that it does not serve.
 	NoIPv6Only, NoDualStack bool
+	// LinuxOnly is true if it has nothing that runs on a Windows node.
+	LinuxOnly bool
 	// CanReplaceProxy is true if it may serve Services. ReplacesProxy is true if it does so unasked.
 	CanReplaceProxy, ReplacesProxy bool
 	// TakesPolicyEngine is true if a separate program may enforce network policy beside it.
@@ -29,14 +31,14 @@ const (
 
 var plugins = []Plugin{
 	{Name: "calico", Summary: "BGP, with policy", CanReplaceProxy: true},
-	{Name: "cilium", Summary: "eBPF, with policy", CanReplaceProxy: true},
-	{Name: "cilium-eni", Summary: "eBPF, VPC IPs", Cloud: "aws", Pods: MachineSubnets, NoIPv6Only: true, NoDualStack: true, CanReplaceProxy: true},
+	{Name: "cilium", Summary: "eBPF, with policy", CanReplaceProxy: true, LinuxOnly: true},
+	{Name: "cilium-eni", Summary: "eBPF, VPC IPs", Cloud: "aws", Pods: MachineSubnets, NoIPv6Only: true, NoDualStack: true, CanReplaceProxy: true, LinuxOnly: true},
 	{Name: "flannel", Summary: "a simple overlay", Pods: NodeRange},
-	{Name: "canal", Summary: "flannel and policy", Pods: NodeRange},
-	{Name: "kindnet", Summary: "small and simple", Pods: NodeRange},
-	{Name: "kube-router", Summary: "BGP and IPVS", Pods: NodeRange, CanReplaceProxy: true, ReplacesProxy: true},
+	{Name: "canal", Summary: "flannel and policy", Pods: NodeRange, LinuxOnly: true},
+	{Name: "kindnet", Summary: "small and simple", Pods: NodeRange, LinuxOnly: true},
+	{Name: "kube-router", Summary: "BGP and IPVS", Pods: NodeRange, CanReplaceProxy: true, ReplacesProxy: true, LinuxOnly: true},
 	{Name: "kubenet", Summary: "cloud routes", Pods: NodeRange, TakesPolicyEngine: true},
-	{Name: "kopeio", Summary: "an older overlay", Pods: NodeRange, NoIPv6Only: true, NoDualStack: true},
+	{Name: "kopeio", Summary: "an older overlay", Pods: NodeRange, NoIPv6Only: true, NoDualStack: true, LinuxOnly: true},
 	{Name: "aws-vpc", Summary: "on VPC IPs", Cloud: "aws", Pods: MachineSubnets, NoDualStack: true},
 	{Name: "gce-alias", Summary: "on alias IPs", Cloud: "gce", Pods: NodeRange, NoIPv6Only: true},
 	{Name: "azure-cni", Summary: "on VNet IPs", Cloud: "azure", Pods: MachineSubnets, NoIPv6Only: true, TakesPolicyEngine: true},

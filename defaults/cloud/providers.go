@@ -9,6 +9,8 @@ type Provider struct {
 
 	// ControllerName is what its cloud controller takes as --cloud-provider. It is empty if there is no controller.
 	ControllerName string
+	// RoutesPods is true if that controller can make a route to each node's pod range.
+	RoutesPods bool
 	// LastInTree is the last minor with that controller built in, or 0 if none had it.
 	LastInTree int
 
@@ -31,24 +33,24 @@ type Provider struct {
 var providers = []Provider{
 	{Name: "metal", Title: "bare metal", Summary: "your own machines", KeptAddresses: 2, SmallestSubnet: 30},
 	{
-		Name: "aws", Title: "AWS", Summary: "Amazon Web Services", ControllerName: "aws", LastInTree: 26,
+		Name: "aws", Title: "AWS", Summary: "Amazon Web Services", ControllerName: "aws", RoutesPods: true, LastInTree: 26,
 		Network: "172.20.0.0/16", HasSubnets: true, KeptAddresses: 5, SmallestSubnet: 28,
 	},
 	{
-		Name: "gce", Title: "GCE", Summary: "Google Cloud", ControllerName: "gce", LastInTree: 30,
+		Name: "gce", Title: "GCE", Summary: "Google Cloud", ControllerName: "gce", RoutesPods: true, LastInTree: 30,
 		Regional: true, HasSubnets: true, KeptAddresses: 4, SmallestSubnet: 29,
 	},
 	{
-		Name: "azure", Title: "Azure", Summary: "Microsoft Azure", ControllerName: "azure", LastInTree: 29,
+		Name: "azure", Title: "Azure", Summary: "Microsoft Azure", ControllerName: "azure", RoutesPods: true, LastInTree: 29,
 		Network: "10.240.0.0/16", PodsIPv6: "fc00::/48", ServicesIPv4: "10.0.0.0/16", ServicesIPv6: "fd00::/108",
 		Regional: true, HasSubnets: true, KeptAddresses: 5, SmallestSubnet: 29,
 	},
 	{
-		Name: "openstack", Title: "OpenStack", Summary: "any provider", ControllerName: "openstack", LastInTree: 25,
+		Name: "openstack", Title: "OpenStack", Summary: "any provider", ControllerName: "openstack", RoutesPods: true, LastInTree: 25,
 		HasSubnets: true, KeptAddresses: 3, SmallestSubnet: 30,
 	},
 	{
-		Name: "hetzner", Title: "Hetzner", Summary: "Hetzner Cloud", ControllerName: "hcloud",
+		Name: "hetzner", Title: "Hetzner", Summary: "Hetzner Cloud", ControllerName: "hcloud", RoutesPods: true,
 		PrivateOnly: true, KeptAddresses: 3, SmallestSubnet: 30,
 	},
 	{

@@ -32,6 +32,7 @@ var geographies = map[string]geography{
 		{"eu-central-1", "a b c"}, {"eu-central-2", "a b c"}, {"eu-north-1", "a b c"},
 		{"eu-south-1", "a b c"}, {"eu-south-2", "a b c"},
 		{"eu-west-1", "a b c"}, {"eu-west-2", "a b c"}, {"eu-west-3", "a b c"},
+		{"eusc-de-east-1", "a b c"},
 		{"il-central-1", "a b c"}, {"me-central-1", "a b c"}, {"me-south-1", "a b c"}, {"mx-central-1", "a b c"},
 		{"sa-east-1", "a b c"}, {"us-east-1", "a b c d e f"}, {"us-east-2", "a b c"},
 		{"us-gov-east-1", "a b c"}, {"us-gov-west-1", "a b c"}, {"us-west-1", "a b c"}, {"us-west-2", "a b c d"},
@@ -50,16 +51,18 @@ var geographies = map[string]geography{
 		{"us-central1", "a b c f"}, {"us-east1", "b c d"}, {"us-east4", "a b c"}, {"us-east5", "a b c"}, {"us-south1", "a b c"},
 		{"us-west1", "a b c"}, {"us-west2", "a b c"}, {"us-west3", "a b c"}, {"us-west4", "a b c"},
 	}},
-	// Azure regions without availability zones are left out.
+	// Some of Azure's regions have no availability zones.
 	"azure": {home: "eastus", joint: "-", nested: true, regions: []region{
-		{"australiaeast", "1 2 3"}, {"brazilsouth", "1 2 3"}, {"canadacentral", "1 2 3"}, {"centralindia", "1 2 3"},
-		{"centralus", "1 2 3"}, {"eastasia", "1 2 3"}, {"eastus", "1 2 3"}, {"eastus2", "1 2 3"},
-		{"francecentral", "1 2 3"}, {"germanywestcentral", "1 2 3"}, {"israelcentral", "1 2 3"}, {"italynorth", "1 2 3"},
-		{"japaneast", "1 2 3"}, {"japanwest", "1 2 3"}, {"koreacentral", "1 2 3"}, {"mexicocentral", "1 2 3"},
-		{"newzealandnorth", "1 2 3"}, {"northeurope", "1 2 3"}, {"norwayeast", "1 2 3"}, {"polandcentral", "1 2 3"},
+		{"australiacentral", ""}, {"australiaeast", "1 2 3"}, {"australiasoutheast", ""}, {"brazilsouth", "1 2 3"},
+		{"canadacentral", "1 2 3"}, {"canadaeast", ""}, {"centralindia", "1 2 3"}, {"centralus", "1 2 3"},
+		{"eastasia", "1 2 3"}, {"eastus", "1 2 3"}, {"eastus2", "1 2 3"}, {"francecentral", "1 2 3"},
+		{"germanywestcentral", "1 2 3"}, {"israelcentral", "1 2 3"}, {"italynorth", "1 2 3"}, {"japaneast", "1 2 3"},
+		{"japanwest", "1 2 3"}, {"koreacentral", "1 2 3"}, {"mexicocentral", "1 2 3"}, {"newzealandnorth", "1 2 3"},
+		{"northcentralus", ""}, {"northeurope", "1 2 3"}, {"norwayeast", "1 2 3"}, {"polandcentral", "1 2 3"},
 		{"qatarcentral", "1 2 3"}, {"southafricanorth", "1 2 3"}, {"southcentralus", "1 2 3"}, {"southeastasia", "1 2 3"},
-		{"spaincentral", "1 2 3"}, {"swedencentral", "1 2 3"}, {"switzerlandnorth", "1 2 3"}, {"uaenorth", "1 2 3"},
-		{"uksouth", "1 2 3"}, {"westeurope", "1 2 3"}, {"westus2", "1 2 3"}, {"westus3", "1 2 3"},
+		{"southindia", ""}, {"spaincentral", "1 2 3"}, {"swedencentral", "1 2 3"}, {"switzerlandnorth", "1 2 3"},
+		{"uaenorth", "1 2 3"}, {"uksouth", "1 2 3"}, {"ukwest", ""}, {"westcentralus", ""},
+		{"westeurope", "1 2 3"}, {"westus", ""}, {"westus2", "1 2 3"}, {"westus3", "1 2 3"},
 	}},
 	// Hetzner's network zones stand for regions, and its locations for zones.
 	"hetzner": {home: "eu-central", regions: []region{
@@ -101,9 +104,13 @@ func Zones(provider, name string) []string {
 }
 
 // DefaultZone is the zone to start from. For a region that the lists lack, it is what such a zone is usually called.
+// It is empty for a region that has no zones.
 func DefaultZone(provider, region string) string {
 	if zones := Zones(provider, region); len(zones) > 0 {
 		return zones[0]
+	}
+	if slices.Contains(Regions(provider), region) {
+		return ""
 	}
 	switch provider {
 	case "aws", "gce":

@@ -35,7 +35,7 @@ type Profile struct {
 	Features          Features     `yaml:"features" doc:"Bundles of flags, files and mounts."`
 	Kit               Kit          `yaml:"kit" doc:"All that lies between empty machines and Ready nodes: scripts, add-on values and a runbook."`
 	Components        Components   `yaml:"components" doc:"Your own settings for each component."`
-	Passthrough       Passthrough  `yaml:"passthrough" doc:"What kubewiz does not model, merged unchecked into a target's output."`
+	Passthrough       Passthrough  `yaml:"passthrough" doc:"What kubewiz does not model, merged into a target's output."`
 }
 
 // Networking chooses the pod network.

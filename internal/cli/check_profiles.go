@@ -4,6 +4,7 @@ import (
 	"os"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
 )
@@ -23,7 +24,7 @@ func checkProfiles(inputs []importer.Input, options checkOptions) []checkResult 
 		if c.notes, c.err = document.Override(environment, options.sets); options.version != "" {
 			document.Profile.KubernetesVersion = options.version
 		}
-		plan := document.Resolve()
+		plan := format.Resolve(document)
 		if c.diagnostics = plan.Diagnostics; options.cis {
 			c.controls = defaults.CISControls(&plan)
 		}

@@ -2,13 +2,13 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/preview"
@@ -67,7 +67,9 @@ func runDiff(s streams, args, sets []string, version string) error {
 			return err
 		}
 		if text == "" {
-			fmt.Fprintln(s.err, "No component's settings differ.")
+			if err := printReplayDiff(s, replayOf(a, before, false, version), replayOf(b, after, len(sets) > 0, version)); err != nil {
+				return err
+			}
 		}
 	}
 	diagnostics := importer.Sorted(slices.Concat(ownDiagnostics(before, after), ownDiagnostics(after, before)))
@@ -91,7 +93,7 @@ func planOf(s streams, set importer.Set, sets []string, version string) (default
 	if len(set.Profiles) > 0 {
 		document := profile.Parse(set.Profiles[0].Path, set.Profiles[0].Data)
 		err := applyOverrides(s, document, sets)
-		return document.Resolve(), err
+		return format.Resolve(document), err
 	}
 	reading := set.Clusters[0].Read(version)
 	plan, diagnostics := reading.Plan, slices.Concat(set.Diagnostics, reading.Diagnostics)
@@ -104,7 +106,7 @@ func planOf(s streams, set importer.Set, sets []string, version string) (default
 		if _, err := document.Override(nil, sets); err != nil {
 			return plan, err
 		}
-		if plan = document.Resolve(); plan.Target != reading.Plan.Target {
+		if plan = format.Resolve(document); plan.Target != reading.Plan.Target {
 			diagnostics = append(diagnostics, reading.Omissions...) // What a profile cannot hold does not come along either.
 		}
 		for _, d := range plan.Diagnostics {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/preview"
 )
@@ -39,7 +40,7 @@ func runProfiles(s streams) error {
 	for _, name := range names {
 		path := profile.SavedPath(name)
 		document, err := readProfile(s, path)
-		plan, state := document.Resolve(), "ok"
+		plan, state := format.Resolve(document), "ok"
 		p := &plan.Effective
 		cells := []string{document.Profile.Name, document.Profile.KubernetesVersion, string(p.Target), string(p.Cloud.Provider), string(document.Profile.Networking.Plugin)}
 		if err != nil || !document.Readable() {

@@ -56,7 +56,7 @@ func runReplay(s streams, o replayOptions) error {
 	if err != nil {
 		return err
 	}
-	plan := document.Resolve()
+	plan := format.Resolve(document)
 	report.Diagnostics(s.err, plan.Diagnostics)
 	if plan.HasErrors() {
 		return errFindings

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/report"
 	"github.com/kubewiz/kubewiz/preview"
 )
@@ -29,7 +30,7 @@ func newShowCommand(s streams) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			plan := document.Resolve()
+			plan := format.Resolve(document)
 			if asJSON {
 				err = printJSON(s.out, &plan)
 			} else {

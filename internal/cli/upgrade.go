@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -102,29 +103,38 @@ func runUpgrade(s streams, args []string, options upgradeOptions) error {
 	})
 	// A cluster is upgraded whole or not at all.
 	write := options.write && !importer.HasErrors(unread) && !slices.ContainsFunc(routes, (*upgrade.Route).Blocked)
-	for _, route := range routes {
-		found := route.Repair(format.Repairers())
+	repairs := make([][]upgrade.Finding, len(routes))
+	for i, route := range routes {
+		repairs[i] = route.Repair(format.Repairers())
+	}
+	var repaired repairedFiles
+	if write {
+		if repaired, err = repairFiles(inputs, subjects, routes, to); err != nil {
+			return err
+		}
+		write = repaired.held == nil
+	}
+	for i, route := range routes {
 		if !write {
-			found = route.Breaks
+			repairs[i] = route.Breaks
 		}
 		if options.output.isForPeople(s) {
-			result.keep(breaksFirst(route, found, options.output.verbose)...)
+			result.keep(breaksFirst(route, repairs[i], options.output.verbose)...)
 		} else {
-			result.keep(slices.Concat(route.Changes, route.Advice, found)...)
+			result.keep(slices.Concat(route.Changes, route.Advice, repairs[i])...)
 		}
 	}
 	if write {
-		if result.Diff, err = rewrite(inputs, subjects); err != nil {
+		if slices.ContainsFunc(routes, (*upgrade.Route).SkipsMinors) {
+			fmt.Fprintf(s.err, "Writing the files for %s, though an installer moves a cluster only one minor at a time.\n", to)
+		}
+		if err := output.WriteFiles(repaired.changed); err != nil {
 			return err
 		}
-		// What is left is judged afresh, so that its lines are those of the new files.
-		subjects, unread = subjectsOf(format.Load(inputs))
-		result.found.sources = report.NewSources(inputs)
-		for _, subject := range subjects {
-			result.add(subject.Read(to.String()).Diagnostics)
-		}
+		result.found.sources = report.NewSources(repaired.inputs)
+		result.Diff, unread = repaired.diff, findingsAsOf(to, repaired.inputs)
 	}
-	result.add(unread)
+	result.add(slices.Concat(unread, repaired.held))
 	return printUpgrade(s, result, options, write)
 }
 
@@ -156,8 +166,46 @@ func subjectsOf(set importer.Set) ([]upgrade.Subject, []defaults.Diagnostic) {
 	return subjects, append(set.Diagnostics, unread...)
 }
 
-// rewrite saves the edited files and returns their difference. It writes none until all are rendered.
-func rewrite(inputs []importer.Input, subjects []upgrade.Subject) (string, error) {
+// repairedFiles are the files as --write would leave them.
+type repairedFiles struct {
+	inputs  []importer.Input
+	changed []defaults.File
+	diff    string
+	// held are the reasons not to write them.
+	held []defaults.Diagnostic
+}
+
+// repairFiles renders the edited files in memory, and asks each route whether they are safe to write.
+func repairFiles(inputs []importer.Input, subjects []upgrade.Subject, routes []*upgrade.Route, to defaults.Version) (repairedFiles, error) {
+	inputs = slices.Clone(inputs)
+	changed, diff, err := rewrite(inputs, subjects)
+	if err != nil {
+		return repairedFiles{}, err
+	}
+	repaired := repairedFiles{inputs: inputs, changed: changed, diff: diff}
+	left := sync.OnceValue(func() []defaults.Diagnostic { return findingsAsOf(to, inputs) })
+	for i, route := range routes {
+		repaired.held = append(repaired.held, route.Hold(func() bool {
+			return slices.ContainsFunc(left(), func(d defaults.Diagnostic) bool {
+				return d.Severity == defaults.Error && slices.ContainsFunc(subjects[i].Files(), func(file *document.File) bool { return file.Path == d.File })
+			})
+		})...)
+	}
+	return repaired, nil
+}
+
+// findingsAsOf judges files afresh, so that each line is that of their present content.
+func findingsAsOf(version defaults.Version, inputs []importer.Input) []defaults.Diagnostic {
+	var found []defaults.Diagnostic
+	subjects, unread := subjectsOf(format.Load(inputs))
+	for _, subject := range subjects {
+		found = append(found, subject.Read(version.String()).Diagnostics...)
+	}
+	return append(found, unread...)
+}
+
+// rewrite gives the inputs their edited content, and returns those that changed, and the difference.
+func rewrite(inputs []importer.Input, subjects []upgrade.Subject) ([]defaults.File, string, error) {
 	files := map[string]*document.File{}
 	for _, subject := range subjects {
 		for _, file := range subject.Files() {
@@ -172,7 +220,7 @@ func rewrite(inputs []importer.Input, subjects []upgrade.Subject) (string, error
 		}
 		content, err := files[in.Path].Rewrite()
 		if err != nil {
-			return "", err
+			return nil, "", err
 		}
 		if !bytes.Equal(content, in.Data) {
 			before, _ := yamlfile.Text(in.Path, in.Data) // Both have been read as text already.
@@ -182,7 +230,7 @@ func rewrite(inputs []importer.Input, subjects []upgrade.Subject) (string, error
 			changed = append(changed, defaults.File{Path: in.Path, Content: content})
 		}
 	}
-	return diff.String(), output.WriteFiles(changed)
+	return changed, diff.String(), nil
 }
 
 func printUpgrade(s streams, result upgradeReport, options upgradeOptions, written bool) error {

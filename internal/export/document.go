@@ -3,6 +3,8 @@ package export
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -33,7 +35,7 @@ func (f *Files) encode(doc Document, first bool) ([]byte, error) {
 		head = []byte("---\n")
 	}
 	if doc.Kind != "" {
-		head = fmt.Appendf(head, "apiVersion: %s\nkind: %s\n", doc.APIVersion, doc.Kind)
+		head = fmt.Appendf(head, "apiVersion: %s\nkind: %s\n", scalar(doc.APIVersion), scalar(doc.Kind))
 	}
 	if len(doc.Body) == 0 {
 		return head, nil
@@ -53,6 +55,16 @@ func (f *Files) encode(doc Document, first bool) ([]byte, error) {
 	}
 	f.converted.Store(string(data), body)
 	return append(head, body...), nil
+}
+
+var plainName = regexp.MustCompile(`^[A-Za-z][-./A-Za-z0-9]*$`)
+
+// scalar quotes an apiVersion or kind from the passthrough that YAML would not read as a word.
+func scalar(text string) string {
+	if plainName.MatchString(text) {
+		return text
+	}
+	return strconv.Quote(text)
 }
 
 // escapeRaw escapes what JSON leaves as it is, but the YAML library, which reads that JSON, refuses or changes.

@@ -3,6 +3,7 @@
 package export
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -25,6 +26,7 @@ func (w *Writer) Files(plan *defaults.Plan) ([]File, error) {
 	if plan.HasErrors() {
 		return nil, errPlanHasErrors
 	}
+	plan = cmp.Or(plan.BeforePassthrough, plan)
 	files := &Files{Plan: plan, Profile: &plan.Effective, taken: map[string]bool{}, lagging: map[string]defaults.Version{}}
 	for _, kubelet := range Kubelets(plan) {
 		if kubelet.Version != plan.Version {

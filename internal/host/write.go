@@ -74,6 +74,11 @@ func ExpandHome(path string) string {
 func (h *Host) Write(p defaults.Profile, dir string, overwrite bool) ([]string, error) {
 	dir = ExpandHome(dir)
 	plan := defaults.Resolve(p)
+	for _, d := range format.ReadBack(&plan) {
+		if d.Severity == defaults.Error {
+			return nil, fmt.Errorf("%s: %s", d.Field, d.Message)
+		}
+	}
 	files, err := format.Render(&plan)
 	if err != nil {
 		return nil, err

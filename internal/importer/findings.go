@@ -10,8 +10,6 @@ import (
 )
 
 const (
-	// CodeLostDefault: A list in an existing file replaces its default whole, and lacks something that mattered.
-	CodeLostDefault defaults.Code = "lost-default"
 	// CodeIgnoredConfig: A config document, or a value in it, is never read, or lacks what the flag beside it no longer gives.
 	CodeIgnoredConfig defaults.Code = "ignored-config"
 )
@@ -27,29 +25,6 @@ func (r *Reading) StatedArguments(component defaults.ComponentName) []Argument {
 		}
 	}
 	return arguments
-}
-
-// checkEviction reports the signals that a kubelet forgets when it is given any.
-func (r *Reading) checkEviction() {
-	for i := range r.Plan.Components {
-		c := &r.Plan.Components[i]
-		given := c.Setting(evictionFlag)
-		if given == nil || given.Source != defaults.FromUser || given.Via == defaults.ViaFile && c.Effective("mergeDefaultEvictionSettings") == "true" {
-			continue
-		}
-		var lost []string
-		for _, signal := range []string{"memory.available", "nodefs.available", "nodefs.inodesFree", "imagefs.available"} {
-			if !strings.Contains(given.Value, signal) && (signal != "nodefs.inodesFree" || c.Pool == defaults.ControlPlanePool || r.poolOS(c.Pool) != defaults.Windows) {
-				lost = append(lost, signal)
-			}
-		}
-		for _, at := range r.placesOf(given.Input) {
-			if lost != nil && !r.Habits.MergesLists {
-				r.Report(defaults.Warning, CodeLostDefault, at, "eviction thresholds replace the kubelet's defaults whole, so those for "+strings.Join(lost, ", ")+" are zero",
-					"list every signal or, in a config file from 1.33, set mergeDefaultEvictionSettings: true")
-			}
-		}
-	}
 }
 
 // checkSchedulerConfig reports a config document that cannot work as it stands.

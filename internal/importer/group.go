@@ -14,6 +14,8 @@ import (
 type Cluster struct {
 	// Parts starts with the document that heads the cluster, if it has one.
 	Parts []*Part
+	// given are all the files that were read with them.
+	given []Input
 }
 
 // Files returns the files that the cluster was read from.

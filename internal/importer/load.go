@@ -52,6 +52,9 @@ func (l *Loader) Load(inputs []Input) Set {
 	}
 	isUnsure := func(p *Part) bool { return p.Unsure }
 	set.Clusters, set.AddOns = group(slices.DeleteFunc(parts, isUnsure))
+	for _, c := range set.Clusters {
+		c.given = inputs
+	}
 	for _, file := range sources {
 		if !file.isProfile && len(file.diagnostics)+len(slices.DeleteFunc(file.Parts, isUnsure)) == 0 {
 			set.Unrelated = append(set.Unrelated, file.Path)

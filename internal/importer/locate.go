@@ -11,6 +11,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
+	"github.com/kubewiz/kubewiz/internal/yaml/nested"
 )
 
 // locate puts the engine's diagnostics at the lines that caused them. Advice on what the files do not state is dropped.
@@ -19,8 +20,13 @@ func (r *Reading) locate() {
 	for _, d := range r.Plan.Diagnostics {
 		severity, lowered := r.severities[d.Code]
 		places := r.placesOf(d.Field)
+		if places == nil && (d.Field == model.FieldMaskIPv4 || d.Field == model.FieldMaskIPv6) {
+			places = r.placesOf(model.FieldPods) // The range is stated, and the mask is the usual one.
+		}
 		switch {
 		case lowered && severity == "", slices.ContainsFunc(places, r.isTemplate) && !slices.Contains(ofNames, d.Code):
+			continue
+		case d.Code == model.CodeOneNode && slices.ContainsFunc(places, r.isOwnToNode):
 			continue
 		case d.Severity != defaults.Error && (places == nil || isUnsetList(d.Field)):
 			continue
@@ -111,3 +117,17 @@ func (r *Reading) PlaceOf(field string) *document.Node { return cmp.Or(r.placesO
 
 // Where is a node's file and line, for a message about another.
 func Where(node *document.Node) string { return fmt.Sprintf("%s:%d", node.Path(), node.Line()) }
+
+// PassthroughField is the path in a profile of a node that passthrough may have added to a written document.
+// Of the places that are merged into that document, it takes the first that has the node's own section.
+func PassthroughField(section string, given defaults.Tree, at *document.Node, places ...[]string) string {
+	name, _, _ := strings.Cut(at.Name(), "[") // A merge moves the items of a list.
+	keys := strings.Split(name, ".")
+	i := slices.IndexFunc(places, func(place []string) bool {
+		return nested.Get(given, slices.Concat(place, keys[:min(len(keys), 2)])...) != nil
+	})
+	if i < 0 {
+		i = len(places) - 1
+	}
+	return "passthrough." + section + "[" + strings.Join(slices.Concat(places[i], keys), ".") + "]"
+}

@@ -41,13 +41,6 @@ func (r *Reading) NewPool(wanted string, at *document.Node) string {
 	return name
 }
 
-func (r *Reading) poolOS(name string) defaults.OS {
-	if r.HasPool(name) {
-		return r.Pool(name).OS
-	}
-	return defaults.Linux
-}
-
 var notInName = Pattern(`[^a-z0-9.]+`)
 
 // DNSName makes text fit the name of a cluster or a pool.

@@ -95,6 +95,8 @@ type Part struct {
 	// Distribute is set where an installer copies a kubelet's config to every node. It is called once the
 	// config has been read, to drop what the copy loses.
 	Distribute func(*Reading, Scope, *document.Node)
+	// Passthrough is set where a profile's passthrough is merged into such a document. It gives the field that would hold a node.
+	Passthrough func(*defaults.Passthrough, *document.Node) string
 
 	reader *Reader
 }

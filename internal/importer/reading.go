@@ -33,6 +33,8 @@ type Reading struct {
 	Versioned []Versioned
 	// Absent lists the components of which the files say nothing.
 	Absent []defaults.ComponentName
+	// FirstStaticPod is set where the files hold a pod that a kubelet may be running from them.
+	FirstStaticPod *document.Node
 	// VersionAssumed is true if neither the files nor the caller gave a version.
 	VersionAssumed bool
 	// AskedVersion is the one that the caller gave, if any.
@@ -58,6 +60,11 @@ type Reading struct {
 	open []openPart
 	// ofOtherMinor holds the settings for another minor than the one that is judged.
 	ofOtherMinor map[*document.Node]bool
+	// nodeDocuments describe one node each, and unshared are their settings that an imported profile must not spread.
+	nodeDocuments []*document.Node
+	unshared      []model.SettingPath
+	sizesUnknown  bool
+	cluster       *Cluster
 	// configs holds each config document that was read.
 	configs map[Scope]*document.Node
 }
@@ -66,6 +73,8 @@ type Reading struct {
 type Habits struct {
 	// MergesLists is set where a stated list, such as the eviction thresholds, adds to the default.
 	MergesLists bool
+	// HasFirstNode is set where the first control-plane node has a file of its own, which can hold its address.
+	HasFirstNode bool
 	// WritesConfigs is set where the installer writes the components' config files, and passes --config, itself.
 	WritesConfigs bool
 }
@@ -87,7 +96,7 @@ func (c *Cluster) Read(version string) *Reading {
 	r := &Reading{
 		Profile:      defaults.Profile{APIVersion: defaults.APIVersion, KubernetesVersion: version},
 		AskedVersion: version, Spellings: map[*document.Node]func(defaults.Version) string{},
-		reader: c.reader(), origin: c.Parts[0].Node,
+		cluster: c, reader: c.reader(), origin: c.Parts[0].Node,
 		places: map[string][]*document.Node{}, described: map[Scope][]defaults.Via{},
 		severities: map[defaults.Code]defaults.Severity{}, poolIndex: map[string]int{},
 		configs:   map[Scope]*document.Node{},
@@ -95,6 +104,7 @@ func (c *Cluster) Read(version string) *Reading {
 	}
 	r.Tolerate(allowedByInstallers...)
 	r.Ignore(model.CodeUnpinnedVersion, model.CodeDefaultDropped)
+	r.Ignore(model.CodeFileNotWritten, model.CodeNoCloudController) // The nodes may well have both.
 	if r.reader != nil {
 		r.reader.Read(r, c)
 		r.judge()
@@ -118,8 +128,9 @@ func (r *Reading) judge() {
 	r.stripSettings()
 	r.settle()
 	r.Plan = defaults.Resolve(r.Profile)
+	r.separateNodes()
 	r.locate()
-	r.checkEviction()
+	r.checkRoomForNodes()
 	r.checkSchedulerConfig()
 	for _, check := range r.afterwards {
 		check()
@@ -160,6 +171,7 @@ func (r *Reading) Text(field string, at *document.Node) string {
 	if HasPlaceholder(text) {
 		r.NotKnown(field)
 		r.Unchecked(at, text)
+		r.LeaveOut(at, "a template fills it in")
 		return ""
 	}
 	if text != "" {
@@ -204,7 +216,10 @@ func (r *Reading) Ignore(codes ...defaults.Code) {
 func (r *Reading) TolerateField(field string) { r.tolerated = append(r.tolerated, field) }
 
 // IgnoreNodeCounts is Ignore for files that do not say how many nodes there are.
-func (r *Reading) IgnoreNodeCounts() { r.Ignore(model.CodeTooManyNodes, model.CodeNoSpareNode) }
+func (r *Reading) IgnoreNodeCounts() {
+	r.sizesUnknown = true
+	r.Ignore(model.CodeTooManyNodes, model.CodeNoSpareNode)
+}
 
 // OfOtherVersion says that a setting is for another minor than the one that is judged.
 // What only the version makes wrong there is then a warning.

@@ -123,6 +123,11 @@ func (s *Source) Report(severity defaults.Severity, code defaults.Code, at *docu
 	s.diagnostics = append(s.diagnostics, defaults.Diagnostic{Severity: severity, Code: code, Message: message, Fix: fix, File: at.Path(), Line: at.Line()})
 }
 
+// ReportLine is Report for a line that holds no value.
+func (s *Source) ReportLine(severity defaults.Severity, code defaults.Code, line int, message, fix string) {
+	s.diagnostics = append(s.diagnostics, defaults.Diagnostic{Severity: severity, Code: code, Message: message, Fix: fix, File: s.Path, Line: line})
+}
+
 func (s *Source) unreadable(err error) {
 	if fault, ok := errors.AsType[*yamlfile.Error](err); ok {
 		s.diagnostics = append(s.diagnostics, fault.Diagnostic)

@@ -14,7 +14,11 @@ import (
 
 // Smallest returns the profile without all that makes no difference to its plan.
 func (r *Reading) Smallest() defaults.Profile {
-	m := minimiser{Reading: &Reading{Profile: r.Profile.Clone(), poolIndex: map[string]int{}}, want: &r.Plan}
+	m := minimiser{Reading: &Reading{Profile: r.withoutUnshared(), poolIndex: map[string]int{}}, want: &r.Plan}
+	if r.unshared != nil {
+		m.want = new(defaults.Resolve(m.Profile))
+	}
+	m.restoreFeatures(r.cluster)
 	kubelets := m.scopes(defaults.Kubelet)
 	m.try(labelsToPools)
 	if len(m.Profile.Pools) > 0 {

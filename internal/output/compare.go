@@ -38,8 +38,8 @@ type Change struct {
 	// Foreign is true if the change destroys something that kubewiz did not write, and so needs force.
 	Foreign bool
 
-	// mode holds the permissions of the regular file that is there now.
-	mode fs.FileMode
+	// replacesFile is true if a regular file is there now.
+	replacesFile bool
 }
 
 // Compare says what Write would do, file by file in the order given and then the removals. It writes nothing.
@@ -132,14 +132,14 @@ func (c *Change) inspect(root *os.Root, written sums) error {
 	case !info.Mode().IsRegular():
 		c.Foreign = true
 	default:
-		c.mode = info.Mode().Perm()
+		c.replacesFile = true
 		if c.Old, err = root.ReadFile(c.Path); err != nil {
 			return err
 		}
 		if c.Action == Update && bytes.Equal(c.Old, c.New) {
 			c.Action = Keep
 		} else {
-			c.Foreign = !written[sumOf(c.Path, c.Old)]
+			c.Foreign = !written[sumOf(c.Path, c.Old)] || c.Action == Update && hardLinks(info) > 1
 		}
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -12,7 +11,8 @@ import (
 )
 
 // WriteFile replaces one file whole or not at all, even across a power cut. It keeps the file's
-// permissions, writes through a symbolic link, and makes missing folders.
+// owner, permissions and extended attributes, writes through a symbolic link, and makes missing folders.
+// It refuses a file that is read-only or has hard links.
 func WriteFile(path string, content []byte) error {
 	return WriteFiles([]defaults.File{{Path: path, Content: content}})
 }
@@ -42,22 +42,47 @@ func WriteFiles(files []defaults.File) error {
 
 // stageBeside fills a new file beside the one that a path leads to. It names both, even where filling fails.
 func stageBeside(path string, content []byte) (staged, target string, err error) {
-	var mode fs.FileMode
+	var old *os.File
 	if info, err := os.Stat(path); err == nil {
-		if !info.Mode().IsRegular() {
+		switch {
+		case !info.Mode().IsRegular():
 			return "", "", errors.New("it is not a regular file")
+		case info.Mode().Perm()&0o222 == 0:
+			return "", "", errors.New("it is read-only; allow writing with chmod u+w")
+		case hardLinks(info) > 1:
+			return "", "", fmt.Errorf("it has %d hard links, and the others would keep the old content; make it a copy, or use symbolic links", hardLinks(info))
 		}
-		mode = info.Mode().Perm()
 		if path, err = filepath.EvalSymlinks(path); err != nil {
 			return "", "", err
 		}
+		if old, err = os.Open(path); err != nil {
+			return "", "", err
+		}
+		defer old.Close()
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+	folder := filepath.Dir(path)
+	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return "", "", err
 	}
-	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".kubewiz-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	removeAbandoned(folder)
+	file, err := os.OpenFile(filepath.Join(folder, fmt.Sprintf(stagedFormat, os.Getpid(), rand.Text())), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return "", "", err
 	}
-	return file.Name(), path, fill(file, content, mode, true)
+	return file.Name(), path, fill(file, content, old, true)
+}
+
+// stagedFormat names a temporary file by its process. The kubelet does not read a name that starts with a dot.
+const stagedFormat = ".kubewiz-%d-%s"
+
+// removeAbandoned clears away the temporary files of runs that were killed, as far as it can.
+func removeAbandoned(folder string) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		var pid int
+		var random string
+		if _, err := fmt.Sscanf(entry.Name(), stagedFormat, &pid, &random); err == nil && len(random) == len(rand.Text()) && !isRunning(pid) {
+			_ = os.Remove(filepath.Join(folder, entry.Name()))
+		}
+	}
 }

@@ -117,14 +117,34 @@ func stage(root *os.Root, change Change) error {
 	if err != nil {
 		return err
 	}
-	return fill(file, change.New, change.mode, false)
+	var old *os.File
+	if change.replacesFile {
+		if old, err = root.Open(change.Path); err != nil {
+			return errors.Join(err, file.Close())
+		}
+		defer old.Close()
+	}
+	return fill(file, change.New, old, false)
 }
 
-// fill writes and closes a new file. A mode of 0 leaves it as it was created.
-func fill(file *os.File, content []byte, mode fs.FileMode, sync bool) error {
+// inherit makes a new file like the one that it will replace.
+func inherit(file, old *os.File) error {
+	info, err := old.Stat()
+	if err != nil {
+		return err
+	}
+	// A change of owner clears some bits of the mode.
+	if err := inheritOwner(file, old); err != nil {
+		return err
+	}
+	return file.Chmod(info.Mode())
+}
+
+// fill writes and closes a new file. The old one is nil if there is none.
+func fill(file *os.File, content []byte, old *os.File, sync bool) error {
 	var err error
-	if mode != 0 {
-		err = file.Chmod(mode)
+	if old != nil {
+		err = inherit(file, old)
 	}
 	if err == nil {
 		_, err = file.Write(content)

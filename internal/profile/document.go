@@ -84,7 +84,7 @@ func (d *Document) Resolve() defaults.Plan {
 			return fault.Code == codeWrongType && (echo.Field == fault.Field || strings.HasPrefix(echo.Field, fault.Field+"."))
 		})
 	})
-	d.locate(found)
+	d.Locate(found)
 	if len(d.bases) > 0 {
 		d.nameLayers(&plan)
 	}

@@ -60,18 +60,33 @@ func (d *Document) write(p defaults.Profile) ([]byte, error) {
 		return d.source, nil
 	}
 	before, after = d.ownPart(before), d.ownPart(after)
-	// An edit under an anchor would reach its aliases too; only then are they written out.
-	for _, expand := range []bool{false, true} {
+	revised := func(expand []string) []byte {
 		text, err := document.Revise(d.File, d.source, patch(copyNode(d.root, expand), before, after))
-		if err != nil {
-			continue
+		if err != nil || !d.reader.Parse(d.File, text).readsAs(p) {
+			return nil
 		}
-		if d.reader.Parse(d.File, text).readsAs(p) {
-			return text, nil
+		return text
+	}
+	if text := revised(nil); text != nil {
+		return text, nil
+	}
+	// An edit under an anchor would reach its aliases too. Write all out, and take back each that can stay.
+	anchors := anchorsIn(d.root)
+	expand, text := anchors, revised(anchors)
+	if text == nil {
+		return nil, errors.New("the changes cannot be written into " + d.File + " as it is laid out; quit, and they are kept in a new file")
+	}
+	for _, anchor := range anchors[:min(len(anchors), maxAnchorsKept)] {
+		fewer := slices.DeleteFunc(slices.Clone(expand), func(other string) bool { return other == anchor })
+		if shorter := revised(fewer); shorter != nil {
+			expand, text = fewer, shorter
 		}
 	}
-	return nil, errors.New("the changes cannot be written into " + d.File + " as it is laid out; quit, and they are kept in a new file")
+	return text, nil
 }
+
+// maxAnchorsKept bounds the work of one save.
+const maxAnchorsKept = 32
 
 func profileNode(p defaults.Profile) *yaml.Node { return valueNode(reflect.ValueOf(p)) }
 

@@ -132,7 +132,7 @@ func (f *fleet) check(index int) []model.Diagnostic {
 	for i := range diagnostics {
 		// The remedy belongs in the cluster's own file, even where the value comes from a base.
 		d := &diagnostics[i]
-		if m.document.locate(diagnostics[i : i+1]); d.File != m.document.File && d.Line > 0 {
+		if m.document.Locate(diagnostics[i : i+1]); d.File != m.document.File && d.Line > 0 {
 			d.File, d.Line = m.document.File, 1
 			if from := m.document.Inherited(d.Field); from != "" {
 				d.Message += "; it comes from " + from

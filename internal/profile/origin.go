@@ -33,9 +33,9 @@ func originKey(path string) string {
 	return bracketsToDots.Replace(path)
 }
 
-// locate gives each diagnostic that has no file the place of its field or, where the profile lacks
+// Locate gives each diagnostic that has no file the place of its field or, where the profile lacks
 // that field, of the nearest section around it.
-func (d *Document) locate(diagnostics []defaults.Diagnostic) {
+func (d *Document) Locate(diagnostics []defaults.Diagnostic) {
 	for i := range diagnostics {
 		diagnostic := &diagnostics[i]
 		for key := originKey(diagnostic.Field); diagnostic.File == ""; key = key[:max(strings.LastIndexByte(key, '.'), 0)] {

@@ -16,7 +16,7 @@ func patch(written, before, after *yaml.Node) *yaml.Node {
 		return written
 	}
 	if written.Kind == yaml.AliasNode {
-		written = inPlaceOf(copyNode(written, true), written)
+		written = inPlaceOf(writtenOut(written.Alias), written)
 	}
 	if written.Kind == yaml.ScalarNode && !yamlfile.IsNull(written) && after.Kind == yaml.SequenceNode && len(after.Content) == 1 &&
 		after.Content[0].Value != "" && !strings.ContainsAny(after.Content[0].Value, ", \n") {
@@ -66,7 +66,13 @@ func keyIndex(mapping *yaml.Node, key string) int {
 
 func patchMapping(written, before, after *yaml.Node) {
 	for _, old := range yamlfile.Pairs(before) {
-		if i := keyIndex(written, old.Key.Value); i >= 0 && keyIndex(after, old.Key.Value) < 0 {
+		if keyIndex(after, old.Key.Value) >= 0 {
+			continue
+		}
+		if i := keyIndex(written, "<<"); i >= 0 && yamlfile.Get(&yaml.Node{Kind: yaml.MappingNode, Content: written.Content[i : i+2]}, old.Key.Value) != nil {
+			inlineMerge(written)
+		}
+		if i := keyIndex(written, old.Key.Value); i >= 0 {
 			written.Content = slices.Delete(written.Content, i, i+2)
 		}
 	}
@@ -114,25 +120,62 @@ func patchList(written, before, after *yaml.Node) {
 	}
 }
 
-// copyNode copies a tree. To expand is to write out what aliases and merges stand for.
-func copyNode(node *yaml.Node, expand bool) *yaml.Node {
-	copied := *node
-	children := node.Content
-	if expand {
-		if node.Kind == yaml.AliasNode {
-			return inPlaceOf(copyNode(node.Alias, true), node)
+// inlineMerge writes out what << brings into a mapping. A value with an anchor of its own stays an alias.
+func inlineMerge(mapping *yaml.Node) {
+	pairs, i := yamlfile.Pairs(mapping), keyIndex(mapping, "<<")
+	mapping.Content = slices.Delete(mapping.Content, i, i+2)
+	for _, pair := range pairs {
+		if keyIndex(mapping, pair.Key.Value) >= 0 {
+			continue
 		}
+		value := writtenOut(pair.Value)
+		if anchor := pair.Value.Anchor; anchor != "" {
+			value = &yaml.Node{Kind: yaml.AliasNode, Value: anchor, Alias: pair.Value}
+		}
+		mapping.Content = append(mapping.Content, writtenOut(pair.Key), value)
+	}
+}
+
+// writtenOut copies a value for another place, where it must not define its anchors again.
+func writtenOut(node *yaml.Node) *yaml.Node {
+	copied := *node
+	copied.Anchor, copied.Line, copied.Column, copied.Content = "", 0, 0, nil
+	for _, child := range node.Content {
+		copied.Content = append(copied.Content, writtenOut(child))
+	}
+	return &copied
+}
+
+// copyNode copies a tree, and writes out what the aliases of some anchors stand for.
+func copyNode(node *yaml.Node, expand []string) *yaml.Node {
+	isExpanded := func(n *yaml.Node) bool { return n.Kind == yaml.AliasNode && slices.Contains(expand, n.Value) }
+	if isExpanded(node) {
+		return inPlaceOf(copyNode(writtenOut(node.Alias), expand), node)
+	}
+	copied := *node
+	copied.Content = slices.Clone(node.Content)
+	if slices.Contains(expand, node.Anchor) {
 		copied.Anchor = ""
-		if node.Kind == yaml.MappingNode && keyIndex(node, "<<") >= 0 {
-			children = nil
-			for _, pair := range yamlfile.Pairs(node) {
-				children = append(children, pair.Key, pair.Value)
-			}
+	}
+	if node.Kind == yaml.MappingNode {
+		if i := keyIndex(node, "<<"); i >= 0 && (isExpanded(node.Content[i+1]) || slices.ContainsFunc(node.Content[i+1].Content, isExpanded)) {
+			inlineMerge(&copied)
 		}
 	}
-	copied.Content = make([]*yaml.Node, len(children))
-	for i, child := range children {
+	for i, child := range copied.Content {
 		copied.Content[i] = copyNode(child, expand)
 	}
 	return &copied
+}
+
+// anchorsIn lists the anchors that a tree defines.
+func anchorsIn(node *yaml.Node) []string {
+	var anchors []string
+	if node.Anchor != "" {
+		anchors = append(anchors, node.Anchor)
+	}
+	for _, child := range node.Content {
+		anchors = append(anchors, anchorsIn(child)...)
+	}
+	return anchors
 }

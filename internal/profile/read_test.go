@@ -139,7 +139,7 @@ pools:
 		"target":         "KUBEWIZ_TARGET:0",
 	} {
 		found := []defaults.Diagnostic{{Field: field}}
-		document.locate(found)
+		document.Locate(found)
 		if got := fmt.Sprintf("%s:%d", found[0].File, found[0].Line); got != want {
 			t.Errorf("%s is at %s, want %s", field, got, want)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/export"
 	"github.com/kubewiz/kubewiz/internal/format"
+	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/output"
 )
 
@@ -19,6 +20,12 @@ func Written(w io.Writer, plan *defaults.Plan, changes []output.Change, dir stri
 	fmt.Fprintf(&text, "Files for %s (%s, Kubernetes %s):\n", plan.Name, plan.Target, plan.KubernetesVersion)
 	for _, change := range changes {
 		fmt.Fprintf(&text, "  %-9s  %s\n", change.Action, filepath.Join(dir, change.Path))
+	}
+	for _, change := range changes {
+		if other := importer.WrittenFor(change.Old); other != "" && other != plan.Name {
+			fmt.Fprintf(&text, "\nWarning: %s held the files of another cluster, %s, and these have replaced them.\n", dir, other)
+			break
+		}
 	}
 	text.WriteString("\nTo write them again:\n  kubewiz replay")
 	for i, arg := range replayArgs {

@@ -255,7 +255,9 @@ func (e *Edits) version() {
 		case e.Reading().Spellings[at] != nil:
 			text = e.Reading().Spellings[at](e.To())
 		case image != nil:
-			text = image[1] + "v" + strings.ReplaceAll(text, "+", "_")
+			if text = image[1] + "v" + strings.ReplaceAll(text, "+", "_"); e.keepImage(at, text) {
+				continue
+			}
 		case versionText.MatchString(old):
 			text = "v" + text
 		}

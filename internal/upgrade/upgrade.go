@@ -67,6 +67,8 @@ type Route struct {
 	arrival *importer.Reading
 	// plans are the subject's at its own version, and at each one on the way.
 	plans []*defaults.Plan
+	// keepsImage is set once a repair has had to leave an image as it is.
+	keepsImage bool
 }
 
 // Survey walks from a version, or from the subject's own if that is empty, to another.

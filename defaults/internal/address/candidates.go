@@ -105,7 +105,10 @@ func (p *Plan) rangeSearch(at location, text string) rangeSearch {
 		return rangeSearch{lengths: append(s.lengths, typed.BitLen()), anchors: s.anchors}
 	case model.FieldPods:
 		usual, s.taken = p.usualPods(p.families[at.entry]), p.services
-		if pods != nil {
+		if network, _ := firstOf(familyOf(usual), p.network); network.Addr().Is4() && p.routesInNetwork() {
+			// The machines' own subnet is usually the first /24.
+			s.spaces, s.taken = p.network, slices.Concat(s.taken, p.subnets, []netip.Prefix{netip.PrefixFrom(network.Addr(), 24)})
+		} else if pods != nil {
 			s.taken = slices.Concat(s.taken, machines)
 		}
 	case model.FieldServices:
@@ -126,6 +129,9 @@ func (p *Plan) rangeSearch(at location, text string) rangeSearch {
 		}
 	}
 	s.lengths = append(s.lengths, around(usual.Bits(), usual)...)
+	if at.field == model.FieldNetwork && p.f.Cloud.Provider == model.AWS {
+		s.lengths = slices.DeleteFunc(s.lengths, func(length int) bool { return length < widestVPCRange })
+	}
 	s.anchors = slices.DeleteFunc(append(s.anchors, usual.Addr()), func(anchor netip.Addr) bool { return anchor.BitLen() != usual.Addr().BitLen() })
 	// The neighbours of the usual range come before the rest.
 	if near := netip.PrefixFrom(usual.Addr(), usual.Bits()-2).Masked(); within(s.spaces, near) {

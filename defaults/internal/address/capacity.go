@@ -5,11 +5,13 @@ import (
 	"net/netip"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults/cidr"
 	"github.com/kubewiz/kubewiz/defaults/cloud"
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
 	"github.com/kubewiz/kubewiz/defaults/internal/phrase"
+	"github.com/kubewiz/kubewiz/defaults/internal/seq"
 	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
@@ -107,7 +109,8 @@ func (p *Plan) checkSubnetRoom(need *demand) {
 		switch left := room - l.addresses; {
 		case left < 0:
 			short += (l.perNode - 1 - left) / l.perNode
-			p.fail(at, model.CodeSubnetFull, fmt.Sprintf("%s has %s to give, and its %s %s", what, phrase.Counted(room, "address"), phrase.Counted(l.machines, "machine"), l.needs()), l.remedy())
+			p.fail(at, model.CodeSubnetFull, fmt.Sprintf("%s has %s to give, and its %s %s", what, phrase.Counted(room, "address"), phrase.Counted(l.machines, "machine"), l.needs()),
+				p.moreVPCRanges(at, room, l)+l.remedy())
 		case left < l.perNode:
 			p.warn(at, model.CodeNoSpareNode, what+" has no room for one more node during an upgrade", l.remedy())
 		default:
@@ -138,6 +141,26 @@ func (p *Plan) checkSubnetRoom(need *demand) {
 		limit = "addresses in " + strconv.Itoa(len(known)) + " subnets"
 	}
 	lowerRoom(&p.capacity.Nodes, min(need.nodes+spare, cidr.Many), limit)
+}
+
+// moreVPCRanges starts a remedy on AWS, which takes no range beyond a /16. Each further one becomes a subnet, and takes its share of the machines.
+func (p *Plan) moreVPCRanges(at location, room int, l load) string {
+	if p.f.Cloud.Provider != model.AWS || at.field != model.FieldNetwork || len(p.chosen.Subnets) > 0 || room < l.perNode {
+		return ""
+	}
+	subnets := seq.Count(p.filled.Subnets, func(s model.Subnet) bool { return s.Type != model.UtilitySubnet })
+	more := (subnets*l.machines-1)/(room/l.perNode) + 1 - subnets
+	if len(p.network)+more > maxVPCRanges {
+		return ""
+	}
+	search := p.rangeSearch(at, "")
+	search.anchors, search.taken = nil, slices.Concat(search.taken, p.network)
+	ranges := slices.Clone(p.filled.Network)
+	for range max(more, 1) {
+		free := seq.First(search.placements(widestVPCRange))
+		ranges, search.taken = append(ranges, free.String()), append(search.taken, free)
+	}
+	return "give cidrs.network further ranges, as in " + strings.Join(ranges, ",") + "; or "
 }
 
 // checkInterfaces holds max-pods against the addresses that each pool's machines can carry.

@@ -15,6 +15,8 @@ const (
 
 	// widestMaskGap is by how many bits a node's prefix may be longer than the pod range's.
 	widestMaskGap = 16
+	// widestVPCRange is the shortest prefix that AWS takes for one range of a VPC, and maxVPCRanges how many it takes unasked.
+	widestVPCRange, maxVPCRanges = 16, 5
 	// These Services have a fixed place in the Service range.
 	apiServiceIndex = 1
 	dnsServiceIndex = 10
@@ -49,7 +51,7 @@ func (p *Plan) checkNetwork() {
 			}
 		case cloud.PrivateOnly && !network.Addr().IsPrivate():
 			p.fail(at, model.CodeNetworkMisfit, fmt.Sprintf("%s is not a private range, as networks on %s must be", network, cloud.Title), "")
-		case provider == model.AWS && network.Bits() < 16:
+		case provider == model.AWS && network.Bits() < widestVPCRange:
 			p.warn(at, model.CodeCIDRSize, fmt.Sprintf("%s is larger than the /16 that AWS allows for one range of a VPC", network), "")
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/kubewiz/kubewiz/defaults/cidr"
+	"github.com/kubewiz/kubewiz/defaults/internal/engine"
 	"github.com/kubewiz/kubewiz/defaults/internal/seq"
 	"github.com/kubewiz/kubewiz/defaults/model"
 )
@@ -50,6 +51,9 @@ func (p *Plan) findOverlaps() {
 	switch plugin := p.f.Networking.Plugin; {
 	case refused && plugin == model.CiliumENI:
 		p.reportOverlaps(pods, subnets, true)
+	case p.routesInNetwork():
+		p.reportOverlaps(pods, subnets, refused)
+		p.checkPodsInNetwork()
 	case !podsInSubnets(p.f):
 		p.reportOverlaps(pods, machines, refused)
 	}
@@ -69,6 +73,29 @@ func (p *Plan) findOverlaps() {
 		p.reportOverlaps([]locatedRange{r}, reserved, false)
 		p.checkWellKnownRanges(r)
 	}
+	for _, r := range reserved {
+		if r.CIDR.Overlaps(dockerBridge) {
+			p.warnOfDockerBridge(r)
+		}
+	}
+}
+
+// routesInNetwork reports whether the pods' routes are made in a network that takes only routes into its own range.
+func (p *Plan) routesInNetwork() bool {
+	return p.f.Cloud.Provider == model.Hetzner && p.f.NeedsPodRoutes() && p.f.Cloud.Controller == model.ExternalController && !p.f.Provides(engine.CloudController)
+}
+
+func (p *Plan) checkPodsInNetwork() {
+	network, _ := firstOf(model.IPv4, p.network)
+	if pods, entry := firstOf(model.IPv4, p.pods); network.IsValid() && pods.IsValid() && !within(p.network, pods) {
+		p.warn(location{model.FieldPods, entry}, model.CodeNoPodRoutes,
+			fmt.Sprintf("Hetzner routes only what lies in the network %s, and the pod range %s does not", network, pods), "widen cidrs.network to hold it")
+	}
+}
+
+func (p *Plan) warnOfDockerBridge(r locatedRange) {
+	p.warn(r.at, model.CodeDockerBridge, fmt.Sprintf("%s overlaps Docker's bridge %s, so a machine that runs Docker cannot reach all of it", describe(r.Range), dockerBridge),
+		"move the bridge with Docker's bip setting")
 }
 
 func locateRanges(kind model.RangeKind, field string, ranges []netip.Prefix) []locatedRange {
@@ -110,8 +137,7 @@ func (p *Plan) checkWellKnownRanges(r locatedRange) {
 	case special >= 0:
 		p.fail(r.at, model.CodeSpecialCIDR, fmt.Sprintf("%s overlaps %s, which is set aside for special uses", describe(r.Range), specialRanges[special]), "")
 	case r.CIDR.Overlaps(dockerBridge):
-		p.warn(r.at, model.CodeDockerBridge, fmt.Sprintf("%s overlaps Docker's bridge %s, so a machine that runs Docker cannot reach all of it", describe(r.Range), dockerBridge),
-			"move the bridge with Docker's bip setting")
+		p.warnOfDockerBridge(r)
 	case virtual && r.CIDR.Addr().Is4() && !within(privateRanges, r.CIDR):
 		p.warn(r.at, model.CodePublicCIDR, fmt.Sprintf("%s holds public addresses, which pods could then not reach on the internet", describe(r.Range)), "")
 	}
@@ -139,5 +165,7 @@ func mustRanges(texts ...string) []netip.Prefix { return seq.Map(texts, netip.Mu
 
 // podsUnwritten reports whether the pod range is a default that reaches no file.
 func (p *Plan) podsUnwritten() bool {
-	return len(p.chosen.Pods) == 0 && !p.f.Traits.Ranges.KeepsPods && p.f.Components.ControllerManager.Unsets("cluster-cidr")
+	// An installer that brings kube-proxy would hand it the range, and it would masquerade every pod of the VPC.
+	misleadsProxy := p.f.Provides(engine.ProxyAddon) && p.f.Cloud.Provider == model.AWS && podsInSubnets(p.f)
+	return len(p.chosen.Pods) == 0 && !p.f.Traits.Ranges.KeepsPods && (misleadsProxy || p.f.Components.ControllerManager.Unsets("cluster-cidr"))
 }

@@ -38,7 +38,7 @@ func runVerdicts(t *testing.T, verdicts []verdict) {
 	for _, v := range verdicts {
 		c := scenario.Case{
 			Profile: fmt.Sprintf("target: plain, kubernetesVersion: 1.%d.1, components: {%s: {%s}}", v.minor, v.component, v.overrides),
-			Only:    model.ComponentPath(v.component), Says: v.mentions,
+			Only:    model.ComponentPath(v.component), Says: v.mentions, Besides: []model.Code{model.CodeFileNotWritten, model.CodeOneNode},
 		}
 		for want := range strings.SplitSeq(v.want, ", ") {
 			if words := strings.SplitN(want+" ", " ", 3); want != clean {

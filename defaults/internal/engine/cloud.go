@@ -101,10 +101,10 @@ func checkFamily(f *Facts) {
 	refuse := func(message, fix string) { f.Fail(model.CodeFamilyMisfit, model.FieldIPFamily, message, fix) }
 	switch {
 	case family == model.IPv4:
-	case f.Refuses(AskIPFamily):
-		f.ReportRefusal(model.CodeFamilyMisfit, model.FieldIPFamily, AskIPFamily)
 	case family == model.IPv6 && plugin.Traits().NoIPv6Only, family == model.DualStack && plugin.Traits().NoDualStack:
 		refuse(fmt.Sprintf("%s does not serve %s clusters", plugin, family.Title()), "use ipv4, or another plugin")
+	case f.Refuses(AskIPFamily):
+		f.ReportRefusal(model.CodeFamilyMisfit, model.FieldIPFamily, AskIPFamily)
 	case family == model.DualStack && f.Version.Minor < 21:
 		refuse("dual stack is on only from Kubernetes 1.21", "use one family, or a newer version")
 	case f.Version.Minor < 9:

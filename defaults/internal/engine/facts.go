@@ -36,6 +36,12 @@ type Facts struct {
 	// SharedKubelet is set once it is built, which is before any pool's.
 	SharedKubelet *model.Component
 
+	// Delivered are the files that the installer is told to put on the nodes, besides the plan's.
+	Delivered []string
+	// WithoutPassthrough is set for the plan that files are written from, before passthrough is merged into them.
+	WithoutPassthrough bool
+
+	passed     passed
 	installers Installers
 }
 
@@ -70,7 +76,14 @@ func (f *Facts) CloudProviderFlag() (value, reason string) {
 
 // HasPodRanges is false where the cluster has none to hand out, or the user keeps them from the controller manager.
 func (f *Facts) HasPodRanges() bool {
-	return len(f.Addresses.Pods) > 0 && !f.Provides(PodRanges) && !f.Components.ControllerManager.Unsets("cluster-cidr")
+	return len(f.Addresses.Pods) > 0 && !f.Addresses.PodsUnwritten && !f.Provides(PodRanges) && !f.Components.ControllerManager.Unsets("cluster-cidr")
+}
+
+// NeedsPodRoutes reports whether the network must route each node's pod range, as the plugin cannot get its traffic there.
+func (f *Facts) NeedsPodRoutes() bool {
+	plugin := f.Networking.Plugin
+	return plugin == model.Kubenet || plugin == model.Kindnet && f.Cloud.Provider == model.Azure ||
+		plugin == model.AzureCNI && f.Networking.IPFamily == model.DualStack
 }
 
 // ControlPlaneGroups are those that the installer writes.

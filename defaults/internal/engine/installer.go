@@ -5,7 +5,7 @@ import "github.com/kubewiz/kubewiz/defaults/model"
 // Installer says what the components get from one target. It is all that the engine knows of that target.
 // The methods are called in this order, those with a component once for each.
 type Installer interface {
-	// Traits reads only the profile's name, version, cloud and networking. It is asked of other targets too, for advice.
+	// Traits reads only the profile's name, version, cloud, networking, access and passthrough. It is asked of other targets too, for advice.
 	Traits(p *model.Profile) Traits
 	// Derive fills in the installer's own defaults, once pools and addresses are known.
 	Derive(f *Facts)

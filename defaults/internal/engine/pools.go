@@ -42,9 +42,12 @@ func DerivePools(f *Facts) {
 		pool.KubernetesVersion = readVersion(f, pool.KubernetesVersion, f.Version, field+".kubernetesVersion").String()
 
 		if pool.Role == model.APIServerRole && !f.Provides(APIServerNodes) {
-			others := f.otherTargets(func(other Traits) bool { return slices.Contains(other.Provides, APIServerNodes) })
+			others := f.otherTargets(func(other Traits) bool {
+				_, refused := other.Refuses[AskAPIServerNodes]
+				return slices.Contains(other.Provides, APIServerNodes) && !refused
+			})
 			f.Fail(model.CodeCannotExpress, field+".role", string(f.Target)+" has no nodes that run only the API server",
-				orTarget("", seq.First(others))+", or raise controlPlane.count")
+				orTarget("raise controlPlane.count", seq.First(others)))
 		}
 		if pool.Role == model.BastionRole && !pool.Kubelet.Empty() {
 			f.Warn(model.CodeUnusedSetting, field+".kubelet", "a bastion runs no kubelet", "remove these settings")

@@ -16,6 +16,7 @@ type Ask int
 const (
 	AskAnyFlag              Ask = iota // a flag or field of which the installer knows nothing
 	AskAPIPort                         // an endpoint on any port
+	AskAPIServerNodes                  // nodes that run only the API server, where the installer provides them at all
 	AskBootstrapTokenChoice            // bootstrap tokens against the installer's habit
 	AskDevicePlugin                    // NVIDIA's device plugin, by machine type
 	AskEtcdManager                     // etcd-manager on the control plane's nodes

@@ -10,10 +10,13 @@ import (
 type Report struct {
 	diagnostics []model.Diagnostic
 	seen        map[model.Diagnostic]bool
+	// lifted holds, for each field whose value was read from the passthrough, the path of that value.
+	lifted map[string]string
 }
 
 // Add keeps a diagnostic, unless it has it already.
 func (r *Report) Add(d model.Diagnostic) {
+	d = r.blamePassthrough(d)
 	if r.seen[d] {
 		return
 	}

@@ -78,6 +78,8 @@ func CheckZone(f *Facts, field, zone string) {
 	switch home := cloud.RegionOf(provider, zone); {
 	case home != "" && home != region:
 		f.Fail(model.CodeZoneMisfit, field, fmt.Sprintf("zone %s lies in %s, but the cluster is in %s", zone, home, region), fix)
+	case len(known) == 0 && slices.Contains(cloud.Regions(provider), region):
+		f.Warn(model.CodeUnknownLocation, field, fmt.Sprintf("kubewiz knows no zones in %s, and %q is named", region, zone), "remove it; a new zone works as it is")
 	case len(known) > 0 && !slices.Contains(known, zone):
 		f.Warn(model.CodeUnknownLocation, field, fmt.Sprintf("kubewiz knows no zone %q in %s", zone, region), fix+"; a new zone works as it is")
 	}

@@ -36,10 +36,12 @@ func checkTags(f *engine.Facts) {
 			if reservedTag(key) {
 				report(model.CodeReservedTag, field+"["+key+"]", fmt.Sprintf("the tag %q tells whose a resource is, and is not yours to set", key), "use another key")
 			}
+			checkTagSyntax(f, field+"["+key+"]", key, tags[key])
 		}
 	}
 	check("cloud.tags", f.Cloud.Tags)
 	for i := range f.Pools {
+		checkTaintTags(f, &f.Pools[i])
 		if pool := &f.Pools[i]; len(pool.Tags) > 0 {
 			check(model.PoolPath(pool.Name)+".tags", pool.Tags)
 		}

@@ -35,7 +35,7 @@ func azureKubelet(f *engine.Facts, c *engine.Component) {
 	azureGates(f, c)
 
 	c.Set("cadvisor-port", "0", "closes cAdvisor's own port, which asks for no credentials", model.FieldProvider)
-	c.Set("event-qps", "0", "events are not rate-limited, so none is lost", model.FieldProvider)
+	c.Set("event-qps", "0", eventRateReason(c.Version), model.FieldProvider)
 	c.Set("image-pull-progress-deadline", "30m", "large images may take long to show progress", model.FieldProvider)
 	c.Set("node-status-update-frequency", "10s", "reports four times before the controller manager would give the node up", model.FieldProvider)
 	if f.ControlPlane.Hosted && len(f.Addresses.Pods) > 0 {
@@ -50,6 +50,13 @@ func azureKubelet(f *engine.Facts, c *engine.Component) {
 	if c.NodePool.OS == model.Linux {
 		c.Set("pod-infra-container-image", azurePauseImage(c.Version), "the pause image that Azure's node images carry", model.FieldProvider)
 	}
+}
+
+func eventRateReason(version model.Version) string {
+	if version.Minor >= 37 {
+		return "events are not rate-limited, so none is lost"
+	}
+	return "as Azure's own engines set it; before 1.37, zero stands for 5 events a second"
 }
 
 func azurePauseImage(version model.Version) string {

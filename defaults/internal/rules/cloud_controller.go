@@ -2,6 +2,8 @@ package rules
 
 import (
 	"cmp"
+	"net/netip"
+	"slices"
 	"strconv"
 
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
@@ -35,7 +37,10 @@ func CloudControllerBasics(f *engine.Facts, c *engine.Component) {
 		return
 	}
 	c.Set("cloud-provider", cmp.Or(provider.Traits().ControllerName, string(provider)), "the program's own name for "+provider.Traits().Title, model.FieldProvider)
-	c.Set("use-service-account-credentials", "true", ReasonOwnCredentials, "")
+	// The roles that Azure and Hetzner ship may not make tokens for other accounts.
+	if provider != model.Azure && provider != model.Hetzner {
+		c.Set("use-service-account-credentials", "true", ReasonOwnCredentials, "")
+	}
 	c.Set("v", "2", "logs what it changes in the cloud, without each request", "")
 	switch provider {
 	case model.GCE:
@@ -66,12 +71,21 @@ func cloudControllerRanges(f *engine.Facts, c *engine.Component) {
 		return
 	case f.Cloud.Provider == model.GCE && f.IPAliases():
 		AllocateFromGCE(c)
-	case f.Networking.Plugin == model.Kubenet:
+	case f.Networking.Plugin == model.AzureCNI && f.NeedsPodRoutes():
+		// A route for a part of the IPv4 range would take addresses from the machines' own subnet.
+		const reason = "azure-cni takes a pod's IPv6 address from a range of its node, which the cloud must route"
+		ipv6 := slices.DeleteFunc(slices.Clone(f.Addresses.Pods), func(pods netip.Prefix) bool { return pods.Addr().Is4() })
+		c.Set(flag, "true", reason, model.FieldIPFamily)
+		c.Set("cluster-cidr", engine.JoinPrefixes(ipv6), reason, model.FieldPods)
+		return
+	case f.NeedsPodRoutes():
 		c.Set(flag, "true", "without this it makes no routes to the nodes' pod ranges", model.FieldPlugin)
 	default:
 		c.Set(flag, "false", ReasonOthersAllocate, model.FieldPlugin)
 	}
-	c.Set("cluster-cidr", engine.JoinPrefixes(f.Addresses.Pods), ReasonPodRanges, model.FieldPods)
+	if !f.Addresses.PodsUnwritten {
+		c.Set("cluster-cidr", engine.JoinPrefixes(f.Addresses.Pods), ReasonPodRanges, model.FieldPods)
+	}
 }
 
 // AllocateFromGCE has the cloud controller take each node's pod range from its machine.
@@ -82,7 +96,7 @@ func AllocateFromGCE(c *engine.Component) {
 
 func cloudControllerRoutes(f *engine.Facts, c *engine.Component) {
 	if f.Cloud.Provider != model.DigitalOcean {
-		SetCloudRoutes(f, c, f.Networking.Plugin == model.Kubenet)
+		SetCloudRoutes(f, c, f.NeedsPodRoutes())
 	}
 }
 

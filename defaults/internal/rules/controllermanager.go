@@ -82,8 +82,8 @@ func nodeMaskFlag(f *engine.Facts, ipv6 bool) string {
 
 // CloudRoutes leaves routing to the network plugin unless there is none.
 func CloudRoutes(f *engine.Facts, c *engine.Component) {
-	if f.Networking.Plugin == model.Kubenet {
-		c.Set("configure-cloud-routes", "true", "kubenet has no overlay, so the cloud must route each node's pod range", model.FieldPlugin)
+	if plugin := f.Networking.Plugin; plugin == model.Kubenet || plugin == model.Kindnet && f.NeedsPodRoutes() && f.Cloud.Controller == model.InTreeController {
+		c.Set("configure-cloud-routes", "true", string(plugin)+" has no overlay, so the cloud must route each node's pod range", model.FieldPlugin)
 		return
 	}
 	c.Set("configure-cloud-routes", "false", string(f.Networking.Plugin)+" routes pod traffic itself", model.FieldPlugin)

@@ -15,6 +15,8 @@ const (
 	overrideIsWritten
 	importKeepsFiles
 	fixIsTrue
+	judgedAlike
+	fixFitsFile
 )
 
 type gap struct {
@@ -28,22 +30,8 @@ var knownGaps = []gap{
 	{fieldIsWritten, machines, "kubeadm plain k3s rke2 talos"},
 	// Reserved ranges are only kept clear of.
 	{fieldIsWritten, "cidrs.reserved", "kubeadm kops plain kind k3s rke2 talos"},
-	// It renames the load balancer in the preview, but not in the manifest.
-	{fieldIsWritten, "cloud.legacyLoadBalancerName", "kops"},
-	// On OpenStack the manifest names zones alone.
-	{fieldIsWritten, "cloud.region", "kops"},
-	// Files and steps are those of one node.
-	{fieldIsWritten, "controlPlane.count", "plain"},
-	// The preview drops the flag, while the manifest keeps podCIDR.
-	{overrideIsWritten, "components.kube-controller-manager.unset[cluster-cidr]", "kops"},
-	// Import keeps a feature's flags but not the feature, so the files that the flags name are not written again.
-	{importKeepsFiles, "features.audit", "kubeadm plain kind k3s rke2"},
-	{importKeepsFiles, "features.hardening", "kubeadm plain kind k3s rke2"},
-	{importKeepsFiles, "features.encryption", "kubeadm kops plain kind"},
 	// The nodes' files alone are read as a whole cluster, with a control plane of defaults.
 	{importKeepsFiles, "controlPlane.hosted", "kubeadm plain"},
-	// On AWS, kOps takes API server nodes only with DNS, which the fix does not mention.
-	{fixIsTrue, "pools[first].role to kops", "kubeadm plain k3s rke2 talos"},
 }
 
 // breaches say what went wrong on one target, by the name of the case.

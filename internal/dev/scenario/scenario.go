@@ -26,6 +26,8 @@ type Case struct {
 	Says, Suggests string
 	// Only is a field within which the plan may have no other warning or note either.
 	Only string
+	// Besides are the codes that Only lets pass.
+	Besides []model.Code
 }
 
 // Run checks each case as a subtest.
@@ -52,7 +54,7 @@ func (c Case) Check(t *testing.T) {
 		case i >= 0:
 			said = said || strings.Contains(d.Message+"; "+d.Fix, c.Says)
 			suggested = suggested || i == 0 && c.Suggests == cmp.Or(d.Suggestion, "-")
-		case d.Severity == model.Error || c.Only != "" && model.Within(d.Field, c.Only):
+		case d.Severity == model.Error || c.Only != "" && model.Within(d.Field, c.Only) && !slices.Contains(c.Besides, d.Code):
 			t.Errorf("unexpected %q: %s", finding, d.Message)
 		}
 	}

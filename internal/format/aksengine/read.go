@@ -47,6 +47,7 @@ func read(reading *importer.Reading, c *importer.Cluster) {
 		r.Tolerate(model.CodeUnknownFlag, model.CodeUnknownGate, model.CodeUnknownPlugin)
 	}
 
+	r.Ignore(model.CodeLeftToYou) // The engine does what plain leaves to the user.
 	p.Target, p.Cloud.Provider = defaults.Plain, defaults.Azure
 	p.Cloud.Region = r.Text("cloud.region", fold(root, "location"))
 	if external := fold(config, "useCloudControllerManager"); !external.IsTrue() {

@@ -146,16 +146,9 @@ func (r *reader) besideOwnValue(component defaults.ComponentName, a importer.Arg
 	return a.Value
 }
 
-// lostItems are those of the installer's own lists that a user's list must repeat.
-var lostItems = []struct{ flag, item, without string }{
-	{enabledPlugins, "NodeRestriction", "a kubelet may change any Node and pod"},
-	{"eviction-hard", "nodefs.available", "no pod is evicted when the disk fills up"},
-}
-
 // setArguments also says that each list replaces the installer's whole.
 func (r *reader) setArguments(scope importer.Scope, arguments []importer.Argument) {
 	r.SetArguments(scope, arguments)
-	flags := r.Overrides(scope).Flags
 	for _, a := range arguments {
 		if scope.Component == model.EtcdComponent && r.Catalog(scope.Component).Flag(a.Name) == nil {
 			r.TolerateField(scope.Path() + ".flags[" + a.Name + "]") // It goes into etcd's config file, where an unknown key is ignored.
@@ -167,12 +160,6 @@ func (r *reader) setArguments(scope importer.Scope, arguments []importer.Argumen
 			if r.Config(scope) == nil && r.Config(importer.Scope{Component: scope.Component}) == nil {
 				r.ConfigNotGiven(&a)
 			}
-		}
-	}
-	for _, lost := range lostItems {
-		a, text := importer.FindArgument(arguments, lost.flag), strings.Join(flags[lost.flag], ",")
-		if a != nil && !strings.Contains(text, lost.item) && !importer.HasPlaceholder(text) {
-			r.Report(defaults.Warning, importer.CodeLostDefault, a.Place(), fmt.Sprintf("%s replaces %s's own list, and without %s %s", lost.flag, r.d.title, lost.item, lost.without), "add "+lost.item+" to the list")
 		}
 	}
 }

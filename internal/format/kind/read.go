@@ -211,7 +211,7 @@ func (k *reader) replaces(flag, own *document.Node) bool {
 		}
 	}
 	if lost != nil && !importer.HasPlaceholder(flag.Peek()) {
-		k.Report(model.Warning, importer.CodeLostDefault, flag, flag.Key()+" replaces what kind makes of "+own.Key()+", so "+strings.Join(lost, ", ")+" is lost here",
+		k.Report(model.Warning, model.CodeLostDefault, flag, flag.Key()+" replaces what kind makes of "+own.Key()+", so "+strings.Join(lost, ", ")+" is lost here",
 			"give them all in one of the two places")
 	}
 	return true

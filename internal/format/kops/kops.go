@@ -5,6 +5,7 @@ package kops
 import (
 	"slices"
 
+	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/export"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
@@ -50,13 +51,17 @@ func claim(s *importer.Source, root *document.Node) bool {
 	if !ok {
 		kind, ok = oldAPIGroup.KindOf(root)
 	}
-	switch kind {
-	case clusterKind:
-		s.Add(kind, root).ClusterName = root.Get("metadata", "name").Peek()
-	case groupKind:
-		s.Add(kind, root).ClusterName = root.Get("metadata", "labels", clusterLabel).Peek()
+	if !ok {
+		return false
 	}
-	return ok
+	p := s.Add(kind, root)
+	if p.ClusterName = root.Get("metadata", "name").Peek(); kind == groupKind {
+		p.ClusterName = root.Get("metadata", "labels", clusterLabel).Peek()
+	}
+	p.Passthrough = func(given *defaults.Passthrough, at *document.Node) string {
+		return importer.PassthroughField("kops", given.Kops, at, []string{"groups", groupName(root)}, []string{kind.Name})
+	}
+	return true
 }
 
 // review takes the objects that no format has claimed in a Cluster's file, since kOps keeps them.

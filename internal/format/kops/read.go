@@ -43,6 +43,7 @@ func read(r *importer.Reading, c *importer.Cluster) {
 			others = append(others, root)
 			continue
 		}
+		k.checkFieldNames(p.Kind.Name+".spec", root.Get("spec"))
 		if _, release, _ := strings.Cut(version.Peek(), "/"); release != "v1alpha2" {
 			r.Report(defaults.Error, importer.CodeUnknownFormat, version, "only "+apiVersion+" is understood, and this is "+version.Peek(), "kops get -o yaml prints that version")
 		}

@@ -37,6 +37,9 @@ func (k *reader) readGroups() {
 		}
 	}
 	p.Cloud.Zones = slices.Compact(slices.Sorted(slices.Values(p.Cloud.Zones)))
+	if p.Pools != nil && k.cluster != nil {
+		k.Mark("pools", k.groups[len(k.groups)-1])
+	}
 	if p.Pools == nil {
 		k.MakeUp("pools", "the files hold no instance group of nodes, so the profile has the default pool", "give the output of kops get -o yaml")
 	}

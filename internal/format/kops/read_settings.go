@@ -22,12 +22,6 @@ const (
 	moreIssuers = "additionalServiceAccountIssuers"
 )
 
-// otherFields are those of the components' sections that become no setting by themselves.
-var otherFields = []string{
-	"image", "cpuRequest", "cpuLimit", "memoryRequest", "memoryLimit", "env", "enabled", "leaderElection", "disableBasicAuth", "maxPersistentVolumes",
-	"usePolicyConfigMap", "podInfraContainerImage", "dockerDisableSharedPID", "azureNodeManagerImage", morePlugins, moreIssuers,
-}
-
 // ignoredByScheduler become flags that the scheduler ignores beside its config file.
 var ignoredByScheduler = []string{"enableProfiling", "enableContentionProfiling", "kubeAPIQPS", "kubeAPIBurst"}
 
@@ -64,7 +58,7 @@ func (k *reader) readSection(s importer.Scope, section *document.Node, inCluster
 	if section == nil {
 		return
 	}
-	name, fields := s.Component.KopsSection()
+	_, fields := s.Component.KopsSection()
 	for _, entry := range section.Entries() {
 		switch key := entry.Key(); {
 		case key == "image" && s.Component != defaults.CloudControllerManager:
@@ -72,8 +66,6 @@ func (k *reader) readSection(s importer.Scope, section *document.Node, inCluster
 		case s.Component == defaults.Scheduler && slices.Contains(ignoredByScheduler, key):
 			k.Report(defaults.Warning, codeKopsIgnored, entry, "the scheduler ignores the flag that "+key+" becomes, as kOps gives it a config file",
 				"use qps and burst, or a KubeSchedulerConfiguration document")
-		case !slices.Contains(otherFields, key) && !slices.ContainsFunc(fields, func(field defaults.KopsField) bool { return field.Path == key }):
-			k.Report(defaults.Warning, codeKopsIgnored, entry, "kOps has no field "+key+" in "+name+", and drops it in silence", "mend its spelling, or remove it")
 		}
 	}
 	for _, field := range fields {

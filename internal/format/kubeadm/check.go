@@ -60,6 +60,9 @@ func (k *reader) checkFields(t *valueType, node *document.Node, api string) {
 		}
 		return
 	}
+	if t == version && !k.embedded {
+		k.checkVersionForm(node)
+	}
 	if t.shape != "" && !k.embedded {
 		k.CheckDecodes(node, t.shape)
 	}
@@ -147,33 +150,6 @@ func (k *reader) checkGates(gates *document.Node) {
 				k.ReportAbout(gate.Key(), k.VersionSeverity(), codeKubeadmGate, gate, fmt.Sprintf("kubeadm's gate %s was removed in 1.%d", gate.Key(), span.Removed), "remove it")
 			}
 		})
-	}
-}
-
-// checkLostDefaults reports what an extra argument has pushed out of kubeadm's own value.
-func (k *reader) checkLostDefaults() {
-	for _, lost := range []struct {
-		component        defaults.ComponentName
-		flag, item, harm string
-	}{
-		{defaults.APIServer, "enable-admission-plugins", "NodeRestriction", "any kubelet may change every Node and its labels"},
-		{defaults.APIServer, "authorization-mode", "Node", "kubelets have no rights"},
-		{defaults.APIServer, "authorization-mode", "RBAC", "the roles that kubeadm makes have no effect"},
-		{defaults.ControllerManager, "controllers", "bootstrapsigner", "nodes cannot join with a token"},
-		{defaults.ControllerManager, "controllers", "tokencleaner", "expired tokens are never removed"},
-	} {
-		a := importer.FindArgument(k.StatedArguments(lost.component), lost.flag)
-		if a == nil || importer.HasPlaceholder(a.Value) {
-			continue
-		}
-		names := []string{lost.item}
-		if controller := k.Catalog(lost.component).Controller(lost.item); controller != nil {
-			names = append([]string{controller.Name}, controller.Aliases...)
-		}
-		if !slices.ContainsFunc(catalog.Items(a.Value), func(item string) bool { return slices.Contains(names, strings.TrimPrefix(item, "-")) }) {
-			k.Report(defaults.Warning, importer.CodeLostDefault, a.Node,
-				fmt.Sprintf("%s replaces kubeadm's list whole, so %s is lost and %s", lost.flag, lost.item, lost.harm), "add "+lost.item+" to the list")
-		}
 	}
 }
 

@@ -63,7 +63,12 @@ func claim(s *importer.Source, root *document.Node) bool {
 	if !ok {
 		return false
 	}
-	switch p := s.Add(kind, root); kind {
+	p := s.Add(kind, root)
+	p.Passthrough = func(given *defaults.Passthrough, at *document.Node) string {
+		pool := strings.TrimPrefix(importer.Stem(s.Path), "join-")
+		return importer.PassthroughField("kubeadm", given.Kubeadm, at, []string{"pools", pool}, []string{kind.Name})
+	}
+	switch kind {
 	case ClusterConfig:
 		p.ClusterName = root.Get("controlPlaneEndpoint").Peek()
 	case JoinConfig:
@@ -98,6 +103,7 @@ func review(s *importer.Source) {
 	}) {
 		return
 	}
+	reportEmptyDocuments(s)
 	for _, p := range s.Parts {
 		if p.Component == defaults.Kubelet {
 			p.Distribute = dropWhatKubeadmRewrites

@@ -32,6 +32,8 @@ type reader struct {
 	// volumes holds each component's extra mounts.
 	volumes         map[defaults.ComponentName][]nodefiles.Mount
 	certificatesDir string
+	// configured holds the flags that extra arguments and patches give each component.
+	configured map[defaults.ComponentName][]string
 	// unseenPatches is true where patches that kubewiz cannot apply may change the static pods.
 	unseenPatches bool
 }
@@ -46,13 +48,14 @@ func newReader(r *importer.Reading) *reader {
 	}
 	return &reader{
 		Reader: nodefiles.NewReader(r), patchFolders: map[string]*document.Node{}, volumes: map[defaults.ComponentName][]nodefiles.Mount{},
-		certificatesDir: "/etc/kubernetes/pki",
+		certificatesDir: "/etc/kubernetes/pki", configured: map[defaults.ComponentName][]string{},
 	}
 }
 
 func read(r *importer.Reading, c *importer.Cluster) {
 	k := newReader(r)
 	r.IgnoreNodeCounts()
+	r.Habits.HasFirstNode = true
 	for _, p := range c.Of(ClusterConfig) {
 		k.readVersion(p.Node.Get("kubernetesVersion"))
 	}
@@ -67,9 +70,11 @@ func read(r *importer.Reading, c *importer.Cluster) {
 		k.cluster(p.Node)
 	}
 	for _, p := range c.Of(InitConfig) {
+		k.OwnToNode(p.Node)
 		k.init(p.Node)
 	}
 	for _, p := range c.Of(JoinConfig) {
+		k.OwnToNode(p.Node)
 		if p.Node.Get("controlPlane") != nil {
 			k.join(p.Node, defaults.ControlPlanePool)
 		} else {
@@ -79,6 +84,8 @@ func read(r *importer.Reading, c *importer.Cluster) {
 		}
 	}
 	k.patches(c.Of(kubeadmPatch))
+	k.ComparePods(k.isConfigured)
+	k.checkTogether(c)
 	k.finish()
 }
 
@@ -119,14 +126,14 @@ func (k *reader) cluster(root *document.Node) {
 		dir.Skip()
 	} else if dir != nil {
 		k.certificatesDir = dir.Peek()
-		k.MakeUp("passthrough.kubeadm", "the preview shows certificates in kubeadm's usual folder, though certificatesDir is carried over", "")
 	}
 	for _, section := range controlPlaneSections {
 		s := importer.Scope{Component: section.component}
 		k.Mark(s.Path(), root.Get(section.key))
-		k.SetArguments(s, k.extraArgs(root.Get(section.key, "extraArgs")))
+		k.configure(s, k.extraArgs(root.Get(section.key, "extraArgs")))
 		k.volumes[s.Component] = nodefiles.MountsOf(root.Get(section.key, "extraVolumes").Items()...)
 	}
+	k.checkFamilylessMask(root.Get("networking", "podSubnet"))
 	k.externalEtcd(root.Get("etcd", "external"))
 	k.localEtcd(root.Get("etcd", "local"))
 	k.checkGates(root.Get(importer.GatesField))
@@ -146,6 +153,14 @@ func (k *reader) localEtcd(local *document.Node) {
 	// The gates take the place of kubeadm's own.
 	if k.Overrides(s).FeatureGates != nil {
 		k.Unset(s, "feature-gates")
+	}
+}
+
+// configure gives a component flags that kubeadm will write into its pod.
+func (k *reader) configure(s importer.Scope, arguments []importer.Argument) {
+	k.SetArguments(s, arguments)
+	for _, a := range arguments {
+		k.configured[s.Component] = append(k.configured[s.Component], a.Name)
 	}
 }
 
@@ -227,7 +242,6 @@ func (k *reader) finish() {
 	if config := importer.FindArgument(k.StatedArguments(defaults.Scheduler), importer.ConfigFlag); config != nil && k.Config(importer.Scope{Component: defaults.Scheduler}) == nil {
 		k.ConfigNotGiven(config)
 	}
-	k.checkLostDefaults()
 	if root := k.Config(importer.Scope{Component: defaults.Proxy}); root != nil && k.Profile.Networking.KubeProxy != nil {
 		k.Profile.Components.Proxy = defaults.Overrides{}
 		k.Report(defaults.Warning, importer.CodeIgnoredConfig, root, "kubeadm is told to install no kube-proxy, so this document has no effect, and is not imported", "remove it")

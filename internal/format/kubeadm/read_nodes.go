@@ -75,6 +75,13 @@ func (k *reader) join(root *document.Node, pool string) {
 	} else if k.Profile.ControlPlane.TakesPods() && isEmptyList(taints) {
 		taints.Skip()
 	}
+	switch name := root.Get("nodeRegistration", "name"); {
+	case k.embedded || name == nil || importer.HasPlaceholder(name.Peek()):
+	case pool == defaults.ControlPlanePool:
+		k.LeaveOut(name, "one join file serves every further control-plane node")
+	default:
+		k.OneNodeIn(pool)
+	}
 	k.node(root, pool)
 	k.carry(root, "pools", pool)
 }
@@ -86,6 +93,9 @@ func isEmptyList(at *document.Node) bool { return at.IsList() && len(at.Items())
 func (k *reader) node(root *document.Node, pool string) {
 	s := importer.Scope{Component: defaults.Kubelet, Pool: pool}
 	k.SetArguments(s, k.extraArgs(root.Get("nodeRegistration", "kubeletExtraArgs")))
+	if pool == defaults.ControlPlanePool {
+		k.checkTaintEffects(root.Get("nodeRegistration", "taints"))
+	}
 	at := root.Get("nodeRegistration", "criSocket")
 	if socket := k.Text("", at); socket != "" && k.Overrides(s).Flags["container-runtime-endpoint"] == nil {
 		if strings.HasPrefix(socket, "/") {
@@ -112,4 +122,15 @@ func (k *reader) taints(pool string, taints *document.Node) {
 	}
 	k.Mark(model.PoolPath(pool)+".taints", taints)
 	taints.Skip()
+}
+
+var taintEffect = oneOf("NoSchedule", "PreferNoSchedule", "NoExecute")
+
+// checkTaintEffects is for the control plane's taints, which are carried as they are, so that the engine never sees them.
+func (k *reader) checkTaintEffects(taints *document.Node) {
+	for _, taint := range taints.Items() {
+		if effect := taint.Get("effect").Peek(); !taintEffect.fits(effect) && !importer.HasPlaceholder(effect) {
+			k.Report(defaults.Error, model.CodeInvalidTaint, taint, "the effect of "+taint.Name()+" must be "+taintEffect.wanted, "correct it")
+		}
+	}
 }

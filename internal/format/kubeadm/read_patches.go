@@ -104,5 +104,5 @@ func (k *reader) patchPod(s importer.Scope, root *document.Node) {
 	for _, a := range arguments {
 		delete(k.Overrides(s).Flags, a.Name)
 	}
-	k.SetArguments(s, arguments)
+	k.configure(s, arguments)
 }

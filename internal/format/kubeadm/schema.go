@@ -35,7 +35,7 @@ var (
 		"etcd":                        {is: etcd},
 		"proxy":                       {is: proxy, added: v1beta4},
 		"networking":                  {is: networking},
-		"kubernetesVersion":           {is: text},
+		"kubernetesVersion":           {is: version},
 		"apiServer":                   {is: apiServer},
 		"controllerManager":           {is: controlPlaneComponent},
 		"scheduler":                   {is: controlPlaneComponent},
@@ -194,6 +194,8 @@ var (
 	algorithm      = &valueType{form: oneOf("RSA-2048", "RSA-3072", "RSA-4096", "ECDSA-P256", "ECDSA-P384")}
 	pullPolicy     = &valueType{form: oneOf("Always", "IfNotPresent", "Never")}
 	pathType       = &valueType{form: oneOf("Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket", "CharDevice", "BlockDevice")}
+	// version is text with a patch in it, or a label.
+	version = &valueType{}
 	// extraArgs is a mapping up to v1beta3, and then a list of namedValue.
 	extraArgs = &valueType{}
 )

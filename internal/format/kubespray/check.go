@@ -44,7 +44,6 @@ func (k reader) checkVariables() {
 		}
 	}
 	k.checkStrictARP()
-	k.checkAdmission()
 	if name := v.get("cluster_name"); name != nil && name == v.get("dns_domain") || name != nil && v["dns_domain"] == nil {
 		if k.Profile.Networking.ClusterDomain != "cluster.local" {
 			k.Report(model.Note, codeKubesprayValue, name, "cluster_name is the DNS domain too, so Services end in .svc."+k.Profile.Networking.ClusterDomain,
@@ -68,15 +67,6 @@ func (k reader) checkStrictARP() {
 	}
 	if v.is("metallb_enabled", true) || v.is("kube_vip_enabled", true) && v.is("kube_vip_arp_enabled", true) {
 		k.Report(model.Error, codeKubesprayValue, v["kube_proxy_strict_arp"], "with IPVS, kubespray stops unless strict ARP is on for MetalLB or kube-vip", "set it to true")
-	}
-}
-
-func (k reader) checkAdmission() {
-	s := importer.Scope{Component: model.APIServer}
-	plugins := k.Overrides(s).Flags["enable-admission-plugins"]
-	if text := strings.Join(plugins, ","); text != "" && !strings.Contains(text, "NodeRestriction") && !importer.HasPlaceholder(text) {
-		k.Report(model.Warning, importer.CodeLostDefault, k.PlaceOf(s.Path()+".flags[enable-admission-plugins]"),
-			"this list replaces kubeadm's, so NodeRestriction is lost and any kubelet may change every Node and its labels", "add NodeRestriction to the list")
 	}
 }
 

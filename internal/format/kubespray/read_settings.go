@@ -124,7 +124,7 @@ func (k reader) readGates(c component, s importer.Scope, v vars) {
 	}
 	for _, item := range shared.Items() {
 		if name, _, _ := strings.Cut(item.Peek(), "="); !slices.Contains(names, name) && !importer.HasPlaceholder(name) {
-			k.Report(model.Warning, importer.CodeLostDefault, own, fmt.Sprintf("%s replaces %s, so %s does not get %s", c.gates, sharedGates, c.name, name), "add it to this list too")
+			k.Report(model.Warning, model.CodeLostDefault, own, fmt.Sprintf("%s replaces %s, so %s does not get %s", c.gates, sharedGates, c.name, name), "add it to this list too")
 		}
 	}
 }

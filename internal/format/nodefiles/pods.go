@@ -96,6 +96,11 @@ func (r *Reader) readPod(p *importer.Part) {
 	r.describeCommandLine(s, arguments)
 	r.Pods[s.Component] = true
 	r.checkPodVersion(p, arguments)
+	if p.Node.Get("spec", "template") == nil {
+		r.OwnToNode(p.Node)
+		r.StaticPods[s.Component] = append(r.StaticPods[s.Component], StaticPod{p.Node, arguments})
+		r.FirstStaticPod = cmp.Or(r.FirstStaticPod, p.Node)
+	}
 
 	volumes := map[string]bool{}
 	for _, volume := range TemplateSpec(p.Node).Get("volumes").Items() {

@@ -20,11 +20,13 @@ type Reader struct {
 	*importer.Reading
 	// Pods holds the components whose pod was read.
 	Pods map[defaults.ComponentName]bool
+	// StaticPods are those of them that belong to one node each.
+	StaticPods map[defaults.ComponentName][]StaticPod
 }
 
 // NewReader returns a reader that has read no file yet.
 func NewReader(r *importer.Reading) *Reader {
-	return &Reader{Reading: r, Pods: map[defaults.ComponentName]bool{}}
+	return &Reader{Reading: r, Pods: map[defaults.ComponentName]bool{}, StaticPods: map[defaults.ComponentName][]StaticPod{}}
 }
 
 // scopeOf is whose settings a file on a node holds. The folder above a node's root names a kubelet's pool.
@@ -63,6 +65,9 @@ func (r *Reader) ReadConfigFiles(c *importer.Cluster) {
 			s.Pool = r.NewPool(importer.Stem(p.Node.Path()), p.Node)
 		}
 		r.readConfig(s, p.Node)
+		if p.Kind == kubeletConfig && p.Distribute == nil && slices.Contains(p.File.Documents, p.Node) {
+			r.OwnToNode(p.Node)
+		}
 		if p.Kind == kubeletConfig && p.Distribute != nil {
 			p.Distribute(r.Reading, s, p.Node)
 		}
@@ -90,6 +95,9 @@ func (r *Reader) ReadCommandLines(c *importer.Cluster) (partial []importer.Scope
 	}
 	for _, service := range r.services(c) {
 		s := service.scope
+		for _, p := range service.parts {
+			r.OwnToNode(p.Node)
+		}
 		words, whole := service.words()
 		arguments := r.CommandLine(s.Component, words)
 		r.SetArguments(s, arguments)

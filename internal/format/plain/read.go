@@ -31,6 +31,8 @@ func read(reading *importer.Reading, c *importer.Cluster) {
 	}
 	liftNames(r)
 	liftDNS(r)
+	liftWindowsDNS(r)
+	r.ComparePods(func(defaults.ComponentName, string) bool { return false })
 	r.InferNetwork()
 
 	var missing []string
@@ -78,4 +80,15 @@ func liftDNS(r *nodefiles.Reader) {
 	around := netip.PrefixFrom(address, address.BitLen()-16).Masked().String()
 	r.Profile.CIDRs.Services = []string{around}
 	r.MakeUp(model.FieldServices, "the files do not give the Service range, so the profile has "+around+", around the DNS address", "correct cidrs.services")
+}
+
+// liftWindowsDNS keeps the DNS address of a Windows pool, which always gets the cluster's.
+func liftWindowsDNS(r *nodefiles.Reader) {
+	for _, pool := range r.Profile.Pools {
+		servers := r.Config(importer.Scope{Component: defaults.Kubelet, Pool: pool.Name}).Get("clusterDNS").Items()
+		if pool.OS == defaults.Windows && len(servers) > 0 && r.Profile.CIDRs.ClusterDNS == "" {
+			r.Profile.CIDRs.ClusterDNS = r.Text(model.FieldClusterDNS, servers[0])
+			r.TolerateField(model.FieldClusterDNS)
+		}
+	}
 }

@@ -34,7 +34,9 @@ func write(files *export.Files) {
 	for _, kubelet := range export.Kubelets(files.Plan) {
 		files.AddConfig(kubelet.Pool, kubelet)
 		if windows[kubelet.Pool] {
-			files.Add(files.OnNode(kubelet.Pool, windowsFlagsFile, export.ComponentFlags, "PowerShell starts the kubelet with it"), powerShellFile(kubelet))
+			file := files.OnNode(kubelet.Pool, windowsFlagsFile, export.ComponentFlags, "PowerShell starts the kubelet with it")
+			file.Header = "\ufeff" + file.Header // Without this mark, PowerShell 5.1 reads the system's code page.
+			files.Add(file, powerShellFile(kubelet))
 			continue
 		}
 		addFlags(files, kubelet.Pool, kubelet)

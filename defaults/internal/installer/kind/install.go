@@ -154,3 +154,9 @@ func (i Installer) Check(f *engine.Facts, c *engine.Component) {
 	}
 	i.kubeadm.Check(f, &single)
 }
+
+// LiftFields lifts none, since kind's own fields decide the nodes' ranges and images whatever a patch says.
+func (Installer) LiftFields(*engine.Facts) {}
+
+// PassSettings follows the passthrough, which becomes patches to kubeadm's documents.
+func (i Installer) PassSettings(f *engine.Facts, c *engine.Component) { i.kubeadm.PassSettings(f, c) }

@@ -31,11 +31,7 @@ func deriveAccess(f *engine.Facts) {
 		api = model.APIByDNS
 	}
 	engine.Choose(f, &access.API, api, FieldAPIAccess)
-	dns := model.NoDNS
-	if (access.DNSZone != "" || access.API == model.APIByDNS) && dnsZones[f.Cloud.Provider] != nil {
-		dns = model.PublicDNS
-	}
-	engine.Choose(f, &access.DNS, dns, FieldDNS)
+	engine.Choose(f, &access.DNS, usualDNS(&f.Profile), FieldDNS)
 	engine.Choose(f, &access.LoadBalancer, model.PublicLoadBalancer, FieldLoadBalancer)
 	checkDNS(f)
 	checkAPI(f)
@@ -60,6 +56,13 @@ func deriveAccess(f *engine.Facts) {
 	internal := access.API == model.APIByLoadBalancer && access.LoadBalancer == model.InternalLoadBalancer
 	checkSources(f, access.APIFrom, "access.apiFrom", phrase.When(!internal, "the API"))
 	checkSources(f, access.SSHFrom, "access.sshFrom", "SSH")
+}
+
+func usualDNS(p *model.Profile) model.DNSType {
+	if (p.Access.DNSZone != "" || strings.EqualFold(string(p.Access.API), string(model.APIByDNS))) && dnsZones[p.Cloud.Provider] != nil {
+		return model.PublicDNS
+	}
+	return model.NoDNS
 }
 
 // usesGossip reports whether nodes find the API by gossip, which a name under k8s.local asks for in place of a zone.

@@ -48,7 +48,6 @@ func cloudAddon(f *engine.Facts, c *engine.Component) {
 		return
 	case model.Azure:
 		const reason = "kOps's add-on for Azure always passes it"
-		c.Remove("use-service-account-credentials")
 		c.Set("cloud-config", "", "the configuration is read from a Secret, not from a file", model.FieldProvider)
 		c.Set("cloud-config-secret-name", "azure-cloud-provider", reason, model.FieldProvider)
 		c.Set("enable-dynamic-reloading", "true", reason, model.FieldProvider)
@@ -83,11 +82,11 @@ func cloudRanges(f *engine.Facts, c *engine.Component) {
 }
 
 func cloudRoutes(f *engine.Facts, c *engine.Component) {
-	switch provider, plugin := f.Cloud.Provider, f.Networking.Plugin; {
+	switch provider := f.Cloud.Provider; {
 	case provider == model.OpenStack || provider == model.GCE && !f.IPAliases():
 	case provider == model.Hetzner:
 		c.Set("configure-cloud-routes", "false", "kOps makes no routes on Hetzner", model.FieldPlugin)
 	default:
-		rules.SetCloudRoutes(f, c, plugin == model.Kubenet || provider == model.Azure && plugin == model.Kindnet)
+		rules.SetCloudRoutes(f, c, f.NeedsPodRoutes())
 	}
 }

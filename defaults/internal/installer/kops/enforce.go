@@ -155,12 +155,16 @@ func express(f *engine.Facts, c *engine.Component, s *model.Setting) {
 
 // refuse fails the user's setting. One that a feature wants is left out, so that the rest of it still applies.
 func refuse(f *engine.Facts, c *engine.Component, s *model.Setting, why string) {
+	asks := []engine.Ask{engine.AskAnyFlag}
+	if c.Name == model.Proxy && s.Field == "" || c.Name == model.Kubelet && s.Flag == flags.Config {
+		asks = append(asks, engine.AskOwnCommandLine) // Installers give kube-proxy only a config file, and place the kubelet's themselves.
+	}
 	if s.Source == model.FromUser {
 		s.Via = cmp.Or(s.Via, model.Via(phrase.When(s.Flag == "", string(model.ViaFile))))
-		c.Fail(model.CodeCannotExpress, s.Input, why, f.OrOtherTarget("remove it", engine.AskAnyFlag))
+		c.Fail(model.CodeCannotExpress, s.Input, why, f.OrOtherTarget("remove it", asks...))
 		return
 	}
-	c.Warn(model.CodeCannotExpress, s.Input, why+", so it is left out", f.OrOtherTarget("do without it", engine.AskAnyFlag))
+	c.Warn(model.CodeCannotExpress, s.Input, why+", so it is left out", f.OrOtherTarget("do without it", asks...))
 	c.Remove(s.Name())
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/cidr"
 	"github.com/kubewiz/kubewiz/defaults/cloud"
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
@@ -38,6 +39,7 @@ func (Installer) Derive(f *engine.Facts) {
 	// kOps has no such field for the controller manager, and needs none. The address plan has taken its value.
 	f.Components.ControllerManager.RemoveFlag(flags.ServiceRanges)
 	checkVersion(f)
+	checkIneffective(f)
 	deriveAccess(f)
 	deriveGroups(f)
 	deriveStorage(f)
@@ -77,6 +79,20 @@ func checkVersion(f *engine.Facts) {
 	case minor > modelledRelease:
 		f.Warn(model.CodeKopsRelease, model.FieldVersion, fmt.Sprintf("kOps 1.%d refuses Kubernetes 1.%d, so a newer kOps is needed, whose defaults may differ from the preview", modelledRelease, minor),
 			fmt.Sprintf("use kOps 1.%d or later", minor))
+	}
+}
+
+// checkIneffective reports the choices that reach no field of the manifest.
+func checkIneffective(f *engine.Facts) {
+	if manager := &f.Components.ControllerManager; manager.Unsets("cluster-cidr") && !manager.Sets("cluster-cidr") && !f.Provides(engine.PodRanges) {
+		manager.Unset = slices.DeleteFunc(manager.Unset, func(name string) bool { return catalog.FlagName(name) == "cluster-cidr" })
+		f.Warn(model.CodeEnforced, model.ComponentPath(model.ControllerManager)+".unset", "kOps always gives the controller manager the pod range as cluster-cidr", "remove the entry")
+	}
+	if f.Cloud.LegacyLoadBalancerName {
+		f.Note(model.CodeUnusedSetting, "cloud.legacyLoadBalancerName", "kOps names load balancers itself, so this changes only the preview", "")
+	}
+	if f.Cloud.Provider == model.OpenStack && f.Given.Cloud.Region != "" {
+		f.Note(model.CodeLeftToYou, "cloud.region", "on OpenStack, kOps takes the region from its environment", "set OS_REGION_NAME")
 	}
 }
 
@@ -131,8 +147,9 @@ func deriveNonMasquerade(f *engine.Facts) {
 	} else if wide, err := netip.ParsePrefix(given); err != nil || wide != wide.Masked() || !fits(wide) {
 		f.Add(model.Diagnostic{
 			Severity: model.Error, Code: model.CodeKopsRefuses, Field: FieldNonMasquerade, Suggestion: usual.String(),
-			Message: fmt.Sprintf("kOps needs a range that covers the pods and keeps clear of the network, or ::/0 with IPv6, and %q is not one", given),
-			Fix:     "use " + usual.String(),
+			Message: fmt.Sprintf("kOps needs a range that covers the pods%s and keeps clear of the network, or ::/0 with IPv6, and %q is not one",
+				phrase.When(pods.IsValid(), " in "+pods.String()), given),
+			Fix: "use " + usual.String() + phrase.When(err == nil && pods.IsValid() && !cidr.Contains(wide, pods), ", or set cidrs.pods to a range inside "+given),
 		})
 	}
 }
@@ -192,14 +209,11 @@ func checkNodes(f *engine.Facts) {
 		if pool.KubernetesVersion != f.KubernetesVersion {
 			f.ReportRefusal(model.CodeCannotExpress, field+".kubernetesVersion", engine.AskLaggingPool)
 		}
-		switch {
-		case pool.Role == model.BastionRole:
+		switch pool.Role {
+		case model.BastionRole:
 			checkBastionCloud(f, field+".role")
-		case pool.Role != model.APIServerRole || f.Cloud.Provider == model.GCE:
-		case f.Cloud.Provider != model.AWS:
-			f.Fail(model.CodeKopsRefuses, field+".role", "kOps has API server nodes only on AWS and GCE", "raise controlPlane.count instead")
-		case f.Access.DNS == model.NoDNS:
-			f.Fail(model.CodeKopsRefuses, field+".role", "on AWS, API server nodes find etcd through DNS", "set access.dns to public or private")
+		case model.APIServerRole:
+			f.ReportRefusal(model.CodeKopsRefuses, field+".role", engine.AskAPIServerNodes)
 		}
 	}
 }

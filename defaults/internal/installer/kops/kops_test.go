@@ -169,6 +169,6 @@ func TestKopsPassthroughIsChecked(t *testing.T) {
 		passing("{Cluster: [a]}", "Cluster", model.Error),
 		passing("{groups: {wokers: {}}}", "groups.wokers", model.Error),
 		passing("{documents: [a]}", "documents", model.Error),
-		passing("{groups: {workers: {spec: {kubelet: {maxPods: 5}}}}}", "groups.workers.spec.kubelet.maxPods", model.Warning),
+		passing("{groups: {b: {spec: {kubelet: {maxPods: 5}}}}}}, controlPlane: {groups: [{name: a}, {name: b}, {name: c}]", "groups.b.spec.kubelet", model.Warning),
 	})
 }

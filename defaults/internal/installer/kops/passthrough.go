@@ -8,41 +8,21 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
-	"github.com/kubewiz/kubewiz/defaults/internal/flags"
 	"github.com/kubewiz/kubewiz/defaults/internal/seq"
 	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
-// dig follows keys through maps. In a list, a key picks the item of that name.
-func dig(value any, keys ...string) any {
-	for _, key := range keys {
-		switch holder := value.(type) {
-		case model.Tree:
-			value = holder[key]
-		case []any:
-			i := slices.IndexFunc(holder, func(item any) bool { return dig(item, "name") == key })
-			if i < 0 {
-				return nil
-			}
-			value = holder[i]
-		default:
-			return nil
-		}
-	}
-	return value
-}
-
 // clusterSpec reads what passthrough adds to the Cluster's spec. The preview follows the few such fields that kOps turns into flags.
 func clusterSpec(f *engine.Facts, keys ...string) any {
-	return dig(dig(f.Passthrough.Kops, "Cluster", "spec"), keys...)
+	return engine.Dig(engine.Dig(f.Passthrough.Kops, "Cluster", "spec"), keys...)
 }
 
 // groupSpec reads what passthrough adds to an instance group's spec.
 func groupSpec(f *engine.Facts, group string, keys ...string) any {
-	if value := dig(dig(f.Passthrough.Kops, "groups", group, "spec"), keys...); value != nil {
+	if value := engine.Dig(engine.Dig(f.Passthrough.Kops, "groups", group, "spec"), keys...); value != nil {
 		return value
 	}
-	return dig(dig(f.Passthrough.Kops, "InstanceGroup", "spec"), keys...)
+	return engine.Dig(engine.Dig(f.Passthrough.Kops, "InstanceGroup", "spec"), keys...)
 }
 
 func checkPassthrough(f *engine.Facts) {
@@ -55,7 +35,9 @@ func checkPassthrough(f *engine.Facts) {
 			checkGroupPassthrough(f, value)
 		case "documents":
 			documents, _ := value.([]any)
-			incomplete := func(document any) bool { return dig(document, "apiVersion") == nil || dig(document, "kind") == nil }
+			incomplete := func(document any) bool {
+				return engine.Dig(document, "apiVersion") == nil || engine.Dig(document, "kind") == nil
+			}
 			if value != nil && (documents == nil || slices.ContainsFunc(documents, incomplete)) {
 				f.Fail(model.CodeKopsPassthrough, field, "documents is not a list of objects", "give each item an apiVersion and a kind")
 			}
@@ -63,6 +45,7 @@ func checkPassthrough(f *engine.Facts) {
 			f.Fail(model.CodeKopsPassthrough, field, fmt.Sprintf("a kOps manifest has no part named %q", key), "put it under Cluster, InstanceGroup, groups or documents")
 		}
 	}
+	f.Delivered = fileAssets(f)
 	if clusterSpec(f, "api", "loadBalancer", "class") == "Classic" {
 		needOlderRelease(f, engine.SectionKopsPassthrough+"[Cluster.spec.api.loadBalancer.class]", "a Classic load balancer", "move to class Network")
 	}
@@ -89,22 +72,20 @@ func checkObject(f *engine.Facts, value any, path string) {
 		f.Fail(model.CodeKopsPassthrough, engine.SectionKopsPassthrough+"["+path+"]", fmt.Sprintf("kOps would drop %s", cmp.Or(strings.Join(stray, " and "), path)),
 			"put it under spec or metadata")
 	}
-	for _, choice := range append(model.ComponentName("").Choices(), "") {
-		name := model.ComponentName(cmp.Or(choice, string(model.Kubelet)))
-		section, fields := name.KopsSection()
-		if choice == "" {
-			section = "masterKubelet"
-		}
-		body := dig(object, "spec", section)
-		if body == nil {
-			continue
-		}
-		for _, field := range fields {
-			if field.Flag != flags.Labels && dig(body, strings.Split(field.Path, ".")...) != nil {
-				f.Warn(model.CodeKopsPassthrough, fmt.Sprintf("%s[%s.spec.%s.%s]", engine.SectionKopsPassthrough, path, section, field.Path),
-					fmt.Sprintf("%s.%s is passed through, so it is neither previewed nor checked", section, field.Path),
-					fmt.Sprintf("set %s under %s instead", cmp.Or(field.Flag, field.Config), model.ComponentPath(name)))
-			}
+}
+
+// fileAssets lists the paths of the files that passthrough has kOps put on nodes.
+func fileAssets(f *engine.Facts) []string {
+	lists := []any{clusterSpec(f, "fileAssets")}
+	for name := range groupNames(f) {
+		lists = append(lists, groupSpec(f, name, "fileAssets"))
+	}
+	var paths []string
+	for _, list := range lists {
+		assets, _ := list.([]any)
+		for _, asset := range assets {
+			paths = append(paths, cmp.Or(engine.PassedText(asset, "path"), "/srv/kubernetes/assets/"+engine.PassedText(asset, "name")))
 		}
 	}
+	return paths
 }

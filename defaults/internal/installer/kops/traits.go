@@ -1,6 +1,7 @@
 package kops
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -36,6 +37,7 @@ func (Installer) Traits(p *model.Profile) engine.Traits {
 	}
 	refuseOnCloud(p, traits.Refuses)
 	refusePlugin(p, traits.Refuses)
+	refuseAPIServerNodes(p, traits.Refuses)
 	refuseFamily(p, traits.Refuses)
 	return traits
 }
@@ -121,5 +123,15 @@ func refuseFamily(p *model.Profile, refuses map[engine.Ask]engine.Refusal) {
 		refuses[engine.AskIPFamily] = engine.Refusal{Why: "kOps runs IPv6 clusters on AWS only", Fix: "use ipv4"}
 	case !slices.Contains([]model.Plugin{model.Cilium, model.Calico, model.Kindnet, model.OwnCNI}, plugin):
 		refuses[engine.AskIPFamily] = engine.Refusal{Why: "kOps does not run " + string(plugin) + " with IPv6", Fix: "use ipv4, or one of cilium, calico, kindnet and cni", Stay: true}
+	}
+}
+
+func refuseAPIServerNodes(p *model.Profile, refuses map[engine.Ask]engine.Refusal) {
+	dns := strings.ToLower(string(cmp.Or(p.Access.DNS, usualDNS(p))))
+	switch provider := p.Cloud.Provider; {
+	case provider != model.AWS && provider != model.GCE:
+		refuses[engine.AskAPIServerNodes] = engine.Refusal{Why: "kOps has API server nodes only on AWS and GCE", Fix: "raise controlPlane.count instead", Stay: true}
+	case provider == model.AWS && dns == string(model.NoDNS):
+		refuses[engine.AskAPIServerNodes] = engine.Refusal{Why: "on AWS, API server nodes find etcd through DNS", Fix: "set access.dns to public or private", Stay: true}
 	}
 }

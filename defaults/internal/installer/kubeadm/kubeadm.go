@@ -18,8 +18,14 @@ import (
 // Installer is kubeadm init and kubeadm join.
 type Installer struct{}
 
-// Traits are the same for every profile.
-func (Installer) Traits(*model.Profile) engine.Traits { return traits }
+// Traits follow the passthrough's folder of certificates.
+func (Installer) Traits(p *model.Profile) engine.Traits {
+	own := traits
+	if folder := engine.PassedText(p.Passthrough.Kubeadm, clusterKind, "certificatesDir"); path.IsAbs(folder) {
+		own.Paths.Certs = path.Clean(folder)
+	}
+	return own
+}
 
 var traits = engine.Traits{
 	Title: "kubeadm", Name: "my-cluster", Plugin: model.Calico,

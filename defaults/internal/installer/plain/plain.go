@@ -5,7 +5,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
 	"github.com/kubewiz/kubewiz/defaults/internal/flags"
 	"github.com/kubewiz/kubewiz/defaults/internal/installer/baseline"
-	"github.com/kubewiz/kubewiz/defaults/internal/installer/kubeadm"
+	"github.com/kubewiz/kubewiz/defaults/internal/phrase"
 	"github.com/kubewiz/kubewiz/defaults/internal/rules"
 	"github.com/kubewiz/kubewiz/defaults/model"
 )
@@ -31,7 +31,9 @@ func (Installer) Derive(*engine.Facts) {}
 
 // Validate says what is left to the user.
 func (Installer) Validate(f *engine.Facts) {
-	kubeadm.CheckPassthrough(f)
+	if count := *f.ControlPlane.Count; count > 1 && !f.ControlPlane.Hosted {
+		f.Note(model.CodeLeftToYou, model.FieldCount, "plain writes one set of files for all "+phrase.Counted(count, "control-plane node"), "copy it to each")
+	}
 	if !f.ControlPlane.Hosted && !f.Kit.On() {
 		f.Note(model.CodeLeftToYou, model.FieldTarget, "plain writes no etcd, no certificates and no kubeconfigs", "the steps printed after writing say where each belongs")
 	}

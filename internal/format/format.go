@@ -47,7 +47,7 @@ var formats = []Format{
 	{Target: model.TalosTarget, Writer: talos.Writer, Reader: talos.Reader, Procedure: talos.Procedure},
 	{Reader: aksengine.Reader},
 	{Reader: addons.Reader},
-	{Reader: kubespray.Reader},
+	{Reader: kubespray.Reader, Procedure: kubespray.Procedure},
 	{Reader: unread.Reader},
 	{Target: defaults.Plain, Writer: plain.Writer, Kit: plain.Kit, Reader: plain.Reader, Procedure: plain.Procedure},
 }

@@ -27,6 +27,7 @@ func write(files *export.Files) {
 	w.AddParts(w.InOutput("", fileName, export.InstallerConfig, "kind create cluster reads it"), parts...)
 	w.AddConfig(model.ControlPlanePool, w.Plan.Component(model.Scheduler, ""))
 	w.AddCompanions()
+	w.addMirrors()
 }
 
 func text(lines string) export.Part { return func() ([]byte, error) { return []byte(lines), nil } }
@@ -39,6 +40,9 @@ func (w writer) settings() ([]byte, error) {
 		return nil, err
 	}
 	body := tree{"networking": w.networking(), "featureGates": w.gates, "runtimeConfig": runtimeConfig(config), keyPatches: patches}
+	if len(w.Profile.Kit.Mirrors) > 0 {
+		body[keyContainerdPatches] = []any{mirrorsPatch}
+	}
 	kubeadm.MergeInto(body, w.Profile.Passthrough.Kind)
 	return w.inOrder(body, "networking", "featureGates", "runtimeConfig", keyPatches, keyJSONPatches, keyContainerdPatches, keyContainerdPatches+"JSON6902")
 }

@@ -2,12 +2,15 @@ package kind
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/export"
+	"github.com/kubewiz/kubewiz/internal/kit"
 )
 
 // mounts bring the files in a pool's folder into its nodes. The patch may be empty.
@@ -26,7 +29,25 @@ func (w writer) mounts(pool, patch string) []any {
 			mounts = append(mounts, tree{"hostPath": hostPath(pool, file), "containerPath": file, "readOnly": true})
 		}
 	}
+	if len(w.Profile.Kit.Mirrors) > 0 {
+		mounts = append(mounts, tree{"hostPath": "./" + path.Base(mirrorsFolder), "containerPath": mirrorsFolder, "readOnly": true})
+	}
 	return mounts
+}
+
+const (
+	mirrorsFolder = "/etc/containerd/certs.d"
+	// mirrorsPatch is needed by node images from before containerd 2, which have no such folder unasked.
+	mirrorsPatch = "[plugins.\"io.containerd.grpc.v1.cri\".registry]\n  config_path = \"" + mirrorsFolder + "\"\n"
+)
+
+// addMirrors writes one folder, which every node mounts.
+func (w writer) addMirrors() {
+	mirrors := w.Profile.Kit.Mirrors
+	for _, registry := range slices.Sorted(maps.Keys(mirrors)) {
+		name := path.Join(path.Base(mirrorsFolder), registry, "hosts.toml")
+		w.Add(w.InOutput("", name, export.SystemConfig, "containerd tries these mirrors first"), []byte(kit.Hosts(mirrors[registry])))
+	}
 }
 
 // hostPath is where a node's file lies, seen from the output folder.

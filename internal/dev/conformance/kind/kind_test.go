@@ -33,6 +33,7 @@ pools:
   labels: {tier: batch, team: "true"}
   taints: ["tier=batch:NoSchedule"]
   kubelet: {flags: {max-pods: 30}, config: {shutdownGracePeriod: 30s}}
+kit: {mirrors: {docker.io: ["https://mirror.example.com"]}}
 components:
   etcd: {flags: {quota-backend-bytes: 4294967296}}
   kube-apiserver: {flags: {runtime-config: api/alpha=false}, featureGates: {AllAlpha: false, AllBeta: true}}

@@ -51,6 +51,9 @@ func create(t *testing.T, name string, files map[string][]byte) (map[string]node
 			n.documents[fmt.Sprint(document["kind"])] = document
 		}
 		for _, mount := range ownMount.FindAllStringSubmatch(string(testkit.Read(t, stem+".run")), -1) {
+			if info, err := os.Stat(mount[1]); err == nil && info.IsDir() {
+				continue // kubeadm reads nothing from the folder of mirrors.
+			}
 			if n.mounted[mount[2]], err = os.ReadFile(mount[1]); err != nil {
 				return nil, fmt.Errorf("a mount has no file: %w", err)
 			}

@@ -3,11 +3,9 @@ package talos
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"net"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults/model"
@@ -46,106 +44,6 @@ func read(r *importer.Reading, c *importer.Cluster) {
 	t.AfterPlan(t.checkPlan)
 	t.AfterPlan(t.readFeatures)
 	t.AfterPlan(t.leaveOutRest)
-}
-
-var (
-	versionLine = importer.Pattern(`(?m)^` + versionComment + `(\S+)`)
-	// image matches the name, the version and the variant of an image, and passes over a digest.
-	image = importer.Pattern(`^([^@]+):v?(1\.\d+\.\d+(?:-(?:alpha|beta|rc)\.\d+)?)([^@/]*)(?:@.*)?$`)
-)
-
-// readRelease finds the Talos version and the layout. The installer's image is only a hint: upgrading a node does not change it.
-func (t *reader) readRelease(c *importer.Cluster) {
-	talos := &t.Profile.Talos
-	for _, install := range t.at("machine.install") {
-		if install.below == nil && install.node.IsMap() {
-			if match := image().FindStringSubmatch(install.node.Get("image").Peek()); match != nil {
-				talos.Version = match[2]
-			}
-		}
-	}
-	if talos.Version != "" {
-		t.Tolerate(model.CodeTargetVersion)
-	}
-	for _, file := range c.Files() {
-		if match := versionLine().FindSubmatch(file.Original()); match != nil {
-			talos.Version, t.complete = string(match[1]), true
-		}
-	}
-	stated := t.last(key{talconfig: "talconfig.talosVersion"})
-	talos.Version = cmp.Or(strings.TrimPrefix(t.Text(model.FieldTalosVersion, stated), "v"), talos.Version)
-
-	documents := t.at(slices.Sorted(maps.Keys(replaces))...)
-	switch {
-	case len(documents) == 0 && !t.deleted[flannelKind]:
-		talos.Layout = model.TalosV1Alpha1
-		return
-	case stated != nil && talos.Minor() > 0 && !talos.HasDocuments() && len(documents) > 0:
-		t.Report(model.Error, codeLayout, documents[0].node, "this document came with Talos 1.14, and "+talos.Version+" refuses it", "raise talosVersion, or use the keys under machine and cluster")
-	}
-	if !talos.HasDocuments() {
-		talos.Version = "1.14"
-	}
-	// Where layouts are mixed, the API server's decides, since its rules differ most.
-	if len(t.at("cluster.apiServer")) > 0 {
-		talos.Layout = model.TalosV1Alpha1
-	}
-}
-
-// readVersions takes the control plane's version from the first image that has one. A worker on another minor keeps its own.
-func (t *reader) readVersions() {
-	t.SetVersion(t.last(key{talconfig: "talconfig.kubernetesVersion"}))
-	var stated model.Version
-	for _, s := range slices.Concat(controlPlaneSections, []section{kubeletSection}) {
-		if s.component == model.EtcdComponent {
-			continue
-		}
-		images := t.take(s.key("image"))
-		slices.SortStableFunc(images, func(a, b value) int { return cmp.Compare(workerRank(a), workerRank(b)) })
-		for _, v := range images {
-			match := image().FindStringSubmatch(t.Text("", v.node))
-			if match == nil {
-				continue
-			}
-			version, _ := model.ParseVersion(match[2]) // The pattern admits nothing else.
-			if stated == (model.Version{}) {
-				stated = version
-				t.Mark(model.FieldVersion, v.node)
-				t.Profile.KubernetesVersion = cmp.Or(t.AskedVersion, match[2])
-			}
-			t.readImageName(s.component, match[1], match[3], v.node)
-			if isWorker(v.pool) && version != stated {
-				t.Pool(v.pool).KubernetesVersion = match[2]
-				t.Mark(model.PoolPath(v.pool)+"."+model.FieldVersion, v.node)
-				continue
-			}
-			t.Versions = append(t.Versions, v.node)
-			t.Spellings[v.node] = func(to model.Version) string { return match[1] + ":v" + to.String() + match[3] }
-		}
-	}
-	if release := t.Profile.Talos.Minor(); release > 0 {
-		t.AssumeVersion(min(t.Minor(), release+model.TalosToKubernetes))
-	}
-}
-
-func isWorker(pool string) bool { return pool != "" && pool != model.ControlPlanePool }
-
-func workerRank(v value) int {
-	if isWorker(v.pool) {
-		return 1
-	}
-	return 0
-}
-
-func (t *reader) readImageName(component model.ComponentName, name, variant string, at *document.Node) {
-	registry, isStock := strings.CutSuffix(name, "/"+string(component))
-	switch {
-	case !isStock || variant != "" || component == model.Kubelet && name != kubeletImage:
-		t.LeaveOut(at, "only its version is kept")
-	case component == model.APIServer && registry != "registry.k8s.io":
-		t.Profile.Registry = registry
-		t.Mark("registry", at)
-	}
 }
 
 func (t *reader) readIdentity() {
@@ -196,83 +94,6 @@ func (t *reader) plainText(field string, at *document.Node) string {
 func (t *reader) isTrue(at *document.Node) bool { return t.Text("", at) != "" && at.IsTrue() }
 
 func (t *reader) isFalse(at *document.Node) bool { return t.Text("", at) != "" && !at.IsTrue() }
-
-func (t *reader) readNetwork() {
-	p := &t.Profile
-	p.CIDRs.Pods, p.CIDRs.Services = t.readRanges(model.FieldPods, podRanges), t.readRanges(model.FieldServices, serviceRange)
-	p.Networking.ClusterDomain = t.Text(model.FieldDomain, t.last(dnsDomain))
-	p.CIDRs.NodeMaskIPv4, p.CIDRs.NodeMaskIPv6 = t.readMask(model.FieldMaskIPv4, maskIPv4), t.readMask(model.FieldMaskIPv6, maskIPv6)
-	disabled, enabled := t.last(proxyDisabled), t.last(proxyEnabled)
-	if t.isTrue(disabled) || t.isFalse(enabled) || t.deleted["KubeProxyConfig"] || t.lacksDocument("KubeProxyConfig", "cluster.proxy") {
-		p.Networking.KubeProxy = new(false)
-		t.Mark("networking.kubeProxy", cmp.Or(disabled, enabled))
-		t.Ignore(model.CodeUnusedSetting) // Its settings may well stay in the files.
-	}
-	p.Networking.Plugin = t.plugin()
-	if t.complete && strings.Contains(strings.Join(p.CIDRs.Pods, ""), ":") && p.CIDRs.NodeMaskIPv6 == nil {
-		t.Describe(importer.Scope{Component: model.ControllerManager}, model.ViaFlag)
-	}
-	t.InferNetwork()
-}
-
-// lacksDocument reports whether a whole control-plane configuration of 1.14 has neither a document nor its older form.
-func (t *reader) lacksDocument(paths ...string) bool {
-	return len(t.at(paths...)) == 0 && slices.ContainsFunc(t.at("KubeAPIServerConfig"), func(v value) bool { return v.whole })
-}
-
-// readRanges follows Talos, where a later list replaces an earlier one. A JSON patch may also set or add one item.
-func (t *reader) readRanges(field string, k key) (ranges []string) {
-	for _, v := range t.take(k) {
-		if v.below == nil || v.below[0] == "0" {
-			ranges = nil
-		}
-		for _, item := range v.node.Items() {
-			if text := t.plainText("", item); text != "" {
-				ranges = append(ranges, text)
-			} else {
-				t.complete = false
-			}
-		}
-		if ranges != nil {
-			t.Mark(field, v.entry)
-		}
-	}
-	return ranges
-}
-
-func (t *reader) readMask(field string, k key) *int {
-	if mask, err := strconv.Atoi(t.Text(field, t.last(k))); err == nil && mask != 0 {
-		return &mask
-	}
-	return nil
-}
-
-// plugin is Flannel unless the files turn that off. Another is known by the names of the manifests that Talos applies.
-func (t *reader) plugin() model.Plugin {
-	at := t.last(cniName)
-	name := t.Text(model.FieldPlugin, at)
-	if !slices.Contains([]string{"", "flannel", "custom", "none"}, name) {
-		t.Report(model.Error, model.CodeInvalidChoice, at, fmt.Sprintf("%.40q is none of Talos's names for a network plugin", name), "write flannel, or custom with urls, or none to install your own")
-	}
-	if name == "flannel" || at == nil && !t.deleted[flannelKind] && !t.lacksDocument(flannelKind, "cluster.network") {
-		return model.Flannel
-	}
-	var names strings.Builder
-	for _, v := range t.at(cniURLs.v1alpha1, cniURLs.talconfig, "cluster.extraManifests", "cluster.inlineManifests", "talconfig.inlineManifests", "KubeInlineManifestConfig", "KubeExternalManifestConfig") {
-		for _, item := range v.node.Items() {
-			if item.IsMap() {
-				item = item.Get("name")
-			}
-			names.WriteString(item.Peek() + " ")
-		}
-	}
-	for _, plugin := range []model.Plugin{model.Cilium, model.Calico, model.KubeRouter} {
-		if strings.Contains(names.String(), string(plugin)) {
-			return plugin
-		}
-	}
-	return ""
-}
 
 // softenFindings keeps the engine from blaming the files for what they do not say, or for what Talos lets pass.
 func (t *reader) softenFindings() {

@@ -49,6 +49,11 @@ func steps(s *export.Steps) {
 	s.Check(reach + " version")
 	s.Add("Start etcd on the first control-plane node and on no other, and fetch a kubeconfig:", reach+" bootstrap", reach+" kubeconfig")
 	s.Check("kubectl get --raw /readyz")
-	s.AddAddOns()
+	if s.Profile.Networking.Plugin == model.Flannel { // Talos installs that itself.
+		s.AddCloudController()
+		s.AddDevicePlugin()
+	} else {
+		s.AddAddOns()
+	}
 	s.AddApproval()
 }

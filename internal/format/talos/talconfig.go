@@ -13,8 +13,11 @@ import (
 )
 
 func isTalconfig(root *document.Node) bool {
-	return root.IsMap() && root.Get("kind") == nil && root.Get("clusterName") != nil && root.Get("endpoint") != nil &&
-		(root.Get("nodes").IsList() || root.Get("talosVersion") != nil)
+	if !root.IsMap() || root.Get("kind") != nil {
+		return false
+	}
+	present := slices.DeleteFunc([]string{"clusterName", "endpoint", "nodes", "talosVersion"}, func(name string) bool { return root.Get(name) == nil })
+	return len(present) >= 3
 }
 
 var (

@@ -4,11 +4,8 @@ import (
 	"encoding/json"
 	"maps"
 	"net/netip"
-	"reflect"
 	"slices"
 	"strings"
-
-	"sigs.k8s.io/yaml"
 
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/model"
@@ -22,41 +19,6 @@ func patchFile(pool string) string { return "patches/" + pool + ".yaml" }
 
 // versionComment starts a line of the header. No key of a patch says which release it is for, and check and import need that.
 const versionComment = "# talos-version: "
-
-var deletion = tree{"$patch": "delete"}
-
-// patch is one file: a strategic merge patch of the configuration that talosctl gen config makes.
-type patch struct {
-	inDocuments bool
-	// body holds machine and cluster, and each document under its kind.
-	body tree
-	// named are the documents of which there may be several.
-	named []export.Document
-}
-
-func (p *patch) put(k key, value any) {
-	path := k.v1alpha1
-	if p.inDocuments {
-		path = k.document
-	}
-	export.Put(p.body, path, value)
-}
-
-func (p *patch) documents() []export.Document {
-	main := tree{}
-	var documents []export.Document
-	for _, name := range slices.Sorted(maps.Keys(p.body)) {
-		if slices.Contains(keysOf(""), name) {
-			main[name] = p.body[name]
-		} else {
-			documents = append(documents, export.Document{APIVersion: apiVersion, Kind: name, Body: nested.Map(p.body, name)})
-		}
-	}
-	if len(main) > 0 {
-		documents = slices.Insert(documents, 0, export.Document{Body: main})
-	}
-	return append(documents, p.named...)
-}
 
 type writer struct{ *export.Files }
 
@@ -93,41 +55,6 @@ func write(files *export.Files) {
 		p.putAll(nodes[i])
 		w.add(kubelet.Pool, kubelet.Pool, "talosctl applies it to the pool's nodes", p)
 	}
-}
-
-// place is a key or, with a name, one entry of the mapping there. A name may hold dots.
-type place struct {
-	key  key
-	name string
-}
-
-func (p *patch) putAll(values map[place]any) {
-	mappings := map[key]tree{}
-	for at, value := range values {
-		if at.name == "" {
-			p.put(at.key, value)
-			continue
-		}
-		if mappings[at.key] == nil {
-			mappings[at.key] = tree{}
-			p.put(at.key, mappings[at.key])
-		}
-		mappings[at.key][at.name] = value
-	}
-}
-
-// takeCommon moves out what every pool has alike. Nothing is said twice, since a later patch appends to a list.
-func takeCommon(nodes []map[place]any) map[place]any {
-	common := map[place]any{}
-	for at, value := range nodes[0] {
-		if !slices.ContainsFunc(nodes, func(node map[place]any) bool { return !reflect.DeepEqual(node[at], value) }) {
-			common[at] = value
-		}
-	}
-	for _, node := range nodes {
-		maps.DeleteFunc(node, func(at place, _ any) bool { return common[at] != nil })
-	}
-	return common
 }
 
 func (w writer) clusterPatch() *patch {
@@ -180,15 +107,19 @@ func (w writer) putMasks(p *patch) {
 func (w writer) putMirrors(p *patch) {
 	mirrors := w.Profile.Kit.Mirrors
 	for _, registry := range slices.Sorted(maps.Keys(mirrors)) {
+		name := registry
+		if registry == "_default" { // containerd's word for every registry.
+			name = "*"
+		}
 		if w.Profile.Talos.Minor() < firstNetworkDocuments {
-			nested.Set(p.body, mirrors[registry], "machine", "registries", "mirrors", registry, "endpoints")
+			nested.Set(p.body, mirrors[registry], "machine", "registries", "mirrors", name, "endpoints")
 			continue
 		}
 		var endpoints []any
 		for _, url := range mirrors[registry] {
 			endpoints = append(endpoints, tree{"url": url})
 		}
-		p.named = append(p.named, export.Document{APIVersion: apiVersion, Kind: "RegistryMirrorConfig", Body: tree{"name": registry, "endpoints": endpoints}})
+		p.named = append(p.named, export.Document{APIVersion: apiVersion, Kind: "RegistryMirrorConfig", Body: tree{"name": name, "endpoints": endpoints}})
 	}
 }
 
@@ -314,52 +245,4 @@ func putComponent(p *patch, s section, c *model.Component) {
 	if volumes != nil {
 		p.put(s.key("extraVolumes"), volumes)
 	}
-}
-
-// putFeatures puts into the machine configuration the files that Talos renders from it.
-func (w writer) putFeatures(p *patch) {
-	if policy := featureFile(w.Plan, "Policy"); policy != nil {
-		p.put(auditPolicy, policy)
-	}
-	plugins, _ := featureFile(w.Plan, "AdmissionConfiguration")["plugins"].([]any)
-	if plugins != nil && !p.inDocuments {
-		p.put(admission, plugins)
-		plugins = nil
-	}
-	for _, plugin := range plugins {
-		body, _ := plugin.(tree)
-		p.named = append(p.named, export.Document{APIVersion: apiVersion, Kind: admissionKind, Body: body})
-	}
-	if oidc := w.Profile.Features.OIDC; p.inDocuments && oidc != (model.OIDC{}) {
-		p.put(authentication, authenticationConfig(oidc))
-	}
-}
-
-// featureFile returns the plan's file of that kind, or nil.
-func featureFile(plan *model.Plan, kind string) tree {
-	for _, file := range plan.Files {
-		var content tree
-		if yaml.Unmarshal(file.Content, &content) == nil && content["kind"] == kind {
-			return content
-		}
-	}
-	return nil
-}
-
-// authenticationConfig repeats Talos's own anonymous paths, since a patch replaces the whole, and the probes need them.
-func authenticationConfig(oidc model.OIDC) tree {
-	config := tree{"anonymous": tree{"enabled": true, "conditions": []any{tree{"path": "/livez"}, tree{"path": "/readyz"}, tree{"path": "/healthz"}}}, "jwt": []any{}}
-	claim := func(name, prefix string) tree {
-		if prefix == "-" {
-			prefix = ""
-		}
-		return tree{"claim": name, "prefix": prefix}
-	}
-	if oidc != (model.OIDC{}) {
-		config["jwt"] = []any{tree{
-			"issuer":        tree{"url": oidc.IssuerURL, "audiences": []any{oidc.ClientID}},
-			"claimMappings": tree{"username": claim(oidc.UsernameClaim, oidc.UsernamePrefix), "groups": claim(oidc.GroupsClaim, oidc.GroupsPrefix)},
-		}}
-	}
-	return config
 }

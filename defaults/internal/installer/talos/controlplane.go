@@ -140,6 +140,9 @@ func installControllerManager(f *engine.Facts, c *engine.Component) {
 	} {
 		c.SetValue(flag, secrets+name)
 	}
+	c.Set("allocate-node-cidrs", "true", rules.ReasonAllocate, model.FieldPods)
+	c.Set("cluster-cidr", engine.JoinPrefixes(f.Addresses.Pods), rules.ReasonPodRanges, model.FieldPods)
+	c.Set(flags.ServiceRanges, engine.JoinPrefixes(f.Addresses.Services), "no node's pod range is cut from the Service ranges", model.FieldServices)
 	c.Set("configure-cloud-routes", "false", "the network plugin routes pod traffic itself", "")
 	c.Set("profiling", "false", reasonNoProfiling, "")
 	c.Set("tls-min-version", tls13, reasonTLS13, "")

@@ -3,13 +3,7 @@
 package talos
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
-	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
-	"github.com/kubewiz/kubewiz/defaults/internal/flags"
 	"github.com/kubewiz/kubewiz/defaults/internal/rules"
 	"github.com/kubewiz/kubewiz/defaults/model"
 )
@@ -89,28 +83,6 @@ func (Installer) Derive(f *engine.Facts) {
 		f.Note(model.CodeUnusedSetting, model.FieldEncryption, "Talos always encrypts Secrets, with a key from talosctl gen secrets, so no patch says so", "")
 	}
 	f.ControlPlane.Schedulable = new(f.ControlPlane.TakesPods())
-	for _, name := range []model.ComponentName{model.ControllerManager, model.Scheduler} {
-		keepOwnFlags(f, name)
-	}
-}
-
-// alwaysPassed are the flags that other installers leave out, so that a profile imported from one of them unsets them.
-var alwaysPassed = map[model.ComponentName][]string{
-	model.ControllerManager: {"allocate-node-cidrs", "cluster-cidr", "configure-cloud-routes", flags.NodeMaskIPv4, flags.NodeMaskIPv6},
-	model.Scheduler:         {flags.Config},
-}
-
-// keepOwnFlags lets such a profile move to Talos, where unsetting any other of its flags is an error.
-func keepOwnFlags(f *engine.Facts, name model.ComponentName) {
-	overrides := f.Components.Of(name)
-	overrides.Unset = slices.DeleteFunc(overrides.Unset, func(typed string) bool {
-		flag := catalog.FlagName(typed)
-		kept := slices.Contains(alwaysPassed[name], flag)
-		if kept && (hasDocuments(f) || !strings.HasPrefix(flag, flags.NodeMask)) {
-			f.Note(model.CodeEnforced, model.ComponentPath(name)+".unset", fmt.Sprintf("Talos always gives %s its %s, so that stays", name, flag), "remove the entry")
-		}
-		return kept
-	})
 }
 
 // Validate refuses the nodes that Talos cannot run.

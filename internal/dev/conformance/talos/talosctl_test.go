@@ -119,7 +119,7 @@ registry: mirror.example.com/k8s
 controlPlane: {count: 3, endpoint: api.example.com, names: [k8s.example.com], schedulable: true, kubelet: {flags: {max-pods: 50}}}
 networking: {plugin: cilium, kubeProxy: false, clusterDomain: corp.internal}
 features: {audit: true, encryption: true, hardening: cis, metrics: true, reservations: true, swap: true, oidc: {issuerURL: "https://127.0.0.1:1", clientID: k}}
-kit: {mirrors: {docker.io: ["https://mirror.example.com"]}}
+kit: {mirrors: {docker.io: ["https://mirror.example.com"], _default: ["https://cache.example.com"]}}
 pools:
 - {name: gpu, labels: {example.com/gpu: "true"}, taints: ["gpu=yes:NoSchedule"], kubelet: {config: {allowedUnsafeSysctls: [net.core.somaxconn]}}}
 - {name: old, kubernetesVersion: 1.33.2}

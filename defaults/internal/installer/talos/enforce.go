@@ -139,7 +139,7 @@ var ownFiles = map[string]string{"audit-policy-file": "audit policy", "admission
 func refuse(c *engine.Component, s *model.Setting, message, fix string) {
 	d := model.Diagnostic{Severity: model.Error, Code: model.CodeTalosRefuses, Field: s.Input, Subject: s.Name(), Message: message, Fix: fix}
 	switch own := c.InstalledSetting(s.Name()); {
-	case own != nil && own.Value == s.Value, own == nil && c.ProgramDefault(c.Spec, s.Name()) == s.Value:
+	case own != nil && own.Value == s.Value:
 		d.Severity, d.Message = model.Note, message+", and arrives at that value unasked"
 	case own != nil && own.Plumbing:
 		d.Severity, d.Message = model.Warning, message+", and uses "+own.Value

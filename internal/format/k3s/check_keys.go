@@ -15,13 +15,13 @@ import (
 
 const (
 	// codeUnknownKey: k3s or RKE2 has no such key, or no longer has it.
-	codeUnknownKey defaults.Code = "k3s-unknown-key"
+	codeUnknownKey defaults.Code = "unknown-config-key"
 	// codeServerKey: The files of a k3s or RKE2 agent hold a key that only a server has.
-	codeServerKey defaults.Code = "k3s-server-key"
+	codeServerKey defaults.Code = "server-key-on-agent"
 	// codeValue: k3s or RKE2 refuses a key's value, or reads it otherwise than it was meant.
-	codeValue defaults.Code = "k3s-value"
+	codeValue defaults.Code = "config-value"
 	// codeReplacedList: A drop-in of k3s or RKE2 replaces a list that it may be meant to add to.
-	codeReplacedList defaults.Code = "k3s-replaced-list"
+	codeReplacedList defaults.Code = "replaced-list"
 )
 
 // checkKey reports whether the node reads the key at all.

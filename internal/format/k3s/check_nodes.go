@@ -15,11 +15,11 @@ import (
 
 const (
 	// codeKeysConflict: k3s or RKE2 does not start with these keys together.
-	codeKeysConflict defaults.Code = "k3s-keys-conflict"
+	codeKeysConflict defaults.Code = "keys-conflict"
 	// codeServersDiffer: A k3s or RKE2 server differs from the first in a key on which they must agree, and cannot join.
-	codeServersDiffer defaults.Code = "k3s-servers-differ"
+	codeServersDiffer defaults.Code = "servers-differ"
 	// codeNotInCertificate: Nodes of k3s or RKE2 join by an address that no server's certificate names.
-	codeNotInCertificate defaults.Code = "k3s-not-in-certificate"
+	codeNotInCertificate defaults.Code = "not-in-certificate"
 )
 
 // checkNode holds one node's keys against each other.

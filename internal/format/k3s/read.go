@@ -171,6 +171,8 @@ func (r *reader) readPlugin(n *node) {
 			*plugin = defaults.Plugin(last)
 		}
 		cni.taken = len(cni.items()) == 1
+	case cni == nil && slices.Contains(n.get("disable").items(), "rke2-canal"):
+		*plugin = defaults.OwnCNI
 	case n.get("flannel-backend").text() == "none":
 		*plugin = defaults.OwnCNI
 		n.take("flannel-backend")

@@ -56,14 +56,20 @@ func (r *reader) readRegistration(n *node, kubelet importer.Scope) {
 			continue
 		}
 		s.values = slices.DeleteFunc(s.values, func(v value) bool { return importer.HasPlaceholder(v.text) || looksUnfilled(v.text) })
+		items := s.items()
+		for i, item := range items {
+			if own.key == "node-label" && !strings.Contains(item, "=") {
+				items[i] += "=" // The kubelet takes a bare key for an empty value.
+			}
+		}
 		switch earlier := r.Overrides(kubelet).Flags[own.flag]; {
 		case len(s.values) == 0:
-		case earlier != nil && !slices.Equal(earlier, s.items()):
+		case earlier != nil && !slices.Equal(earlier, items):
 			r.LeaveOut(s.at, "a profile gives every server the same "+own.key)
-		case n.role == server && slices.Equal(s.items(), []string{"CriticalAddonsOnly=true:NoExecute"}):
+		case n.role == server && slices.Equal(items, []string{"CriticalAddonsOnly=true:NoExecute"}):
 			r.Profile.ControlPlane.Schedulable = new(false)
 		case n.role == server:
-			r.PutFlag(kubelet, own.flag, s.items(), s.at)
+			r.PutFlag(kubelet, own.flag, items, s.at)
 		default:
 			r.readPoolIdentity(n, s)
 		}

@@ -59,40 +59,40 @@ func TestFindings(t *testing.T) {
 		"values": {
 			files{"config.yaml": "kubelet-arg: {max-pods: 5}\nkube-apiserver-arg:\nwrite-kubeconfig-mode: 0644\ncluster-init: maybe\nflannel-backend: ipsec\ndisable: [local-path]\n"},
 			[]string{
-				"error k3s-value config.yaml:1", "error k3s-value config.yaml:2", "warning k3s-value config.yaml:3",
-				"error k3s-value config.yaml:4", "error k3s-value config.yaml:5", "warning k3s-value config.yaml:6",
+				"error config-value config.yaml:1", "error config-value config.yaml:2", "warning config-value config.yaml:3",
+				"error config-value config.yaml:4", "error config-value config.yaml:5", "warning config-value config.yaml:6",
 			},
 		},
 		"a bare name swallows an item":  {files{"config.yaml": "kubelet-arg:\n- seccomp-default\n- max-pods=50\n"}, []string{"warning stray-argument config.yaml:2"}},
-		"a server skips an unknown key": {files{"config.yaml": "tls-san: [a.example.com]\ntls_sans: [b]\n"}, []string{"warning k3s-unknown-key config.yaml:2"}},
+		"a server skips an unknown key": {files{"config.yaml": "tls-san: [a.example.com]\ntls_sans: [b]\n"}, []string{"warning unknown-config-key config.yaml:2"}},
 		"an agent stops at a server's key": {
-			files{"agent.yaml": joins + "disable: [traefik]\n"}, []string{"error k3s-server-key agent.yaml:2"},
+			files{"agent.yaml": joins + "disable: [traefik]\n"}, []string{"error server-key-on-agent agent.yaml:2"},
 		},
 		"RKE2's agent skips it": {
-			files{"agent.yaml": "server: https://10.0.0.1:9345\ncni: cilium\n"}, []string{"warning k3s-server-key agent.yaml:2"},
+			files{"agent.yaml": "server: https://10.0.0.1:9345\ncni: cilium\n"}, []string{"warning server-key-on-agent agent.yaml:2"},
 		},
 		"the unit tells the role": {
 			files{"a/etc/rancher/k3s/config.yaml": joins + "tls-san: [b]\n", "a/etc/systemd/system/k3s-agent.service": unit("k3s agent --kubelet-arg pod-infra=x")},
-			[]string{"error k3s-server-key a/etc/rancher/k3s/config.yaml:2", "error unknown-flag a/etc/systemd/system/k3s-agent.service:2"},
+			[]string{"error server-key-on-agent a/etc/rancher/k3s/config.yaml:2", "error unknown-flag a/etc/systemd/system/k3s-agent.service:2"},
 		},
 		"a label that the kubelet refuses": {
 			files{"worker.yaml": joins + "node-label:\n- a=b\n- node-role.kubernetes.io/worker=true\n"}, []string{"error restricted-label worker.yaml:4"},
 		},
 		"drop-ins": {
 			files{"config.yaml": "tls-san: [a]\ndisable: [traefik]\n", "config.yaml.d/1.yaml": "tls-san+: [b]\ndisable: [servicelb]\n"},
-			[]string{"warning k3s-replaced-list config.yaml.d/1.yaml:2"},
+			[]string{"warning replaced-list config.yaml.d/1.yaml:2"},
 		},
 		"servers that differ": {
 			files{"server-1.yaml": "cluster-init: true\ncluster-cidr: 10.52.0.0/16\nsecrets-encryption: true\n", "server-2.yaml": joins + "cluster-cidr: 10.53.0.0/16\n"},
-			[]string{"warning k3s-servers-differ server-2.yaml:1", "error k3s-servers-differ server-2.yaml:2"},
+			[]string{"warning servers-differ server-2.yaml:1", "error servers-differ server-2.yaml:2"},
 		},
 		"an address in no certificate": {
-			files{"server.yaml": "cluster-init: true\nnode-ip: 10.0.0.2\n", "agent.yaml": joins}, []string{"warning k3s-not-in-certificate agent.yaml:1"},
+			files{"server.yaml": "cluster-init: true\nnode-ip: 10.0.0.2\n", "agent.yaml": joins}, []string{"warning not-in-certificate agent.yaml:1"},
 		},
 		"a server's own address": {files{"server.yaml": "cluster-init: true\nnode-ip: 10.0.0.1\n", "agent.yaml": joins}, nil},
 		"keys against each other": {
 			files{"config.yaml": "profile: cis\nprotect-kernel-defaults: false\ncluster-cidr: 10.42.0.0/16,fd00:42::/56\nservice-cidr: 10.43.0.0/16,fd00:43::/112\nnode-ip: 10.0.0.1\n"},
-			[]string{"error k3s-keys-conflict config.yaml:2", "error k3s-keys-conflict config.yaml:5"},
+			[]string{"error keys-conflict config.yaml:2", "error keys-conflict config.yaml:5"},
 		},
 		"a fragment's silence is no fault": {files{"config.yaml.d/dns.yaml": "cluster-dns: 10.43.0.53\nnode-ip: 10.42.0.1\n"}, nil},
 		"a kubelet's drop-in": {

@@ -97,12 +97,18 @@ func (d *distribution) kubectlCommand() string {
 	return "export KUBECONFIG=~/.kube/config"
 }
 
-// install gives the commands of the installer's own script.
-func (d *distribution) install(role string, version defaults.Version) []string {
+// released is the installer's first release of a Kubernetes version, unless the version names one.
+func (d *distribution) released(version defaults.Version) defaults.Version {
 	if !strings.Contains(version.Suffix, "+"+d.program()) {
 		version.Suffix, _, _ = strings.Cut(version.Suffix, "+")
 		version.Suffix += "+" + d.release
 	}
+	return version
+}
+
+// install gives the commands of the installer's own script.
+func (d *distribution) install(role string, version defaults.Version) []string {
+	version = d.released(version)
 	if d == rke2 {
 		return []string{
 			"curl -sfL https://get.rke2.io | sudo INSTALL_RKE2_VERSION=v" + version.String() + " INSTALL_RKE2_TYPE=" + role + " sh -",

@@ -206,10 +206,10 @@ func findingsAsOf(version defaults.Version, inputs []importer.Input) []defaults.
 
 // rewrite gives the inputs their edited content, and returns those that changed, and the difference.
 func rewrite(inputs []importer.Input, subjects []upgrade.Subject) ([]defaults.File, string, error) {
-	files := map[string]*document.File{}
+	files, owners := map[string]*document.File{}, map[string]upgrade.Subject{}
 	for _, subject := range subjects {
 		for _, file := range subject.Files() {
-			files[file.Path] = file
+			files[file.Path], owners[file.Path] = file, subject
 		}
 	}
 	var diff strings.Builder
@@ -225,7 +225,7 @@ func rewrite(inputs []importer.Input, subjects []upgrade.Subject) ([]defaults.Fi
 		if !bytes.Equal(content, in.Data) {
 			before, _ := yamlfile.Text(in.Path, in.Data) // Both have been read as text already.
 			after, _ := yamlfile.Text(in.Path, content)
-			diff.WriteString(importer.Redact(textDiff(in.Path, before, after)))
+			diff.WriteString(importer.Redact(owners[in.Path].Read("").HideSecrets(textDiff(in.Path, before, after))))
 			inputs[i].Data = content
 			changed = append(changed, defaults.File{Path: in.Path, Content: content})
 		}

@@ -51,6 +51,8 @@ type Reading struct {
 	severities map[defaults.Code]defaults.Severity
 	// tolerated lists the fields whose errors are only warnings.
 	tolerated []string
+	// secrets are the texts that no diff may show.
+	secrets []string
 	// afterwards holds the checks that need the plan.
 	afterwards []func()
 	poolIndex  map[string]int

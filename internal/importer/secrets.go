@@ -2,8 +2,10 @@ package importer
 
 import (
 	"path"
+	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/model"
@@ -39,6 +41,22 @@ func (r *Reading) Secret(at *document.Node) {
 		at.Skip()
 		r.saySecret(at, at.Name())
 	}
+}
+
+// SecretNamed is Secret for one that only its format can tell. Its texts are also kept out of every diff.
+func (r *Reading) SecretNamed(at *document.Node, name string, texts ...string) {
+	r.saySecret(at, name)
+	r.secrets = append(r.secrets, texts...)
+}
+
+// HideSecrets hides each of those texts, where it stands as a word.
+func (r *Reading) HideSecrets(text string) string {
+	for _, secret := range r.secrets {
+		if secret != "" && utf8.ValidString(secret) {
+			text = regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(secret)+`($|\W)`).ReplaceAllString(text, "$1***$2")
+		}
+	}
+	return text
 }
 
 func (r *Reading) saySecret(at *document.Node, what string) {

@@ -28,7 +28,7 @@ const (
 func (r *reader) checkKey(n *node, s *setting) bool {
 	// A server passes over what it does not know in a file, and so does RKE2's agent.
 	severity, outcome := defaults.Warning, "skips it"
-	if onCommandLine := s.at.Key() == ""; onCommandLine || r.d == k3s && n.role == agent && n.sure {
+	if onCommandLine := s.at.Key() == ""; onCommandLine || r.d == k3s && n.role == agent && n.sure && !n.isTemplate() {
 		severity, outcome = defaults.Error, "does not start"
 	}
 	k, known := keys()[s.name]
@@ -53,9 +53,7 @@ func (r *reader) checkKey(n *node, s *setting) bool {
 	default:
 		r.reportUnknownKey(s, severity, outcome)
 	}
-	if slices.Contains(secretKeys, s.name) {
-		r.Secret(s.at)
-	} else {
+	if !s.secret {
 		r.LeaveOut(s.at, r.d.title+" does not read it there")
 	}
 	return false
@@ -87,7 +85,9 @@ func (r *reader) checkValue(s *setting, v value) bool {
 		return false
 	}
 	switch shape := keys()[s.name].shape; {
-	case slices.Contains(secretKeys, s.name):
+	case s.secret:
+	case v.text == "" && v.at.IsNull() && s.at.Parent().HasGap():
+		return false
 	case (v.at.IsMap() || v.at.IsList()) && isArgument:
 		return refuse(s.name+" takes a list of name=value, and "+r.d.title+" turns anything else into a flag that no program has", "write each item like - max-pods=250")
 	case v.at.IsMap() || v.at.IsList():
@@ -107,7 +107,7 @@ func (r *reader) checkValue(s *setting, v value) bool {
 }
 
 // needItems are the lists, besides those of arguments, in which an empty item stops the installer.
-var needItems = []string{"cluster-cidr", "cluster-dns", "node-taint", "service-cidr"}
+var needItems = []string{"cluster-cidr", "cluster-dns", "node-external-ip", "node-ip", "node-taint", "service-cidr"}
 
 var shapeNames = map[shape]string{switchShape: "true or false", numberShape: "a whole number", durationShape: "a duration, such as 5m"}
 

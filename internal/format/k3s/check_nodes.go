@@ -85,7 +85,7 @@ func (r *reader) checkAgreement(first, other *node) {
 			at = mine.at
 		}
 		switch {
-		case myValue == theirValue, importer.HasPlaceholder(myValue + theirValue), r.d == rke2 && (agreed.name == "secrets-encryption" || agreed.name == serviceLB):
+		case myValue == theirValue, first.isTemplate(), importer.HasPlaceholder(myValue + theirValue), r.d == rke2 && (agreed.name == "secrets-encryption" || agreed.name == serviceLB):
 			continue
 		case mine != nil && theirs != nil:
 		case mine == nil && other.isFragment(), theirs == nil && first.isFragment(), myValue == "" || theirValue == "":

@@ -46,7 +46,9 @@ var (
 	ownFolder  = importer.Pattern(`/(?:etc|var/lib)/rancher/(k3s|rke2)/.*$`)
 	configPath = importer.Pattern(`/rancher/(?:k3s|rke2)/config\.yaml(?:\.d/[^/]+)?$`)
 	dropInPath = importer.Pattern(`(?i)^(.*\.ya?ml)\.d/[^/]+\.ya?ml$`)
-	unitPath   = importer.Pattern(`(?:k3s|rke2)[\w-]*\.service$`)
+	foundPath  = importer.Pattern(`(?:k3s|rke2)[\w-]*\.service$|rancher/(?:k3s|rke2)/[^/]+\.config$`)
+	// variablesPath matches the files from which the installers' units take their environment.
+	variablesPath = importer.Pattern(`/(?:k3s[\w-]*\.service\.env|rke2-(?:server|agent)(?:\.env)?)$`)
 	// unitCommand has groups for the program and its role.
 	unitCommand = importer.Pattern(`(?m)^[ \t]*ExecStart=\S*?(k3s|rke2)[\s\\'"]+(server|agent)\b`)
 	// ownValue matches what marks a file whose keys any program might have.
@@ -56,11 +58,20 @@ var (
 // commonKeys are those that other programs have too.
 var commonKeys = strings.Fields("bind-address cni config data-dir debug disable docker log node-name prime profile rootless selinux server snapshotter token token-file v")
 
-func finds(path string) bool { return unitPath().MatchString(path) }
+func finds(path string) bool { return foundPath().MatchString(path) }
 
 func slashed(name string) string { return "/" + importer.RenderedPath(name) }
 
+// codeVariablesNotRead: The environment file of a k3s or RKE2 unit was passed over, as it holds little but a token.
+const codeVariablesNotRead defaults.Code = "variables-not-read"
+
 func claimUnit(s *importer.Source) bool {
+	if variablesPath().MatchString("/" + s.Name) {
+		if !s.Found && s.Parse(document.ParseFlags) {
+			s.Report(defaults.Note, codeVariablesNotRead, s.File.Documents[0], "the unit's variables are neither checked nor imported", "state all but the token in config.yaml")
+		}
+		return true
+	}
 	if ext := path.Ext(s.Name); ext == ".yaml" || ext == ".yml" || !unitCommand().Match(s.Text) {
 		return false
 	}

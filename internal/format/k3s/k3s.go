@@ -45,11 +45,13 @@ func (d *distribution) passthrough(p *defaults.Profile) *tree {
 	return &p.Passthrough.K3s
 }
 
-// argumentKeys are the keys that hold each component's extra flags.
-var argumentKeys = []struct {
+// An argumentKey holds a component's extra flags.
+type argumentKey struct {
 	key       string
 	component defaults.ComponentName
-}{
+}
+
+var argumentKeys = []argumentKey{
 	{"kube-apiserver-arg", defaults.APIServer}, {"kube-controller-manager-arg", defaults.ControllerManager},
 	{"kube-scheduler-arg", defaults.Scheduler}, {"kubelet-arg", defaults.Kubelet}, {"kube-proxy-arg", defaults.Proxy},
 	{"etcd-arg", model.EtcdComponent},

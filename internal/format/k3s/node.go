@@ -32,6 +32,8 @@ type setting struct {
 	values []value
 	// taken is true once the profile has it.
 	taken bool
+	// secret is true of what no profile, diff or message may hold.
+	secret bool
 }
 
 // A value is a key's, or an item of its list.
@@ -92,9 +94,12 @@ func (n *node) isStartedBy(p *importer.Part) bool {
 	return cmp.Or(roleOf(n.parts), roleOf([]*importer.Part{p})) == roleOf([]*importer.Part{p}) || plainName().MatchString(importer.Stem(first.File.Path))
 }
 
-// isFragment is true of drop-ins without their config.yaml, and of files that a template adds to.
-func (n *node) isFragment() bool {
-	return n.parts[0].Kind == dropIn || slices.ContainsFunc(n.parts, func(p *importer.Part) bool { return p.Node.HasGap() })
+// isFragment is true of drop-ins without their config.yaml, and of templates.
+func (n *node) isFragment() bool { return n.parts[0].Kind == dropIn || n.isTemplate() }
+
+// isTemplate is true where it is not known which keys go together, or what is added to them.
+func (n *node) isTemplate() bool {
+	return slices.ContainsFunc(n.parts, func(p *importer.Part) bool { return p.Node.HasGap() })
 }
 
 // get returns nil for a key that the files lack.
@@ -120,6 +125,26 @@ func (s *setting) text() string {
 		return ""
 	}
 	return s.values[len(s.values)-1].text
+}
+
+func (s *setting) texts() []string {
+	texts := make([]string, len(s.values))
+	for i, v := range s.values {
+		texts[i] = v.text
+	}
+	return texts
+}
+
+// holdsSecret leaves the components' arguments and etcd's URLs to the reading, which takes only the secret out of them.
+func (s *setting) holdsSecret() bool {
+	isArguments := slices.ContainsFunc(argumentKeys, func(row argumentKey) bool { return row.key == s.name })
+	switch {
+	case slices.Contains(secretKeys, s.name):
+		return s.text() != ""
+	case s.name == "datastore-endpoint":
+		return !strings.HasPrefix(s.text(), "http") && strings.ContainsAny(s.text(), "@?=") // A password may stand anywhere in it.
+	}
+	return !isArguments && slices.ContainsFunc(s.texts(), func(text string) bool { return importer.Redact(text) != text })
 }
 
 // items are the values of a list whose items may also be separated by commas.
@@ -170,6 +195,9 @@ func (r *reader) merge(n *node) {
 }
 
 func (r *reader) set(n *node, s *setting, appends bool) {
+	if s.secret = s.holdsSecret(); s.secret {
+		r.SecretNamed(s.at, s.name, s.texts()...)
+	}
 	if !r.checkKey(n, s) {
 		return
 	}

@@ -40,6 +40,9 @@ func read(reading *importer.Reading, c *importer.Cluster) {
 	r.readEndpoint(nodes)
 	for i, n := range nodes {
 		r.readNode(n)
+		if n.isTemplate() {
+			continue
+		}
 		r.checkNode(n)
 		r.checkCertificate(n)
 		r.AfterPlan(func() { r.checkAddresses(n) })
@@ -122,7 +125,7 @@ func (r *reader) readComponentConfigs(c *importer.Cluster, nodes []*node) {
 
 // list reads a key into a field of the profile, unless a template fills it in.
 func (r *reader) list(n *node, key, field string) []string {
-	if s := n.get(key); s.isKnown() && !slices.ContainsFunc(s.items(), looksUnfilled) {
+	if s := n.get(key); s.isKnown() && !s.secret && !slices.ContainsFunc(s.items(), looksUnfilled) {
 		r.Mark(field, n.take(key).at)
 		return s.items()
 	}

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/importer"
@@ -17,14 +16,13 @@ func (r *reader) carry(n *node) {
 	for _, s := range n.settings {
 		switch {
 		case len(s.values) == 0, s.taken, s.name == "token-file" && s.text() == r.d.tokenFile():
-		case s.name == "datastore-endpoint" && strings.ContainsAny(s.text(), "@?="):
-			// A password may stand anywhere in it. The scheme alone still tells the preview what the datastore is.
-			if scheme := urlScheme().FindString(s.text()); scheme != "" && !isOther {
+		case s.secret:
+			// The scheme alone still tells the preview what the datastore is.
+			if scheme := urlScheme().FindString(s.text()); s.name == "datastore-endpoint" && scheme != "" && !isOther {
 				r.putPassthrough(n, s.name, scheme)
 			}
-			r.Secret(s.at)
-		case slices.Contains(secretKeys, s.name), slices.ContainsFunc(s.values, func(v value) bool { return importer.Redact(v.text) != v.text }):
-			r.Secret(s.at)
+		case slices.ContainsFunc(s.texts(), func(text string) bool { return importer.Redact(text) != text }):
+			r.SecretNamed(s.at, s.name, s.texts()...)
 		case !s.isKnown():
 			r.LeaveOut(s.at, "a template fills it in")
 		case s.name == "config", s.name == "server" && n.role == server:
@@ -49,11 +47,7 @@ var urlScheme = importer.Pattern(`^[a-z]+://`)
 func (s *setting) data() any {
 	switch keys()[s.name].shape {
 	case listShape:
-		items := make([]any, len(s.values))
-		for i, v := range s.values {
-			items[i] = v.text
-		}
-		return items
+		return listOf(s.texts())
 	case switchShape:
 		return s.isOn()
 	case numberShape:

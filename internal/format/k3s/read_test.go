@@ -95,6 +95,11 @@ func TestFindings(t *testing.T) {
 			[]string{"error keys-conflict config.yaml:2", "error keys-conflict config.yaml:5"},
 		},
 		"a fragment's silence is no fault": {files{"config.yaml.d/dns.yaml": "cluster-dns: 10.43.0.53\nnode-ip: 10.42.0.1\n"}, nil},
+		"a template's keys may never meet": {
+			files{"agent.yaml.j2": "kubelet-arg:\n{{ args | to_yaml }}\n{% if server %}\ndisable-apiserver: true\n{% else %}\ndatastore-endpoint: http://a\n{% endif %}\n"},
+			nil,
+		},
+		"another plugin by disabling Canal": {files{"config.yaml": "disable: [rke2-canal]\ndisable-kube-proxy: true\nnode-label: bare\n"}, nil},
 		"a kubelet's drop-in": {
 			files{"a/etc/rancher/k3s/config.yaml": "selinux: true\n", "a/var/lib/rancher/k3s/agent/etc/kubelet.conf.d/a.conf": "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nfeatureGates: {TTLAfterFinished: true}\n"},
 			[]string{"error removed-gate a/var/lib/rancher/k3s/agent/etc/kubelet.conf.d/a.conf:3"},

@@ -67,6 +67,7 @@ func (in Installer) Traits(p *model.Profile) engine.Traits {
 	}
 	if in.staticPods {
 		traits.Refuses[engine.AskWindows] = engine.Refusal{Why: "kubewiz does not write the files of RKE2's Windows agents"}
+		traits.Idle = []string{model.FieldEncryption}
 	} else {
 		traits.AddedFlags = []string{"advertise-port"}
 	}
@@ -77,9 +78,7 @@ func (in Installer) configFolder() string { return "/etc/rancher/" + in.program 
 func (in Installer) usualDataDir() string { return "/var/lib/rancher/" + in.program }
 
 // Derive lets servers take ordinary pods unless the profile says otherwise, and settles whether they run etcd.
-// RKE2 always encrypts Secrets.
 func (in Installer) Derive(f *engine.Facts) {
-	f.Features.Encryption = f.Features.Encryption || in.staticPods && !f.ControlPlane.Hosted
 	if f.ControlPlane.Schedulable == nil && !f.ControlPlane.Hosted {
 		f.ControlPlane.Schedulable = new(true)
 	}
@@ -95,6 +94,9 @@ func (in Installer) Validate(f *engine.Facts) {
 		if pool.OS == model.Windows {
 			f.ReportRefusal(model.CodeCannotExpress, pool.Path+".os", engine.AskWindows)
 		}
+	}
+	if in.staticPods && f.Features.Encryption {
+		f.Note(model.CodeUnusedSetting, model.FieldEncryption, "RKE2 always encrypts Secrets, so no file says so", "")
 	}
 	if f.Cloud.Controller == model.InTreeController {
 		f.Add(model.Diagnostic{

@@ -211,8 +211,10 @@ const (
 )
 
 var (
-	agentName  = importer.Pattern(`(?i)agent|worker`)
-	serverName = importer.Pattern(`(?i)server|master|control-?plane`)
+	agentName = importer.Pattern(`(?i)agent|worker`)
+	// onlyAgentName has no other word, as a project's name might.
+	onlyAgentName = importer.Pattern(`(?i)^(?:k3s|rke2|config|agent|worker|node|s|[-_.\d])+$`)
+	serverName    = importer.Pattern(`(?i)server|master|control-?plane`)
 )
 
 // roleOf goes by a node's unit, then by the names of its files, then by its keys.
@@ -231,7 +233,7 @@ func roleOf(parts []*importer.Part) role {
 	switch isAgent, isServer := agentName().MatchString(name), serverName().MatchString(name); {
 	case writtenHeader().Match(textOf(parts[0])) && ownFolder().MatchString(slashed(parts[0].File.Path)) && name != defaults.ControlPlanePool:
 		return agent
-	case isAgent && !isServer:
+	case isAgent && !isServer && (onlyAgentName().MatchString(name) || has(func(name string) bool { return name == "server" })):
 		return agent
 	case isServer && !isAgent, has(func(name string) bool { return keys()[name].serversOnly }):
 		return server

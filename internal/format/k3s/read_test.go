@@ -68,6 +68,7 @@ func TestFindings(t *testing.T) {
 		"an agent stops at a server's key": {
 			files{"agent.yaml": joins + "disable: [traefik]\n"}, []string{"error server-key-on-agent agent.yaml:2"},
 		},
+		"a project's name is no role": {files{"chat-agent/config.yaml": "tls-san: [a.example.com]\n"}, nil},
 		"RKE2's agent skips it": {
 			files{"agent.yaml": "server: https://10.0.0.1:9345\ncni: cilium\n"}, []string{"warning server-key-on-agent agent.yaml:2"},
 		},

@@ -109,7 +109,7 @@ func runCheck(s streams, args []string, options checkOptions) error {
 // checkAll resolves every profile and cluster, on all cores.
 func checkAll(set importer.Set, options checkOptions) []checkResult {
 	profiles := checkProfiles(set.Profiles, options)
-	return append(profiles, importer.Map(slices.Concat(set.Clusters, set.AddOns), func(cluster **importer.Cluster) checkResult {
+	return append(profiles, importer.Map(slices.Concat(set.Clusters, set.AddOns, set.Fragments), func(cluster **importer.Cluster) checkResult {
 		reading := (*cluster).Read(options.version)
 		v := checkResult{file: (*cluster).Files()[0].Path, diagnostics: reading.Diagnostics}
 		if options.cis {

@@ -36,23 +36,22 @@ func (l *Loader) Collect(paths []string, stdin io.Reader) ([]Input, error) {
 	for _, path := range paths {
 		w.argument(path)
 	}
-	hints := sync.OnceValue(l.hints)
-	read, listed := w.read(0, hints, stdin), len(w.inputs)
+	read, listed := w.read(0, stdin), len(w.inputs)
 	for _, in := range read {
 		w.referred(in)
 	}
-	read = append(read, w.read(listed, hints, stdin)...)
+	read = append(read, w.read(listed, stdin)...)
 	return read, errors.Join(w.failures...)
 }
 
 // read reads the listed files from one on, and returns those that could be read.
-func (w *walk) read(first int, hints func() *wordSet, stdin io.Reader) []Input {
+func (w *walk) read(first int, stdin io.Reader) []Input {
 	unread := Map(w.inputs[first:], func(in *Input) error {
 		switch {
 		case in.unrelated:
 			return nil
 		case in.found:
-			return in.look(hints())
+			return in.look(w.loader.hints())
 		}
 		read, err := ReadInput(in.Path, stdin)
 		in.Path, in.Data = read.Path, read.Data
@@ -137,7 +136,7 @@ func RenderedPath(file string) string {
 
 func (l *Loader) finds(file string) bool {
 	extension := strings.ToLower(filepath.Ext(file))
-	return slices.Contains(configurationExtensions, extension) || slices.Contains(templateExtensions, extension) ||
+	return slices.Contains(configurationExtensions, extension) || slices.Contains(templateExtensions, extension) || isScript(file) ||
 		slices.ContainsFunc(l.Readers, func(r *Reader) bool { return r.Finds != nil && r.Finds(filepath.ToSlash(file)) })
 }
 

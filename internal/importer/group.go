@@ -16,6 +16,8 @@ type Cluster struct {
 	Parts []*Part
 	// given are all the files that were read with them.
 	given []Input
+	// isFragment is set for a document that lies inside another file.
+	isFragment bool
 }
 
 // Files returns the files that the cluster was read from.

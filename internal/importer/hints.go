@@ -2,22 +2,25 @@ package importer
 
 import "bytes"
 
-// hints gathers the words without which no format, and no profile, claims a file.
+// hints are the words without which no format, and no profile, claims a file.
 func (l *Loader) hints() *wordSet {
-	set := new(wordSet)
-	set.add(profileHints...)
-	for _, r := range l.Readers {
-		set.add(r.Hints...)
+	l.gatherHints.Do(func() { l.allHints.addHints(l.Readers) })
+	return &l.allHints
+}
+
+func (s *wordSet) addHints(readers []*Reader) {
+	s.add(profileHints...)
+	for _, r := range readers {
+		s.add(r.Hints...)
 		for _, g := range r.Groups {
-			set.add(g.Name)
+			s.add(g.Name)
 			for _, kind := range g.Kinds {
 				if g.Owner == "" {
-					set.add(kind.Name)
+					s.add(kind.Name)
 				}
 			}
 		}
 	}
-	return set
 }
 
 // wordSet looks for many words in one pass over a text. A word has at least three bytes.

@@ -19,6 +19,8 @@ type Set struct {
 	Clusters []*Cluster
 	// AddOns are the groups of add-ons' documents that have no cluster beside them. They can only be checked.
 	AddOns []*Cluster
+	// Fragments lie inside other files, such as scripts. They too can only be checked.
+	Fragments []*Cluster
 	// Unrelated are the paths of the files from folders that hold no cluster configuration.
 	Unrelated []string
 	// Diagnostics tell of the files and documents that belong to neither.
@@ -31,6 +33,9 @@ type Loader struct {
 	Readers []*Reader
 	// UnknownFix is the advice on a file that none of them claims.
 	UnknownFix string
+
+	gatherHints sync.Once
+	allHints    wordSet
 }
 
 // Load parses the inputs, and sorts them into profiles and clusters.
@@ -42,21 +47,15 @@ func (l *Loader) Load(inputs []Input) Set {
 		if file.isProfile {
 			set.Profiles = append(set.Profiles, inputs[i])
 		}
-		parts = append(parts, file.Parts...)
+		parts, set.Fragments = append(parts, file.Parts...), append(set.Fragments, file.fragments...)
 		set.Diagnostics = append(set.Diagnostics, file.diagnostics...)
 	}
-	for _, r := range l.Readers {
-		if r.Link != nil {
-			parts = r.Link(parts)
-		}
-	}
-	isUnsure := func(p *Part) bool { return p.Unsure }
-	set.Clusters, set.AddOns = group(slices.DeleteFunc(parts, isUnsure))
+	set.Clusters, set.AddOns = group(l.link(parts))
 	for _, c := range set.Clusters {
 		c.given = inputs
 	}
 	for _, file := range sources {
-		if !file.isProfile && len(file.diagnostics)+len(slices.DeleteFunc(file.Parts, isUnsure)) == 0 {
+		if !file.isProfile && len(file.diagnostics)+len(file.fragments)+len(slices.DeleteFunc(file.Parts, isUnsure)) == 0 {
 			set.Unrelated = append(set.Unrelated, file.Path)
 		}
 	}
@@ -67,6 +66,18 @@ func (l *Loader) Load(inputs []Input) Set {
 	}
 	return set
 }
+
+// link lets each format see all the documents, and drops those that stay unsure.
+func (l *Loader) link(parts []*Part) []*Part {
+	for _, r := range l.Readers {
+		if r.Link != nil {
+			parts = r.Link(parts)
+		}
+	}
+	return slices.DeleteFunc(parts, isUnsure)
+}
+
+func isUnsure(p *Part) bool { return p.Unsure }
 
 // Map calls work for each item, on all cores, and returns the results in order.
 func Map[T, R any](items []T, work func(*T) R) []R {

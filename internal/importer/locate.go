@@ -64,12 +64,12 @@ func sameFault(d defaults.Diagnostic) func(defaults.Diagnostic) bool {
 // ofOneVersion lists the errors that another version might not give.
 var ofOneVersion = []defaults.Code{
 	model.CodeRemovedFlag, model.CodeRemovedField, model.CodeRemovedGate, model.CodeRemovedController, model.CodeRemovedPlugin, model.CodeTooNew, model.CodeLockedGate, model.CodeGateNeedsGate,
-	model.CodeConfigAPIVersion, model.CodeControllerMisfit, model.CodeVersionSkew,
+	model.CodeConfigAPIVersion, model.CodeControllerMisfit, model.CodeVersionSkew, model.CodeRemovedAPI,
 }
 
 // ofNames lists the diagnostics that hold whatever a template makes of the value.
 var ofNames = []defaults.Code{
-	model.CodeRemovedFlag, model.CodeRemovedField, model.CodeRemovedGate, model.CodeRemovedPlugin, model.CodeRemovedController,
+	model.CodeRemovedFlag, model.CodeRemovedField, model.CodeRemovedGate, model.CodeRemovedPlugin, model.CodeRemovedController, model.CodeRemovedAPI,
 	model.CodeUnknownFlag, model.CodeUnknownField, model.CodeTooNew, model.CodeDeprecated,
 }
 

@@ -108,14 +108,16 @@ func (c *Cluster) Read(version string) *Reading {
 	r.Ignore(model.CodeUnpinnedVersion, model.CodeDefaultDropped)
 	r.Ignore(model.CodeFileNotWritten, model.CodeNoCloudController) // The nodes may well have both.
 	if r.reader != nil {
-		r.reader.Read(r, c)
+		r.reader.Read(r, &Cluster{Parts: slices.DeleteFunc(slices.Clone(c.Parts), (*Part).isAddOn)})
 		r.judge()
 	}
 	r.checkAddOns(c)
 	for _, p := range c.Parts {
 		r.DoneWith(p.Node)
 	}
-	r.allowForTemplates(c)
+	if r.allowForTemplates(c); c.isFragment {
+		r.keepRemovedNames()
+	}
 	r.Diagnostics, r.Omissions = Sorted(r.Diagnostics), Sorted(r.Omissions)
 	return r
 }

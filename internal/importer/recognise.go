@@ -44,6 +44,7 @@ type Source struct {
 	data        []byte
 	isProfile   bool
 	diagnostics []defaults.Diagnostic
+	fragments   []*Cluster
 	loader      *Loader
 	// asking is the reader whose turn it is, and which owns what is added.
 	asking *Reader
@@ -66,6 +67,11 @@ func (l *Loader) recognise(in Input) *Source {
 	}
 	var err error
 	s.Text, err = yamlfile.Text(in.Path, in.Data)
+	if isScript(s.Name) {
+		if s.findFragments(); s.Found || s.fragments != nil {
+			return s
+		}
+	}
 	switch {
 	case err == nil && s.ask(func(r *Reader) bool { return r.ClaimFile != nil && r.ClaimFile(s) }):
 	case s.Parse(document.ParseTemplate):
@@ -152,7 +158,7 @@ func (s *Source) documents() {
 			s.asking.Review(s)
 		}
 	}
-	if !s.Found {
+	if s.findFragments(); !s.Found {
 		s.reportSkipped()
 	}
 }
@@ -222,7 +228,7 @@ func (s *Source) reportSkipped() {
 			kinds = append(kinds, name)
 		}
 	}
-	nothingRead := len(s.Parts)+len(s.diagnostics) == 0
+	nothingRead := len(s.Parts)+len(s.fragments)+len(s.diagnostics) == 0
 	switch {
 	case nothingRead && len(kinds) == 0:
 		s.diagnostics = append(s.diagnostics, s.loader.unknownFormat(s.Path, 1, "the file is empty"))

@@ -102,8 +102,8 @@ func (r *Reading) NotKnown(fields ...string) {
 // those that rest on what the document lacks, or on what stands together there.
 func (r *Reading) allowForTemplates(c *Cluster) {
 	for i, d := range r.Diagnostics {
-		quoted := placeholder.First(d.Message)
-		if quoted != "" && d.Code != CodePlaceholder && slices.ContainsFunc(c.Parts, func(p *Part) bool { return bytes.Contains(p.File.Original(), []byte(quoted)) }) {
+		quoted := strings.ReplaceAll(placeholder.First(d.Message), `\"`, `"`)
+		if quoted != "" && d.Code != CodePlaceholder && slices.ContainsFunc(c.Parts, func(p *Part) bool { return bytes.Contains(p.File.Text(), []byte(quoted)) }) {
 			r.Diagnostics[i] = defaults.Diagnostic{Severity: defaults.Note, Code: CodePlaceholder, File: d.File, Line: d.Line, Message: notChecked(quoted), Fix: fixPlaceholder}
 		}
 	}

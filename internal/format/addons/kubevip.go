@@ -43,7 +43,7 @@ func checkKubeVIP(c cluster, pod *document.Node) {
 
 // checkFirstStart finds the pod that keeps kubeadm init waiting. A file that names super-admin.conf swaps it in by itself.
 func checkFirstStart(c cluster, pod *document.Node) {
-	if c.Plan.Version.Minor < firstSuperAdmin || bytes.Contains(c.part.File.Original(), []byte("super-admin")) {
+	if c.Plan.Version.Minor < firstSuperAdmin || bytes.Contains(c.part.File.Text(), []byte("super-admin")) {
 		return
 	}
 	// A pod in a file of its own may be from a cluster that runs already.

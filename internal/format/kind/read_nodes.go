@@ -70,7 +70,7 @@ func (k *reader) readVersion() {
 
 // readNodes makes a pool of each group of like workers.
 func (k *reader) readNodes(c *importer.Cluster) {
-	lines := strings.Split(string(c.Parts[0].File.Original()), "\n")
+	lines := strings.Split(string(c.Parts[0].File.Text()), "\n")
 	pools, sizes, leaders := map[string]string{}, map[string]int{}, map[string]*node{}
 	for _, n := range k.nodes {
 		pool := model.ControlPlanePool

@@ -52,7 +52,7 @@ func convert(e *upgrade.Edits, root *document.Node) {
 	api := newestAPI(e.From().Minor)
 	if at != nil {
 		api = path.Base(at.Peek())
-		if kindOf(root) == "ClusterConfiguration" && root.Get("kubernetesVersion") == nil {
+		if kindOf(root) == "ClusterConfiguration" && root.Get("kubernetesVersion") == nil && !root.HasGap() {
 			e.Record(defaults.Note, root, "", "added kubernetesVersion: v"+e.To().String(), "")
 			root.Put("v"+e.To().String(), "kubernetesVersion")
 		}

@@ -10,7 +10,6 @@ import (
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 	"github.com/kubewiz/kubewiz/internal/yaml/placeholder"
-	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
 // The kinds of files of flags.
@@ -126,10 +125,7 @@ func startedBy(command string) defaults.ComponentName {
 	return ""
 }
 
-func textOf(p *importer.Part) string {
-	text, _ := yamlfile.Text(p.File.Path, p.File.Original()) // It has been read as text already.
-	return string(text)
-}
+func textOf(p *importer.Part) string { return string(p.File.Text()) }
 
 // Link gives each environment file to the component whose unit names it. One that several name counts for each.
 func Link(parts []*importer.Part) []*importer.Part {

@@ -141,7 +141,7 @@ func isWhole(root *document.Node) bool {
 // admits gives a talconfig only the patches that it names, and a node those that name no other cluster.
 func admits(first, p *importer.Part) bool {
 	if first.Kind == talconfig {
-		return !p.IsGuest() && slices.Contains(namedFiles(first.File.Path, first.File.Original()), filepath.Clean(p.File.Path))
+		return !p.IsGuest() && slices.Contains(namedFiles(first.File.Path, first.File.Text()), filepath.Clean(p.File.Path))
 	}
 	return !p.IsGuest() && (p.ClusterName == "" || p.ClusterName == first.ClusterName)
 }

@@ -49,6 +49,9 @@ func Parse(path string, data []byte) (*File, error) {
 // in the outer file, and edits to them reach it. Any error is a *yamlfile.Error.
 func (n *Node) Embedded() ([]*Node, error) { return n.embed(ParseTemplate) }
 
+// EmbeddedScript is Embedded for a shell script.
+func (n *Node) EmbeddedScript() ([]*Node, error) { return n.embed(ParseScript) }
+
 // EmbeddedFlags is Embedded for a file of flags. It returns the list of arguments.
 func (n *Node) EmbeddedFlags() (*Node, error) {
 	documents, err := n.embed(ParseFlags)
@@ -97,3 +100,9 @@ func (n *Node) View(parse func(path string, data []byte) (*File, error)) *Node {
 
 // Original returns the file's content as it was read.
 func (f *File) Original() []byte { return f.data }
+
+// Text is Original in UTF-8, with plain line feeds.
+func (f *File) Text() []byte {
+	text, _ := yamlfile.Text(f.Path, f.data) // It has been read as text already.
+	return text
+}

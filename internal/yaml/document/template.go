@@ -1,6 +1,7 @@
 package document
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 	"strings"
@@ -31,13 +32,33 @@ const maxRetriedBytes = 1 << 20
 func ParseTemplate(path string, data []byte) (*File, error) {
 	file, err := Parse(path, data)
 	text, _ := yamlfile.Text(path, data) // What is no text has no placeholder.
-	if err == nil && !placeholder.PassesForComment(string(text)) || !utf8.Valid(text) || !placeholder.CanMask(string(text)) {
+	if yamlfile.IsTooLarge(err) || err == nil && !placeholder.PassesForComment(string(text)) || !utf8.Valid(text) || !placeholder.CanMask(string(text)) {
 		return file, err
 	}
-	masked, t := placeholder.Mask(string(text)), &template{spellings: map[string]string{}}
-	for retried := 0; ; retried += len(text) {
+	return parseMasked(path, data, placeholder.Mask(string(text)))
+}
+
+var errNoHereDocument = errors.New("the script has no here-document with an apiVersion")
+
+// ParseScript reads the here-documents of a shell script that state an apiVersion.
+func ParseScript(path string, data []byte) (*File, error) {
+	text, _ := yamlfile.Text(path, data) // What is no text has none.
+	if len(text) > maxRetriedBytes || !bytes.Contains(text, []byte("<<")) {
+		return nil, errNoHereDocument
+	}
+	masked := placeholder.Mask(string(text))
+	if !masked.KeepHereDocuments("apiVersion:") {
+		return nil, errNoHereDocument
+	}
+	return parseMasked(path, data, masked)
+}
+
+func parseMasked(path string, data []byte, masked *placeholder.Masked) (*File, error) {
+	t := &template{spellings: map[string]string{}}
+	for retried := 0; ; retried += len(t.masked) {
 		t.masked, t.gaps = masked.String(), masked.Gaps()
-		if file, err = Parse(path, []byte(t.masked)); err == nil {
+		file, err := Parse(path, []byte(t.masked))
+		if err == nil {
 			file.data, file.template = data, t
 			t.unmask(file.Documents)
 			return file, nil
@@ -145,47 +166,3 @@ func (n *Node) Spans(line int) bool {
 	return start <= line && line < end
 }
 
-// Salvage reads what it can of a file that is broken, so that its kind can be told. It may have no documents.
-func Salvage(path string, data []byte) *File {
-	const maxFaults, maxBytes = 8, 32 << 10
-	text, _ := yamlfile.Text(path, data[:min(len(data), yamlfile.MaxBytes)]) // What is no text has no kind.
-	file := &File{Path: path}
-	for i, part := range strings.Split(strings.ToValidUTF8(string(text), "?"), "\n---") {
-		if i > 0 {
-			part = "---" + part
-		}
-		masked := placeholder.Mask(part[:min(len(part), maxBytes)])
-		parsed, err := Parse(path, []byte(masked.String()))
-		for range maxFaults {
-			if fault, ok := errors.AsType[*yamlfile.Error](err); ok && masked.Hide(fault.Line) {
-				parsed, err = Parse(path, []byte(masked.String()))
-			}
-		}
-		if err != nil || len(parsed.Documents) == 0 || !parsed.Documents[0].IsMap() || parsed.Documents[0].Get("kind") == nil {
-			if typed, err := Parse(path, []byte(typeLines(part))); err == nil {
-				file.Documents = append(file.Documents, typed.Documents...)
-			}
-		}
-		if err == nil {
-			file.Documents = append(file.Documents, parsed.Documents...)
-		}
-	}
-	return file
-}
-
-// typeLines returns a document's own apiVersion and kind, as YAML or JSON writes them.
-func typeLines(text string) string {
-	var found string
-	for line := range strings.Lines(text) {
-		for _, key := range []string{"apiVersion", "kind"} {
-			value, ok := strings.CutPrefix(line, key+":")
-			if !ok {
-				value, ok = strings.CutPrefix(strings.TrimLeft(line, "{ \t"), `"`+key+`":`)
-			}
-			if ok && !strings.Contains(found, key+":") {
-				found += key + ": " + strings.Trim(value, ", \n") + "\n"
-			}
-		}
-	}
-	return found
-}

@@ -36,7 +36,7 @@ const maxBytes = 2 << 10
 
 var (
 	bareName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:\$\(\w+\)|\$[A-Z][A-Z0-9_]+|__[A-Z][A-Z0-9_]*__)`)
+		return regexp.MustCompile(`^(?:\$\(\w+\)|\$[A-Z][A-Z0-9_]+|__[A-Z][A-Z0-9_]*__|@@\w+@@)`)
 	})
 	goStatement = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^\{\{-?\s*(?:(?:if|else|end|range|with|define|block|fail)\b|/\*|\$\w+\s*:?=)`)
@@ -47,7 +47,7 @@ var (
 func Find(text string) []Span {
 	var spans []Span
 	for i := 0; i < len(text)-2; i++ {
-		if c := text[i]; c != '{' && c != '$' && c != '%' && c != '_' && c != '#' {
+		if c := text[i]; c != '{' && c != '$' && c != '%' && c != '_' && c != '#' && c != '@' {
 			continue
 		}
 		if length, statement := measure(text[i:min(i+maxBytes, len(text))]); length > 0 {
@@ -78,7 +78,7 @@ func measure(text string) (length int, statement bool) {
 			return from + end + len(b.close), b.statement || goStatement().MatchString(text)
 		}
 	}
-	if text[0] == '$' || strings.HasPrefix(text, "__") {
+	if text[0] == '$' || strings.HasPrefix(text, "__") || text[0] == '@' {
 		return len(bareName().FindString(text)), false
 	}
 	return 0, false

@@ -8,13 +8,13 @@ import (
 
 func TestReplace(t *testing.T) {
 	for text, want := range map[string]string{
-		`a${B:=${C}}d`:                        "a_d",
-		`{{ f "}" }} {{- if .x }}y{{ end }}`:  "_ y",
-		"{{/* {{ a }}\n*/}}b":                 "b",
-		`{% for a in b %}{{ a }}{# c #}`:      "_",
-		`#% if a %##{ b }# #{ c`:              "_ #{ c",
-		`%{ if a ~}$(POD_IP) $HOME __NAME__`:  "_ _ _",
-		`{a: {b: c}} 5% $1 $2a$10$x a__b ${ `: `{a: {b: c}} 5% $1 $2a$10$x a__b ${ `,
+		`a${B:=${C}}d`:                               "a_d",
+		`{{ f "}" }} {{- if .x }}y{{ end }}`:         "_ y",
+		"{{/* {{ a }}\n*/}}b":                        "b",
+		`{% for a in b %}{{ a }}{# c #}`:             "_",
+		`#% if a %##{ b }# #{ c`:                     "_ #{ c",
+		`%{ if a ~}$(POD_IP) $HOME __NAME__@@HOST@@`: "_ _ __",
+		`{a: {b: c}} 5% $1 $2a$10$x a__b ${ `:        `{a: {b: c}} 5% $1 $2a$10$x a__b ${ `,
 	} {
 		if got := Replace(text, "_"); got != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)

@@ -40,6 +40,12 @@ func tooLarge(file string, line int, message string) *Error {
 	return NewError(codeTooLarge, file, line, message, "check that this is the file you meant; the limit is far above any real configuration")
 }
 
+// IsTooLarge reports whether an error is that of a file past a limit.
+func IsTooLarge(err error) bool {
+	fault, ok := errors.AsType[*Error](err)
+	return ok && fault.Code == codeTooLarge
+}
+
 var parserPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
 // A slip is a common way to break a file, which the parser notices up to slipReach lines on and cannot name.

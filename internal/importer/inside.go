@@ -1,0 +1,78 @@
+package importer
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/yaml/document"
+)
+
+// Configuration may lie inside something else: a here-document of a script or a workflow, a kustomization's
+// patch, a file that Ansible, cloud-init or Butane writes. What is done to it before use is not known, so such
+// a fragment is judged apart from every cluster, and only by the names that it uses.
+
+func isScript(name string) bool { return path.Ext(name) == ".sh" || path.Ext(name) == ".bash" }
+
+// writtenByKubewiz is in the header of a written file, whose fragments are copies of the files beside it.
+var writtenByKubewiz = []byte("# Made by kubewiz for the cluster ")
+
+// findFragments looks in a script, or in the texts of the documents that no format has claimed.
+func (s *Source) findFragments() {
+	switch {
+	case bytes.Contains(s.Text, writtenByKubewiz):
+	case isScript(s.Name):
+		if file, err := document.ParseScript(s.Path, s.data); err == nil {
+			s.addFragments(file, file.Documents)
+		}
+	default:
+		for _, root := range s.Skipped {
+			root.Walk(func(n *document.Node) bool {
+				if text := n.Peek(); strings.Contains(text, "apiVersion:") && s.loader.hints().anyIn([]byte(text)) {
+					s.addFragments(s.File, embeddedIn(n))
+				}
+				return true
+			})
+		}
+	}
+}
+
+// embeddedIn returns the documents of a text that is YAML or a script. Any other has none.
+func embeddedIn(n *document.Node) []*document.Node {
+	roots, _ := n.EmbeddedScript()
+	if roots == nil {
+		roots, _ = n.Embedded()
+	}
+	return roots
+}
+
+func (s *Source) addFragments(file *document.File, roots []*document.Node) {
+	for _, root := range roots {
+		if !hasType(root) || len(s.fragments) > maxParts {
+			continue
+		}
+		inner := &Source{Path: s.Path, Name: s.Name, Found: true, Text: s.Text, File: file, loader: s.loader}
+		inner.document(root)
+		clusters, _ := group(s.loader.link(inner.Parts))
+		for _, c := range clusters {
+			c.isFragment, s.fragments = true, append(s.fragments, c)
+		}
+	}
+}
+
+// ofFragments lists what a fragment is judged by.
+var ofFragments = []defaults.Code{
+	model.CodeRemovedFlag, model.CodeRemovedField, model.CodeRemovedGate, model.CodeRemovedPlugin, model.CodeRemovedController,
+}
+
+// keepRemovedNames leaves a fragment only its findings about names that are gone and, if it has any, the version that was assumed.
+func (r *Reading) keepRemovedNames() {
+	isRemoved := func(d defaults.Diagnostic) bool { return slices.Contains(ofFragments, d.Code) }
+	hasAny := slices.ContainsFunc(r.Diagnostics, isRemoved)
+	r.Diagnostics = slices.DeleteFunc(r.Diagnostics, func(d defaults.Diagnostic) bool {
+		return !isRemoved(d) && (!hasAny || d.Code != codeVersionAssumed)
+	})
+}

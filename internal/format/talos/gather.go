@@ -21,6 +21,8 @@ type origin struct {
 	guessed bool
 	// whole is true of a machine configuration, and json of a JSON patch.
 	whole, json bool
+	// oneNode is true where an address in it may be a single node's.
+	oneNode bool
 }
 
 // value is what one file says at one path.
@@ -84,6 +86,9 @@ func (t *reader) last(k key) *document.Node {
 
 // gatherDocument takes in one document of a file or of an inline patch.
 func (t *reader) gatherDocument(from origin, root *document.Node) {
+	if from.oneNode {
+		t.OwnToNode(root)
+	}
 	if !root.IsList() {
 		t.gather(kindOf(root), value{from, root, nil, root})
 		return
@@ -210,6 +215,7 @@ func (t *reader) originOf(file *document.File, parts []*importer.Part) origin {
 			role, from.whole = p.Node.Get("machine", "type"), isWhole(p.Node)
 		}
 	}
+	from.oneNode = from.whole || role == nil
 	name := filepath.Base(filepath.Dir(file.Path)) + "/" + importer.Stem(file.Path)
 	switch text := role.Peek(); {
 	case text == "controlplane" || text == "init":

@@ -185,3 +185,11 @@ func TestAnAddOnBesideThePatchesIsNoPatch(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestOneNodesAddressIsNotGivenToOthers(t *testing.T) {
+	node := "- {hostname: c, controlPlane: true, patches: ['machine: {kubelet: {extraArgs: {node-ip: 192.168.1.12}}}']}\n"
+	r := read(t, "", files{"talconfig.yaml": lab + node + "- {hostname: d, controlPlane: true}\n"})
+	if got, kubelet := findings(r), r.Smallest().ControlPlane.Kubelet; got != nil || kubelet.Sets("node-ip") {
+		t.Errorf("got %q, and the control plane's kubelets get %v", got, kubelet.Flags)
+	}
+}

@@ -90,7 +90,7 @@ func (h helper) gatherNodes(root *document.Node) {
 		h.values[nodeAddresses] = append(h.values[nodeAddresses], value{node: node})
 		if role := node.Get("controlPlane"); !importer.HasPlaceholder(role.Peek()) && role.IsTrue() {
 			counts[plane.pool]++
-			h.gatherNode(plane, node, nil)
+			h.gatherNode(origin{pool: plane.pool, oneNode: true}, node, nil)
 			continue
 		}
 		var own []any
@@ -104,7 +104,7 @@ func (h helper) gatherNodes(root *document.Node) {
 			}
 			pools[sketch(own)] = h.NewPool(name, node)
 			h.gatherNode(origin{pool: pools[sketch(own)]}, root.Get("worker"), node)
-			h.gatherNode(origin{pool: pools[sketch(own)]}, node, nil)
+			h.gatherNode(origin{pool: pools[sketch(own)], oneNode: true}, node, nil)
 		}
 		counts[pools[sketch(own)]]++
 	}

@@ -200,3 +200,8 @@ func CISControls(plan *Plan) []Control { return cis.Controls(plan) }
 
 // SettingChoices lists the words that a component's flag or field takes, or none if it takes any text.
 func SettingChoices(c *Component, name string) []string { return forms.Choices(c, name) }
+
+// InstallsPlugin reports whether a profile's installer brings its network plugin.
+func InstallsPlugin(p Profile) bool {
+	return slices.Contains(cmp.Or(installers.For(p.Target), installers[0].Installer).Traits(&p).Provides, engine.NetworkPlugin)
+}

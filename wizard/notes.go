@@ -18,45 +18,44 @@ var notes = map[string]map[string]string{
 	"kit.virtualIP":       {"none": "your load balancer", "kube-vip": "no extra machine"},
 	"kit.loadBalancer":    {"none": "your own", "metallb": "with any plugin", "cilium": "nothing to add"},
 	"kit.distribution":    {"rhel": "Rocky and Alma too"},
+	"talos.layout":        {"v1alpha1": "up to 1.13", "documents": "from 1.14"},
 	"role":                {"node": "runs workloads", "bastion": "a jump host", "apiserver": "more API servers"},
 }
 
-// suits says whom each installer suits: in a few words, and in a sentence.
-var suits = map[string][2]string{
-	"kubeadm": {"the standard way", "kubeadm suits those who want plain Kubernetes on their own machines or VMs."},
-	"kind":    {"laptops and CI", "kind suits tests on a laptop or in CI: each node is a container."},
-	"k3s":     {"small machines", "k3s suits homelabs and the edge: one small program, with networking built in."},
-	"rke2":    {"strict security", "RKE2 suits data centres with security rules: like k3s, but hardened."},
-	"talos":   {"no OS to manage", "Talos suits those who do not want to manage Linux: it has an API, and no SSH."},
-	"kops":    {"in a cloud", "kOps suits production in a cloud: it makes the machines and the network too."},
-	"plain":   {"your own tools", "Plain suits images, Ansible and work by hand: flags and static pods only."},
+// suits says in a line whom each installer suits.
+var suits = map[string]string{
+	"kubeadm": "kubeadm suits those who want plain Kubernetes on their own machines or VMs.",
+	"kind":    "kind suits tests on a laptop or in CI: each node is a container.",
+	"k3s":     "k3s suits homelabs and the edge: one small program, with networking built in.",
+	"rke2":    "RKE2 suits data centres with security rules: like k3s, but hardened.",
+	"talos":   "Talos suits those who do not want to manage Linux: it has an API, and no SSH.",
+	"kops":    "kOps suits production in a cloud: it makes the machines and the network too.",
+	"plain":   "Plain suits images, Ansible and work by hand: flags and static pods only.",
 }
 
-func note(plan *defaults.Plan, field, option string) string {
+// describe gives an option's note and, for some, a sentence.
+func describe(plan *defaults.Plan, field, option string) (note, about string) {
 	switch field {
 	case model.FieldTarget:
-		return suits[option][0]
+		return model.Target(option).Summary(), suits[option]
 	case providerField:
-		return cloud.ProviderNamed(option).Summary
+		return cloud.ProviderNamed(option).Summary, ""
 	case pluginField:
-		return cloud.PluginNamed(option).Summary
+		p := plan.Effective
+		if p.Networking.Plugin = defaults.Plugin(option); defaults.InstallsPlugin(p) {
+			return "built in", option + ": " + cloud.PluginNamed(option).Summary + ". It comes with " + string(plan.Target) + ", so there is nothing more to install."
+		}
+		return cloud.PluginNamed(option).Summary, ""
 	case versionField:
 		if version, err := defaults.ParseVersion(option); err == nil {
-			return catalog.Support(version.Minor)
+			return catalog.Support(version.Minor), ""
 		}
 	case "machineType", "controlPlane.machineType":
 		for _, machine := range cloud.MachineTypes(string(plan.Effective.Cloud.Provider)) {
 			if machine.Name == option {
-				return machine.Summary
+				return machine.Summary, ""
 			}
 		}
 	}
-	return notes[field][option]
-}
-
-func about(field, option string) string {
-	if field == model.FieldTarget {
-		return suits[option][1] + " You get " + model.Target(option).Summary() + "."
-	}
-	return ""
+	return notes[field][option], ""
 }

@@ -45,7 +45,8 @@ func (w *Wizard) Options(typed string) []Option {
 	standard, judge := w.Default(), w.judgeOf(q)
 	options := make([]Option, len(values))
 	for i, value := range values {
-		options[i] = Option{Value: value, Note: note(w.plan, q.field, value), About: about(q.field, value), Default: value == standard}
+		options[i] = Option{Value: value, Default: value == standard}
+		options[i].Note, options[i].About = describe(w.plan, q.field, value)
 		if typed != "" && !slices.Contains(offered, value) {
 			options[i].Note = "as typed"
 		}
@@ -53,11 +54,21 @@ func (w *Wizard) Options(typed string) []Option {
 			options[i].Refused = judge.refusal(value)
 		}
 	}
-	// What cannot be chosen goes last, unless it was asked for by name.
-	if typed == "" {
-		slices.SortStableFunc(options, func(a, b Option) int { return cmp.Compare(min(len(a.Refused), 1), min(len(b.Refused), 1)) })
+	if typed == "" && q.Kind == Choice {
+		slices.SortStableFunc(options, func(a, b Option) int { return cmp.Compare(a.rank(), b.rank()) })
 	}
 	return options
+}
+
+// rank puts the default first, and what cannot be chosen last.
+func (o Option) rank() int {
+	switch {
+	case o.Refused != "":
+		return 2
+	case o.Default:
+		return 0
+	}
+	return 1
 }
 
 // sortedPlace puts a chosen version in its order, and anything else first.

@@ -64,6 +64,8 @@ var clusterQuestions = []spec{
 	{step: CIDRs, field: "cidrs.clusterDNS", advanced: true, title: "DNS address", help: "The name server that pods are given."},
 
 	{step: versionStep, field: versionField, kind: Search, offers: releases, title: "Kubernetes", needs: "upgrade", help: "Pick one, or type any patch release. The dates show the end of support, as of " + catalog.SupportChecked + "."},
+	{step: versionStep, field: model.FieldTalosVersion, title: "Talos", help: "The Talos release on your machines, such as 1.13. It decides which Kubernetes versions work, and how the patches are written."},
+	{step: versionStep, field: model.FieldTalosLayout, kind: Choice, advanced: true, title: "Patch layout", help: "Where the machine configuration keeps the settings of Kubernetes."},
 
 	{step: poolsStep, field: "controlPlane.count", when: runsControlPlane, title: "Control-plane nodes", needs: "ha high availability masters", help: "One is enough to start. Three keep working when one fails."},
 	{step: poolsStep, field: "kit.virtualIP", kind: Choice, advanced: true, forward: needsVirtualIP, when: hasKit, title: "Virtual address", needs: "vip kube-vip ha failover", help: "Several control-plane nodes need one address for the API. A virtual address moves to a node that works."},

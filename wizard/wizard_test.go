@@ -235,3 +235,35 @@ func TestOptionsAreRefusedAsAWholePlanRefusesThem(t *testing.T) {
 		}
 	}
 }
+
+func TestEachInstallerAsksWhatAppliesToIt(t *testing.T) {
+	for target, c := range map[string]struct{ plugin, asks, skips string }{
+		"kubeadm": {"calico", "cidrs.loadBalancers controlPlane.schedulable kit.distribution", "talos.version networking.kubeProxy kit.virtualIP"},
+		"kops":    {"calico", "kops.stateStore", "controlPlane.endpoint kit.distribution"},
+		"kind":    {"kindnet", "cidrs.pods", "cloud.provider cidrs.network controlPlane.endpoint kit.distribution"},
+		"k3s":     {"flannel", "features.encryption", "talos.version"},
+		"rke2":    {"canal", "features.metrics", "features.encryption"},
+		"talos":   {"flannel", "talos.version", "features.encryption kit.distribution"},
+	} {
+		answers := Starts()[0].Answers
+		answers.Target = defaults.Target(target)
+		w := New(answers)
+		var asked []string
+		for ; w.Step() != Review; w.Move(1) {
+			q, _ := w.Current()
+			if asked = append(asked, q.Path); q.Path == pluginField && w.Options("")[0].Value != c.plugin {
+				t.Errorf("%s offers %+v first", target, w.Options("")[0])
+			}
+		}
+		for path := range strings.FieldsSeq(c.asks + " " + c.skips) {
+			if slices.Contains(asked, path) != slices.Contains(strings.Fields(c.asks), path) {
+				t.Errorf("%s is wrong about %s: it asks %v", target, path, asked)
+			}
+		}
+	}
+	for _, target := range defaults.Kubeadm.Choices() {
+		if suits[target] == "" {
+			t.Errorf("nothing says whom %s suits", target)
+		}
+	}
+}

@@ -30,13 +30,13 @@ type targetRow struct {
 
 // targets are in the order in which they are offered.
 var targets = []targetRow{
-	{Kubeadm, 24, "init and join files"},
-	{KopsTarget, 24, "a cluster manifest"},
-	{Plain, 6, "static pods, flags"},
-	{Kind, 24, "a test cluster"},
-	{K3s, 26, "small, one binary"},
-	{RKE2, 26, "hardened, from k3s"},
-	{TalosTarget, 27, "machine config patches"},
+	{Kubeadm, 24, "the standard way"},
+	{KopsTarget, 24, "in a cloud"},
+	{Plain, 6, "your own tools"},
+	{Kind, 24, "laptops and CI"},
+	{K3s, 26, "small machines"},
+	{RKE2, 26, "strict security"},
+	{TalosTarget, 27, "no OS to manage"},
 }
 
 // Choices lists the allowed values.
@@ -47,7 +47,7 @@ func (Target) Choices() []string {
 // Minors returns the oldest and newest minors that the target is known to take.
 func (t Target) Minors() (oldest, newest int) { return t.row().oldest, catalog.Newest() }
 
-// Summary says in a few words what is written for the target.
+// Summary says in a few words what the target is for.
 func (t Target) Summary() string { return t.row().summary }
 
 // row is the default target's for one that is empty or unknown.

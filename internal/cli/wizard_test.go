@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -245,5 +246,28 @@ func TestLineModeWritesWhatTheWizardWrites(t *testing.T) {
 				t.Errorf("line mode differs from the wizard:\n%s", changes)
 			}
 		})
+	}
+}
+
+func TestAnOverlayShowsWhatItInheritsAndTakesAFreeRange(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{
+		"base.yaml": "fleet: shop\nkubernetesVersion: 1.35.1\nnetworking: {plugin: cilium}\n",
+		"east.yaml": "extends: base.yaml\nname: east\ncidrs: {pods: 10.10.0.0/16, services: 10.11.0.0/16}\n",
+		"west.yaml": "extends: base.yaml\nname: west\ncidrs: {pods: 10.10.0.0/16, services: 10.21.0.0/16}\n",
+	} {
+		testkit.Must(t, os.WriteFile(filepath.Join(dir, name), []byte("apiVersion: kubewiz/v1\n"+text), 0o644))
+	}
+	h, answers, _ := newHost(t, filepath.Join(dir, "west.yaml"))
+	model := tui.New(importingHost{h}, themes.All()[0], answers)
+	model.Update(tea.WindowSizeMsg{Width: 160, Height: 45})
+	for _, c := range [][2]string{{"alt+3", "inherited from base.yaml:4"}, {"tab", "^ Network plugin"}, {"alt+4 tab", "ctrl+f uses"}} {
+		if pressKeys(model, c[0]); !strings.Contains(ansi.Strip(model.View()), c[1]) {
+			t.Errorf("after %s, no %q in\n%s", c[0], c[1], model.View())
+		}
+	}
+	pressKeys(model, "ctrl+f alt+8 enter")
+	if saved := string(testkit.Read(t, filepath.Join(dir, "west.yaml"))); strings.Contains(saved, "10.10.0.0") || strings.Contains(saved, "cilium") {
+		t.Errorf("saved:\n%s", saved)
 	}
 }

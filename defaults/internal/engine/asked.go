@@ -19,7 +19,7 @@ func (f *Facts) IdleFields() []string {
 		{model.FieldEtcdServers, f.Refuses(AskExternalEtcd)},
 		{SectionHosted, f.Refuses(AskHosted)},
 		{model.FieldMirrors, f.Refuses(AskMirrors)},
-		{model.FieldDistribution, f.Provides(Machines)},
+		{model.FieldDistribution, f.Provides(Machines) || f.Provides(OperatingSystem)},
 		{model.FieldBootstrapTokens, f.Refuses(AskBootstrapTokenChoice)},
 		{"pools.os", f.Refuses(AskWindows)},
 		{"pools.kubernetesVersion", f.Refuses(AskLaggingPool)},

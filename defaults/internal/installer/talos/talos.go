@@ -53,6 +53,7 @@ func (Installer) Traits(p *model.Profile) engine.Traits {
 			engine.AskWindows:              {Why: "Talos is a Linux, so it has no Windows nodes"},
 		},
 		Sections: []string{engine.SectionAdvertiseAddress, engine.SectionTalos},
+		Idle:     []string{model.FieldEncryption},
 	}
 	switch p.Networking.Plugin {
 	case model.Flannel:

@@ -160,7 +160,7 @@ func compared(name, old, value string) Row {
 	return Row{Name: name, Value: value, Old: old, Change: Altered}
 }
 
-// itemSeparator names the lists whose order does not matter, and what parts an item's name from its value.
+// itemSeparator names the lists whose order does not matter, and what separates an item's name from its value.
 func itemSeparator(flag string) (separator string, listed bool) {
 	switch flag {
 	case "feature-gates", "node-labels", "runtime-config", "kube-reserved", "system-reserved":

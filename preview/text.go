@@ -13,7 +13,7 @@ import (
 // reasonColumn is the furthest that a long setting pushes the reasons of the others.
 const reasonColumn = 56
 
-// Safe makes text harmless for a terminal: what would not print as itself is spelt as a Go escape.
+// Safe makes text harmless for a terminal: what would not print as itself is written as a Go escape.
 func Safe(text string) string {
 	if !strings.ContainsFunc(text, unprintable) {
 		return text

@@ -45,12 +45,12 @@ func (m *Model) arrange() {
 }
 
 // measure gives the height at which a sheet shows all its rows, up to a column.
-// In a single column, only the panels of components share the room.
+// Only the panels of components and add-ons share a column, so that the others never change their size.
 func (m *Model) measure(s *sheet) int {
 	const border = 2
 	size := m.pane.size
 	rows := m.rowsOf(s, size.textWidth())
-	if m.pane.view.files || size.columns == 1 && s.panel == nil && m.pane.view.filter == "" {
+	if m.pane.view.files || s.panel == nil && m.pane.view.filter == "" {
 		return size.height
 	}
 	lines := 0

@@ -13,6 +13,7 @@ func BenchmarkKeystroke(b *testing.B) {
 	for _, target := range defaults.Kubeadm.Choices() {
 		for _, pools := range []int{10, 100} {
 			answers := manyPools(defaults.Target(target), pools)
+			answers.Kit.Enabled = new(true)
 			b.Run(fmt.Sprintf("%s/pools=%d", target, pools), func(b *testing.B) {
 				repeatedKeys(b, answers)
 				firstKeys(b, answers)

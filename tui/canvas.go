@@ -13,26 +13,26 @@ import (
 	"github.com/kubewiz/kubewiz/themes"
 )
 
-// ink is the codes that turn a style on and off. Taking them from lipgloss once, and not for each
+// textStyle is the codes that turn a style on and off. Taking them from lipgloss once, and not for each
 // of a screen's thousand spans, is most of what keeps a keystroke quick.
-type ink struct{ on, off string }
+type textStyle struct{ on, off string }
 
-type inks struct {
-	plain, title, accent, muted, value, border, focus, selected, cursor, good, caution, bad, yours ink
+type styles struct {
+	plain, title, accent, muted, value, border, focus, selected, cursor, good, caution, bad, yours textStyle
 }
 
-func inksOf(t themes.Theme) inks {
-	of := func(style lipgloss.Style) ink {
+func stylesOf(t themes.Theme) styles {
+	of := func(style lipgloss.Style) textStyle {
 		on, off, _ := strings.Cut(style.Render("x"), "x")
-		return ink{on, off}
+		return textStyle{on, off}
 	}
-	return inks{
+	return styles{
 		title: of(t.Title), accent: of(t.Accent), muted: of(t.Muted), value: of(t.Value), border: of(t.Border), focus: of(t.FocusBorder),
 		selected: of(t.Selected), cursor: of(t.Cursor), good: of(t.Good), caution: of(t.Caution), bad: of(t.Bad), yours: of(t.Yours),
 	}
 }
 
-func (k *inks) ofChange(change preview.Change) ink {
+func (k *styles) ofChange(change preview.Change) textStyle {
 	switch change {
 	case preview.Added:
 		return k.good
@@ -45,8 +45,8 @@ func (k *inks) ofChange(change preview.Change) ink {
 	}
 }
 
-// ofSeverity gives a diagnostic's ink and its mark.
-func (k *inks) ofSeverity(severity defaults.Severity) (ink, string) {
+// ofSeverity gives a diagnostic's style and its mark.
+func (k *styles) ofSeverity(severity defaults.Severity) (textStyle, string) {
 	switch severity {
 	case defaults.Error:
 		return k.bad, "✗ "
@@ -57,14 +57,14 @@ func (k *inks) ofSeverity(severity defaults.Severity) (ink, string) {
 	}
 }
 
-// span is text in one ink. All that reaches the screen passes through say, and so is harmless.
+// span is text in one style. All that reaches the screen passes through span, and so is harmless.
 type span struct {
-	ink
+	textStyle
 	text  string
 	width int
 }
 
-func (k ink) say(text string) span {
+func (k textStyle) span(text string) span {
 	text = preview.Safe(text)
 	return span{k, text, cells(text)}
 }
@@ -78,9 +78,9 @@ func cells(text string) int {
 	return len(text)
 }
 
-func gap(width int) span { return ink{}.repeat(" ", width) }
+func gap(width int) span { return textStyle{}.repeat(" ", width) }
 
-func (k ink) repeat(cell string, width int) span {
+func (k textStyle) repeat(cell string, width int) span {
 	width = max(width, 0)
 	return span{k, strings.Repeat(cell, width), width}
 }
@@ -102,7 +102,7 @@ func (l line) clip(width int) line {
 	}
 	for i, s := range l {
 		if s.width >= width {
-			return append(l[:i:i], s.say(ansi.Truncate(s.text+"  ", max(width, 0), "…")))
+			return append(l[:i:i], s.span(ansi.Truncate(s.text+"  ", max(width, 0), "…")))
 		}
 		width -= s.width
 	}
@@ -115,16 +115,16 @@ func (l line) fit(width int) line {
 	return append(slices.Clip(l), gap(width-l.width()))
 }
 
-func (l line) in(k ink) line {
+func (l line) in(k textStyle) line {
 	l = slices.Clone(l)
 	for i := range l {
-		l[i].ink = k
+		l[i].textStyle = k
 	}
 	return l
 }
 
-// apart sets two lines at the ends of a width. The right one gives way first.
-func apart(left, right line, width int) line {
+// alignEnds sets two lines at the ends of a width. The right one gives way first.
+func alignEnds(left, right line, width int) line {
 	right = right.clip(width - left.width() - 1)
 	return slices.Concat(left, line{gap(width - left.width() - right.width())}, right)
 }
@@ -152,7 +152,7 @@ func (l line) wrap(width, indent int) []line {
 			if head == "" && room == width-indent && s.text[0] != ' ' {
 				break
 			}
-			lines[len(lines)-1] = append(lines[len(lines)-1], span{s.ink, head, cells(head)})
+			lines[len(lines)-1] = append(lines[len(lines)-1], span{s.textStyle, head, cells(head)})
 			s.text = strings.TrimPrefix(s.text[len(head):], " ")
 			s.width = cells(s.text)
 			lines, room = append(lines, line{gap(indent)}), width-indent
@@ -163,21 +163,21 @@ func (l line) wrap(width, indent int) []line {
 	return lines
 }
 
-// atMost keeps so many lines, and ends the last with an ellipsis if more followed.
-func atMost(lines []line, count, width int) []line {
+// limitLines keeps so many lines, and ends the last with an ellipsis if more followed.
+func limitLines(lines []line, count, width int) []line {
 	if count = max(count, 0); len(lines) <= count {
 		return lines
 	}
 	if lines = lines[:count]; count > 0 {
 		last := lines[count-1]
-		lines[count-1] = append(slices.Clip(last), ink{}.say("…")).clip(width)
+		lines[count-1] = append(slices.Clip(last), textStyle{}.span("…")).clip(width)
 	}
 	return lines
 }
 
 // frame is a box's border and what is written into it.
 type frame struct {
-	ink
+	textStyle
 	topLeft, topRight, bottomLeft, bottomRight line
 }
 
@@ -194,9 +194,9 @@ func (f frame) box(lines []line, width, height int) []line {
 		right = spaced(right, width-4)
 		left = spaced(left, width-4-right.width())
 		rule := f.repeat(border.Top, width-4-left.width()-right.width())
-		return slices.Concat(line{f.say(start + border.Top)}, left, line{rule}, right, line{f.say(border.Top + end)})
+		return slices.Concat(line{f.span(start + border.Top)}, left, line{rule}, right, line{f.span(border.Top + end)})
 	}
-	side := f.say(border.Left)
+	side := f.span(border.Left)
 	boxed := append(make([]line, 0, height), edge(border.TopLeft, border.TopRight, f.topLeft, f.topRight))
 	for i := range height - 2 {
 		var inner line

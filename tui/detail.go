@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"path/filepath"
+	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/preview"
@@ -25,7 +26,7 @@ func (m *Model) detail(width int) []line {
 	var lines []line
 	for _, part := range append([]line{m.notice}, parts...) {
 		if wrapped := part.wrap(width, 0); len(part) > 0 && len(lines) < m.detailHeight() {
-			lines = append(lines, atMost(wrapped, m.detailHeight()-len(lines), width)...)
+			lines = append(lines, limitLines(wrapped, m.detailHeight()-len(lines), width)...)
 		}
 	}
 	return lines
@@ -38,27 +39,31 @@ func (m *Model) questionDetail() []line {
 		parts = append(parts, m.fixLine(problems[0]))
 	}
 	var help line
-	if !m.roomy() && option.About == "" {
-		help = line{m.ink.plain.say(m.form.question.Help + " ")}
+	if !m.isTall() && option.About == "" {
+		help = line{m.style.plain.span(m.form.question.Help + " ")}
 	}
 	if option.About != "" {
-		help = append(help, m.ink.plain.say(option.About))
+		help = append(help, m.style.plain.span(option.About))
 	} else if option.Note != "" && !noteFits(option, m.formWidth()-3-margin) {
-		help = append(help, m.ink.title.say(option.Value+": "), m.ink.plain.say(option.Note+"."))
+		help = append(help, m.style.title.span(option.Value+": "), m.style.plain.span(option.Note+"."))
 	}
 	return append(parts, help)
 }
 
+// diagnosticLine names the field where the message only points at it.
 func (m *Model) diagnosticLine(d defaults.Diagnostic) line {
-	tone, sign := m.ink.ofSeverity(d.Severity)
-	return line{tone.say(sign + d.Message)}
+	style, sign := m.style.ofSeverity(d.Severity)
+	if strings.HasPrefix(d.Message, "this ") || strings.HasSuffix(d.Message, " this") {
+		d.Message = d.Field + ": " + d.Message
+	}
+	return line{style.span(strings.TrimSpace(sign) + "\u00a0" + d.Message)}
 }
 
 func (m *Model) fixLine(d defaults.Diagnostic) line {
 	if d.Fix == "" {
-		return line{m.ink.muted.say(d.Field)}
+		return line{m.style.muted.span(d.Field)}
 	}
-	return line{m.ink.title.say("Fix: "), m.ink.plain.say(d.Fix)}
+	return line{m.style.title.span("Fix: "), m.style.plain.span(d.Fix)}
 }
 
 // problemDetail leads with the fix: the message is in view already.
@@ -79,22 +84,22 @@ func (m *Model) rowDetail(r *row) []line {
 	case r.problem != nil:
 		return m.problemDetail(*r.problem)
 	case r.Setting == nil:
-		return []line{{m.ink.plain.say(cmp.Or(r.about, r.Reason, r.String()))}}
+		return []line{{m.style.plain.span(cmp.Or(r.about, r.Reason, r.String()))}}
 	}
 	s := r.Setting
-	what := line{m.ink.title.say(preview.Spelling(s))}
-	why := line{m.ink.accent.say(sourceWords(s.Source) + ": "), m.ink.plain.say(s.Reason)}
+	what := line{m.style.title.span(preview.Spelling(s))}
+	why := line{m.style.accent.span(sourceWords(s.Source) + ": "), m.style.plain.span(s.Reason)}
 	if r.Change == preview.Removed {
-		return []line{what.clip(m.width - 2), {m.ink.bad.say("No longer set. "), m.ink.muted.say("Its reason was: " + s.Reason)}}
+		return []line{what.clip(m.width - 2), {m.style.bad.span("No longer set. "), m.style.muted.span("Its reason was: " + s.Reason)}}
 	}
 	var more line
 	if s.Replaced != "" && s.Replaced != s.Value {
-		more = line{m.ink.muted.say("Replaces "), m.ink.value.say(s.Replaced), m.ink.muted.say(".  ")}
+		more = line{m.style.muted.span("Replaces "), m.style.value.span(s.Replaced), m.style.muted.span(".  ")}
 	}
 	if s.Input != "" {
-		more = append(more, m.ink.muted.say("Set by "+s.Input))
+		more = append(more, m.style.muted.span("Set by "+s.Input))
 		if fleet, ok := m.host.(wizard.Fleet); ok && fleet.Inherited(s.Input) != "" {
-			more = append(more, m.ink.muted.say(", inherited from "+filepath.Base(fleet.Inherited(s.Input))))
+			more = append(more, m.style.muted.span(", inherited from "+filepath.Base(fleet.Inherited(s.Input))))
 		}
 	}
 	return []line{what.clip(m.width - 2), why, more.clip(m.width - 2)}

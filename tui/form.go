@@ -21,8 +21,8 @@ type form struct {
 	refusal error
 }
 
-// look is a pair of plans that the preview shows for a while.
-type look struct {
+// trial is a pair of plans that the preview shows for a while.
+type trial struct {
 	before, after *defaults.Plan
 	// stale is true if after is the last good plan, and not that of what is typed.
 	stale bool
@@ -32,11 +32,11 @@ type look struct {
 	text string
 }
 
-// sync starts afresh on the wizard's question, and drops whatever was pending.
-func (m *Model) sync() {
+// loadQuestion starts on the wizard's question, and drops whatever was pending.
+func (m *Model) loadQuestion() {
 	q, _ := m.wizard.Current()
 	m.form = form{question: q, input: newInput(""), options: m.wizard.Options(""), tried: m.wizard.Plan()}
-	m.look, m.review.cursor = look{}, 0
+	m.trial, m.review.cursor = trial{}, 0
 	switch {
 	case q.Kind == wizard.PoolList:
 		m.form.cursor = len(m.wizard.Pools()) + 1
@@ -70,25 +70,25 @@ func (m *Model) pending() wizard.Edit {
 func (m *Model) tryPending() {
 	f, present := &m.form, m.wizard.Plan()
 	f.tried, f.refusal = m.wizard.Try(m.pending())
-	faulty := f.refusal != nil || slices.ContainsFunc(f.tried.Diagnostics, func(d defaults.Diagnostic) bool {
+	hasError := f.refusal != nil || slices.ContainsFunc(f.tried.Diagnostics, func(d defaults.Diagnostic) bool {
 		return d.Severity == defaults.Error && m.concerns(d)
 	})
 	switch {
 	case f.tried == present:
-		m.look = look{}
-	case faulty && f.typed && f.question.Kind != wizard.Choice:
-		m.holdLook()
+		m.trial = trial{}
+	case hasError && f.typed && f.question.Kind != wizard.Choice:
+		m.keepLastPreview()
 	case f.question.Path == "kubernetesVersion":
-		m.look = look{before: present, after: f.tried, against: f.tried.KubernetesVersion}
+		m.trial = trial{before: present, after: f.tried, against: f.tried.KubernetesVersion}
 	default:
-		m.look = look{before: present, after: f.tried}
+		m.trial = trial{before: present, after: f.tried}
 	}
 }
 
-// holdLook keeps the last good preview, and marks it stale.
-func (m *Model) holdLook() {
-	m.look.before, m.look.after = m.shown()
-	m.look.stale = true
+// keepLastPreview keeps the last good preview, and marks it stale.
+func (m *Model) keepLastPreview() {
+	m.trial.before, m.trial.after = m.shown()
+	m.trial.stale = true
 }
 
 // concerns is Question.Concerns for the tried plan, where the open pool may have another name.
@@ -131,7 +131,7 @@ func (m *Model) accept() {
 	switch {
 	case m.form.question.Kind == wizard.PoolList && m.onPool():
 		m.wizard.EditPool(m.form.cursor)
-		m.sync()
+		m.loadQuestion()
 	case m.form.question.Kind == wizard.PoolList && m.form.cursor == len(m.wizard.Pools()):
 		m.addPool("")
 	case option.Refused != "":
@@ -139,23 +139,23 @@ func (m *Model) accept() {
 	case m.form.question.Kind == wizard.Several && m.isTyping() && highlighted:
 		m.toggle("")
 	case m.form.question.Kind != wizard.Text && m.isTyping() && !highlighted:
-		m.warn("No option matches. esc shows them all.")
+		m.warn("Press esc to see all the options.")
 	default:
 		typed := m.form.typed
-		// A faulty answer is kept, and stays in view until enter is pressed again.
-		if m.apply(m.pending()) && (!typed || !m.faulty()) {
+		// An answer with an error is kept, and stays in view until enter is pressed again.
+		if m.apply(m.pending()) && (!typed || !m.hasError()) {
 			m.wizard.Move(1)
-			m.sync()
+			m.loadQuestion()
 		}
 	}
 }
 
-func (m *Model) faulty() bool {
+func (m *Model) hasError() bool {
 	problems := m.fieldProblems()
 	if len(problems) == 0 || problems[0].Severity != defaults.Error {
 		return false
 	}
-	m.tell("Kept, but no files can be written until it is fixed. Enter goes on.")
+	m.notify("Kept, but no files can be written until it is fixed. Enter goes on.")
 	return true
 }
 
@@ -173,7 +173,7 @@ func (m *Model) tab(key string) {
 	}
 	m.keepTyped()
 	m.wizard.Move(direction(key))
-	m.sync()
+	m.loadQuestion()
 }
 
 func (m *Model) toggle(string) {
@@ -184,7 +184,7 @@ func (m *Model) toggle(string) {
 	}
 	m.apply(m.wizard.Answer(q.Toggled(option.Value)))
 	if now := m.form.question; now.Kind == wizard.Several && q.Has(option.Value) && now.Has(option.Value) {
-		m.tell("With none ticked, the default is used. Tick another first.")
+		m.notify("With none ticked, the default is used. Tick another first.")
 	}
 	m.form.top = top
 	m.form.cursor = max(0, slices.IndexFunc(m.form.options, func(o wizard.Option) bool { return o.Value == option.Value }))
@@ -198,14 +198,14 @@ func (m *Model) unfold(string) {
 	}
 	m.keepTyped()
 	m.wizard.Unfold()
-	m.sync()
+	m.loadQuestion()
 }
 
 func (m *Model) openStep(key string) {
 	m.keepTyped()
 	m.leavePane()
 	m.wizard.Open(wizard.Step(key[len(key)-1] - '1'))
-	m.sync()
+	m.loadQuestion()
 }
 
 // fixable is the problem in view that one key can fix.
@@ -244,7 +244,7 @@ func (m *Model) fix(string) {
 		done = "Removed " + o.Name
 	}
 	if m.apply(wizard.Mend(d)) {
-		m.tell(done + ". ctrl+z undoes it.")
+		m.notify(done + ". ctrl+z undoes it.")
 	}
 }
 
@@ -254,13 +254,13 @@ func (m *Model) back() {
 	m.keepTyped()
 	if name, open := m.wizard.OpenPool(); open {
 		m.wizard.Back()
-		m.sync()
+		m.loadQuestion()
 		m.form.cursor = slices.IndexFunc(m.wizard.Pools(), func(p defaults.Pool) bool { return p.Name == name })
 		return
 	}
 	from := m.form.question.Path
 	m.wizard.Move(-1)
-	if m.sync(); m.form.question.Path == from && m.fromStart && !m.wizard.Edited() {
+	if m.loadQuestion(); m.form.question.Path == from && m.fromStart && !m.wizard.Edited() {
 		m.openStart()
 	}
 }

@@ -15,7 +15,7 @@ func (m *Model) copyPool(string) {
 
 // nameNewPool leaves the field empty, so that typing replaces the made-up name.
 func (m *Model) nameNewPool() {
-	m.sync()
+	m.loadQuestion()
 	m.form.input = newInput("")
 }
 
@@ -26,7 +26,7 @@ func (m *Model) removePool() {
 		m.warn(err.Error())
 		return
 	}
-	m.sync()
+	m.loadQuestion()
 	m.form.cursor = min(at, len(m.wizard.Pools())-1)
-	m.tell("Removed " + name + ". ctrl+z undoes it.")
+	m.notify("Removed " + name + ". ctrl+z undoes it.")
 }

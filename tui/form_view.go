@@ -19,19 +19,19 @@ const margin = 3
 func (m *Model) formBox(width, height int) []line {
 	f := m.frame(m.scope()&inForm != 0, m.wizard.Step().String())
 	if name, open := m.wizard.OpenPool(); open {
-		f.topLeft = append(f.topLeft, m.ink.muted.say(" › "), m.ink.title.say(name))
+		f.topLeft = append(f.topLeft, m.style.muted.span(" › "), m.style.title.span(name))
 	}
 	if folded := m.wizard.Folded(); len(folded) > 0 {
-		f.bottomRight = line{m.ink.accent.say("ctrl+o"), m.ink.muted.say(" " + count(len(folded), "more question"))}
+		f.bottomRight = line{m.style.accent.span("ctrl+o"), m.style.muted.span(" " + count(len(folded), "more question"))}
 	}
 	return f.box(m.formLines(width-3, height-2), width, height)
 }
 
 func (m *Model) frame(focused bool, title string) frame {
 	if focused {
-		return frame{ink: m.ink.focus, topLeft: line{m.ink.accent.say(title)}}
+		return frame{textStyle: m.style.focus, topLeft: line{m.style.accent.span(title)}}
 	}
-	return frame{ink: m.ink.border, topLeft: line{m.ink.title.say(title)}}
+	return frame{textStyle: m.style.border, topLeft: line{m.style.title.span(title)}}
 }
 
 // formLines gives each question a line, and the one in hand all the room that is left.
@@ -61,22 +61,22 @@ func (m *Model) formLines(width, height int) []line {
 
 // answerLines shows a question that is not in hand, with its value on a line of its own if need be.
 func (m *Model) answerLines(q wizard.Question, width int) []line {
-	mark, tone := gap(margin), m.ink.muted
+	mark, style := gap(margin), m.style.muted
 	if q.Inherited != "" {
-		mark = tone.say(" ^ ")
+		mark = style.span(" ^ ")
 	} else if q.Chosen {
-		tone = m.ink.value
+		style = m.style.value
 	}
 	if problems := wizard.Problems(m.wizard.Plan(), q.Concerns); len(problems) > 0 && problems[0].Severity != defaults.Note {
 		var sign string
-		tone, sign = m.ink.ofSeverity(problems[0].Severity)
-		mark = tone.say(" " + sign)
+		style, sign = m.style.ofSeverity(problems[0].Severity)
+		mark = style.span(" " + sign)
 	}
-	title, value := line{mark, m.ink.plain.say(q.Title)}, line{tone.say(m.valueText(q))}
+	title, value := line{mark, m.style.plain.span(q.Title)}, line{style.span(m.valueText(q))}
 	if title.width()+2+value.width() <= width {
-		return []line{apart(title, value, width)}
+		return []line{alignEnds(title, value, width)}
 	}
-	return append([]line{title}, atMost(append(line{gap(margin + 2)}, value...).wrap(width, margin+2), 3, width)...)
+	return append([]line{title}, limitLines(append(line{gap(margin + 2)}, value...).wrap(width, margin+2), 3, width)...)
 }
 
 func (m *Model) valueText(q wizard.Question) string {
@@ -106,17 +106,17 @@ func tick(on bool) string {
 func (m *Model) questionLines(width, height int) []line {
 	q := m.form.question
 	option, _ := m.form.highlighted()
-	title := line{m.ink.accent.say(" ▸ " + q.Title)}
+	title := line{m.style.accent.span(" ▸ " + q.Title)}
 	head := []line{title}
 	switch {
 	case q.Kind == wizard.Toggle:
-		head[0] = apart(title, line{m.ink.selected.say(m.valueText(q))}, width)
+		head[0] = alignEnds(title, line{m.style.selected.span(m.valueText(q))}, width)
 	case q.Kind == wizard.Text && m.form.input.Value() == "" && (!q.Chosen || m.form.typed), option.Default:
-		head[0] = apart(title, line{m.ink.muted.say("default")}, width)
+		head[0] = alignEnds(title, line{m.style.muted.span("default")}, width)
 	}
 	var help []line
-	if m.roomy() {
-		help = append([]line{nil}, m.paragraph(m.ink.muted, "", q.Help, width)...)
+	if m.isTall() {
+		help = append([]line{nil}, m.paragraph(m.style.muted, "", q.Help, width)...)
 	}
 	switch {
 	case q.Kind == wizard.Text && !m.form.typed:
@@ -127,7 +127,7 @@ func (m *Model) questionLines(width, height int) []line {
 		head = append(head, m.inputLines(&m.form.input, "type to search", width)...)
 	}
 	if q.Inherited != "" && !m.form.typed {
-		head = append(head, m.paragraph(m.ink.muted, "", "inherited from "+filepath.Base(q.Inherited), width)...)
+		head = append(head, m.paragraph(m.style.muted, "", "inherited from "+filepath.Base(q.Inherited), width)...)
 	}
 	length, entry := len(m.form.options), func(i, width int) line { return m.optionLine(m.form.options[i], width) }
 	if q.Kind == wizard.PoolList {
@@ -139,37 +139,37 @@ func (m *Model) questionLines(width, height int) []line {
 	return slices.Concat(head, list, problem, help)
 }
 
-func (m *Model) paragraph(k ink, mark, text string, width int) []line {
-	return line{gap(margin), k.say(mark), k.say(text)}.wrap(width, margin+cells(mark))
+func (m *Model) paragraph(k textStyle, mark, text string, width int) []line {
+	return line{gap(margin), k.span(mark), k.span(text)}.wrap(width, margin+cells(mark))
 }
 
 // inputLines draws a text field over up to four lines, so that a long value is not cut.
 func (m *Model) inputLines(input *textinput.Model, placeholder string, width int) []line {
-	return m.aroundCursor(append(line{gap(margin), m.ink.accent.say("› ")}, m.inputLine(input, placeholder)...).wrap(width, margin+2), 4)
+	return m.aroundCursor(append(line{gap(margin), m.style.accent.span("› ")}, m.inputLine(input, placeholder)...).wrap(width, margin+2), 4)
 }
 
 func (m *Model) aroundCursor(lines []line, room int) []line {
 	at := slices.IndexFunc(lines, func(l line) bool {
-		return slices.ContainsFunc(l, func(s span) bool { return s.ink == m.ink.cursor && s.text != "" })
+		return slices.ContainsFunc(l, func(s span) bool { return s.textStyle == m.style.cursor && s.text != "" })
 	})
 	top := window(0, max(at, 0), len(lines), room)
 	return lines[top:min(top+room, len(lines))]
 }
 
 func (m *Model) inputLine(input *textinput.Model, placeholder string) line {
-	text, at, tone := []rune(input.Value()), input.Position(), m.ink.value
+	text, at, style := []rune(input.Value()), input.Position(), m.style.value
 	if len(text) == 0 {
-		text, tone = []rune(placeholder), m.ink.muted
+		text, style = []rune(placeholder), m.style.muted
 	}
 	if m.pane.focused && input == &m.form.input {
-		return line{tone.say(string(text))}
+		return line{style.span(string(text))}
 	}
 	// The cell at the end is a space that no wrapping drops.
 	under, rest := "\u00a0", ""
 	if at < len(text) {
 		under, rest = strings.ReplaceAll(string(text[at]), " ", under), string(text[at+1:])
 	}
-	return line{tone.say(string(text[:at])), m.ink.cursor.say(under), tone.say(rest)}
+	return line{style.span(string(text[:at])), m.style.cursor.span(under), style.span(rest)}
 }
 
 // listLines shows the part of a list around its cursor, and counts the rest.
@@ -186,7 +186,7 @@ func (m *Model) listLines(count, cursor int, top *int, room, width int, entry fu
 		lines = append(lines, m.listLine(entry(i, width-margin), i == cursor, width))
 	}
 	if counted {
-		lines = append(lines, line{gap(margin), m.ink.muted.say(beyond(*top, count-*top-room) + " more")})
+		lines = append(lines, line{gap(margin), m.style.muted.span(countHidden(*top, count-*top-room) + " more")})
 	}
 	return lines
 }
@@ -196,13 +196,13 @@ func (m *Model) listLine(l line, highlighted bool, width int) line {
 	case !highlighted:
 		return append(line{gap(margin)}, l...).clip(width)
 	case m.pane.focused && m.menu == nil:
-		return append(line{m.ink.muted.say(" › ")}, l...).clip(width)
+		return append(line{m.style.muted.span(" › ")}, l...).clip(width)
 	}
-	return append(line{gap(1), m.ink.selected.say("› ")}, l.fit(width-margin).in(m.ink.selected)...)
+	return append(line{gap(1), m.style.selected.span("› ")}, l.fit(width-margin).in(m.style.selected)...)
 }
 
-// beyond counts what lies above and below the edges of a view.
-func beyond(above, below int) string {
+// countHidden counts what lies above and below the edges of a view.
+func countHidden(above, below int) string {
 	var parts []string
 	if above > 0 {
 		parts = append(parts, fmt.Sprintf("↑ %d", above))
@@ -215,22 +215,22 @@ func beyond(above, below int) string {
 
 func (m *Model) optionLine(option wizard.Option, width int) line {
 	q := m.form.question
-	sign, tone, aside := "○", m.ink.plain, option.Note
+	sign, style, aside := "○", m.style.plain, option.Note
 	switch {
 	case q.Kind == wizard.Several && q.Has(option.Value):
-		sign, tone = tick(true), m.ink.value
+		sign, style = tick(true), m.style.value
 	case q.Kind == wizard.Several:
 		sign = tick(false)
 	case q.Has(option.Value):
-		sign, tone = "●", m.ink.value
+		sign, style = "●", m.style.value
 	case option.Refused != "":
-		sign, tone, aside = "×", m.ink.muted, "unavailable"
+		sign, style, aside = "×", m.style.muted, "unavailable"
 	}
-	label := line{tone.say(sign + " " + cmp.Or(option.Value, q.Absent))}
+	label := line{style.span(sign + " " + cmp.Or(option.Value, q.Absent))}
 	if option.Refused == "" && !noteFits(option, width) {
 		return label
 	}
-	return apart(label, line{m.ink.muted.say(aside)}, width)
+	return alignEnds(label, line{m.style.muted.span(aside)}, width)
 }
 
 func noteFits(option wizard.Option, width int) bool {
@@ -240,27 +240,30 @@ func noteFits(option wizard.Option, width int) bool {
 func (m *Model) poolLine(pools []defaults.Pool, i, width int) line {
 	switch i - len(pools) {
 	case 0:
-		return line{m.ink.plain.say("+ Add a pool")}
+		return line{m.style.plain.span("+ Add a pool")}
 	case 1:
-		return line{m.ink.plain.say("→ Continue")}
+		return line{m.style.plain.span("→ Continue")}
 	}
 	pool := pools[i]
-	tone, sign := m.ink.value, "● "
+	style, sign := m.style.value, "● "
 	if slices.ContainsFunc(m.wizard.Plan().Diagnostics, func(d defaults.Diagnostic) bool {
 		return d.Severity == defaults.Error && strings.HasPrefix(d.Field, "pools["+pool.Name+"]")
 	}) {
-		tone, sign = m.ink.ofSeverity(defaults.Error)
+		style, sign = m.style.ofSeverity(defaults.Error)
 	}
-	return apart(line{tone.say(sign + pool.Name)}, line{m.ink.muted.say(wizard.Describe(pool))}, width)
+	return alignEnds(line{style.span(sign + pool.Name)}, line{m.style.muted.span(wizard.Describe(pool))}, width)
 }
 
 // problemLines says what is wrong with the answer in hand, and what would work. If room is short, the fix stays whole.
 func (m *Model) problemLines(width, room int) []line {
 	if m.form.refusal != nil {
-		return atMost(m.paragraph(m.ink.bad, "✗ ", m.form.refusal.Error(), width), room, width)
+		return limitLines(m.paragraph(m.style.bad, "✗ ", m.form.refusal.Error(), width), room, width)
 	}
 	if option, _ := m.form.highlighted(); option.Refused != "" {
-		return atMost(m.paragraph(m.ink.caution, "× ", option.Refused, width), room, width)
+		return limitLines(m.paragraph(m.style.caution, "× ", option.Refused, width), room, width)
+	}
+	if m.form.question.Kind != wizard.Text && m.isTyping() && len(m.form.options) == 0 {
+		return m.paragraph(m.style.muted, "", "No option matches.", width)
 	}
 	problems := m.fieldProblems()
 	if len(problems) > 1 {
@@ -275,18 +278,18 @@ func (m *Model) problemLines(width, room int) []line {
 		tail = append(line{gap(margin + 2)}, m.offer(d)...).wrap(width, margin+2)
 	}
 	if len(problems) > 1 {
-		tail = append(tail, line{gap(margin + 2), m.ink.muted.say(fmt.Sprintf("and %d more", len(problems)-1))})
+		tail = append(tail, line{gap(margin + 2), m.style.muted.span(fmt.Sprintf("and %d more", len(problems)-1))})
 	}
-	tone, sign := m.ink.ofSeverity(problems[0].Severity)
-	return append(atMost(m.paragraph(tone, sign, problems[0].Message, width), max(room-len(tail), 1), width), tail...)
+	style, sign := m.style.ofSeverity(problems[0].Severity)
+	return append(limitLines(m.paragraph(style, sign, problems[0].Message, width), max(room-len(tail), 1), width), tail...)
 }
 
 // offer says what ctrl+f would do.
 func (m *Model) offer(d defaults.Diagnostic) line {
 	if d.Suggestion == "" {
-		return line{m.ink.accent.say("ctrl+f"), m.ink.plain.say(" removes it")}
+		return line{m.style.accent.span("ctrl+f"), m.style.plain.span(" removes it")}
 	}
-	return line{m.ink.accent.say("ctrl+f"), m.ink.plain.say(" uses "), m.ink.good.say(d.Suggestion)}
+	return line{m.style.accent.span("ctrl+f"), m.style.plain.span(" uses "), m.style.good.span(d.Suggestion)}
 }
 
 func count(n int, noun string) string {

@@ -74,7 +74,7 @@ func actions() []action {
 		{keys: "ctrl+r", short: "default", does: "Reset to the default", in: inQuestion | inPane, when: (*Model).canReset, do: (*Model).reset},
 		{keys: "ctrl+p", short: "preview", does: "Switch between the form and the preview", in: inWizard, do: (*Model).switchFocus},
 		{keys: "ctrl+k ctrl+n", short: "find", does: "Find any question, flag, field, gate or action", moves: true, in: inWizard, do: (*Model).openPalette},
-		{keys: "esc", short: "back", does: "Go back. Answers are kept", moves: true, in: anywhere, do: (*Model).retreat},
+		{keys: "esc", short: "back", does: "Go back. Answers are kept", moves: true, in: anywhere, do: (*Model).goBack},
 		{keys: "? f1", short: "keys", does: "Show the keys and marks", in: anywhere, do: (*Model).openHelp},
 
 		{keys: "up down pgup pgdown", does: "Move", moves: true, in: anywhere, do: (*Model).move},
@@ -226,8 +226,8 @@ func (m *Model) move(key string) {
 	}
 }
 
-// retreat leaves one level.
-func (m *Model) retreat(string) {
+// goBack leaves one level.
+func (m *Model) goBack(string) {
 	switch in := m.scope(); {
 	case in == inPager:
 		m.pager = nil
@@ -241,7 +241,7 @@ func (m *Model) retreat(string) {
 	case in == inPane:
 		m.leavePane()
 	case in != inText && m.isTyping():
-		m.sync()
+		m.loadQuestion()
 	default:
 		m.back()
 	}
@@ -266,13 +266,13 @@ func (m *Model) canReset() bool {
 	if m.pane.focused {
 		return m.onOverride()
 	}
-	return m.form.question.Chosen || m.form.typed
+	return m.form.question.Chosen
 }
 
 func (m *Model) reset(string) {
 	if m.pane.focused {
 		m.resetRow()
 	} else if m.apply(m.wizard.Answer("")) {
-		m.tell("Back to the default.")
+		m.notify("Back to the default.")
 	}
 }

@@ -25,8 +25,8 @@ func (m *Model) tooSmall() bool {
 	return m.width > 0 && (m.width < leastWidth || m.height < leastHeight)
 }
 
-// roomy reports whether there is height for a question's help to stand beside it.
-func (m *Model) roomy() bool { return m.height >= 32 && m.width >= stackWidth }
+// isTall reports whether there is height for a question's help to stand beside it.
+func (m *Model) isTall() bool { return m.height >= 32 && m.width >= stackWidth }
 
 func (m *Model) detailHeight() int { return clamp(m.height/8, 2, 3) }
 
@@ -77,12 +77,12 @@ func (m *Model) View() string {
 	}
 	if m.tooSmall() {
 		text := fmt.Sprintf("This window is too small: kubewiz needs %d×%d. Your answers are kept. Enlarge it, or press ctrl+c and run kubewiz --accessible.", leastWidth, leastHeight)
-		return draw(atMost(line{m.ink.plain.say(text)}.wrap(m.width, 0), m.height, m.width), m.width)
+		return draw(limitLines(line{m.style.plain.span(text)}.wrap(m.width, 0), m.height, m.width), m.width)
 	}
 	m.refresh()
-	screen := append([]line{m.trail()}, m.body()...)
+	screen := append([]line{m.stepBar()}, m.body()...)
 	if m.pager == nil {
-		detail := atMost(m.detail(m.width-2), m.detailHeight(), m.width-2)
+		detail := limitLines(m.detail(m.width-2), m.detailHeight(), m.width-2)
 		for _, l := range append(detail, make([]line, m.detailHeight()-len(detail))...) {
 			screen = append(screen, append(line{gap(1)}, l...))
 		}
@@ -110,40 +110,40 @@ func (m *Model) body() []line {
 	return beside(left(m.formWidth(), height), m.paneBoxes())
 }
 
-// trail shows every step: done, current, troubled, or to come under the number that leads to it.
-func (m *Model) trail() line {
+// stepBar shows every step: done, current, troubled, or to come under the number that leads to it.
+func (m *Model) stepBar() line {
 	steps := func(space int, named bool) line {
-		var trail line
+		var stepBar line
 		for step := wizard.Cluster; step <= wizard.Review; step++ {
-			sign, tone, name := strconv.Itoa(int(step)+1), m.ink.muted, m.ink.muted
+			sign, style, name := strconv.Itoa(int(step)+1), m.style.muted, m.style.muted
 			switch {
 			case m.wizard.Troubled(step):
-				sign, tone, name = "✗", m.ink.bad, m.ink.bad
+				sign, style, name = "✗", m.style.bad, m.style.bad
 			case step == m.wizard.Step():
 				sign = "●"
 			case m.wizard.Visited(step):
-				sign, tone, name = "✓", m.ink.good, m.ink.plain
+				sign, style, name = "✓", m.style.good, m.style.plain
 			}
 			switch {
 			case step == m.wizard.Step():
-				trail = append(trail, gap(space), m.ink.selected.say(" "+sign+" "+step.String()+" "))
+				stepBar = append(stepBar, gap(space), m.style.selected.span(" "+sign+" "+step.String()+" "))
 			case named:
-				trail = append(trail, gap(space), tone.say(sign), name.say(" "+step.String()))
+				stepBar = append(stepBar, gap(space), style.span(sign), name.span(" "+step.String()))
 			default:
-				trail = append(trail, gap(space), tone.say(sign))
+				stepBar = append(stepBar, gap(space), style.span(sign))
 			}
 		}
-		return trail
+		return stepBar
 	}
-	brand, plan := line{m.ink.accent.say(" kubewiz")}, m.wizard.Plan()
+	brand, plan := line{m.style.accent.span(" kubewiz")}, m.wizard.Plan()
 	if m.starting {
-		return append(brand, m.ink.muted.say("  Kubernetes configuration that boots, with a reason for every value"))
+		return append(brand, m.style.muted.span("  Kubernetes configuration that boots, with a reason for every value"))
 	}
-	about := line{m.ink.muted.say(strings.Join([]string{plan.Name, string(plan.Target), plan.KubernetesVersion}, " · ") + " ")}
+	about := line{m.style.muted.span(strings.Join([]string{plan.Name, string(plan.Target), plan.KubernetesVersion}, " · ") + " ")}
 	full := append(slices.Clip(brand), steps(2, true)...)
-	for _, trail := range []line{slices.Concat(full, line{gap(max(m.width-full.width()-about.width(), 2))}, about), full, steps(2, true), steps(1, true)} {
-		if trail.width() <= m.width {
-			return trail
+	for _, stepBar := range []line{slices.Concat(full, line{gap(max(m.width-full.width()-about.width(), 2))}, about), full, steps(2, true), steps(1, true)} {
+		if stepBar.width() <= m.width {
+			return stepBar
 		}
 	}
 	return append(brand, steps(2, false)...)

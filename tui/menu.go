@@ -92,7 +92,7 @@ func (m *Model) menuBox(width, height int) []line {
 		head = append(head, nil)
 	}
 	if menu.intro != "" {
-		head = append(head, atMost(m.paragraph(m.ink.plain, "", menu.intro, inner), height-7, inner)...)
+		head = append(head, limitLines(m.paragraph(m.style.plain, "", menu.intro, inner), height-7, inner)...)
 	}
 	if menu.hint != "" || menu.input.Value() != "" {
 		head = append(head, m.inputLines(&menu.input, menu.hint, inner)...)
@@ -105,18 +105,21 @@ func (m *Model) menuBox(width, height int) []line {
 	for _, l := range menu.verdict {
 		verdict = append(verdict, append(line{gap(margin)}, l...).wrap(inner, margin+2)...)
 	}
-	verdict = atMost(verdict, room-min(len(menu.items), 3), inner)
+	verdict = limitLines(verdict, room-min(len(menu.items), 3), inner)
 	list := m.listLines(len(menu.items), menu.cursor, &menu.top, room-len(verdict), inner, func(i, width int) line {
 		entry := menu.items[i]
-		label := line{m.ink.plain.say(entry.label)}
+		label := line{m.style.plain.span(entry.label)}
 		if menu.wide {
 			const noteWidth = 24
-			return slices.Concat(label.fit(min(width-noteWidth-1, 66)), line{gap(1)}, line{m.ink.muted.say(entry.note)}.fit(noteWidth), line{m.ink.muted.say(entry.about)}.clip(max(width-91, 0)))
+			return slices.Concat(label.fit(min(width-noteWidth-1, 66)), line{gap(1)}, line{m.style.muted.span(entry.note)}.fit(noteWidth), line{m.style.muted.span(entry.about)}.clip(max(width-91, 0)))
 		}
-		return apart(label, line{m.ink.muted.say(entry.note)}, width)
+		if label.width()+1+cells(entry.note) > width {
+			return label
+		}
+		return alignEnds(label, line{m.style.muted.span(entry.note)}, width)
 	})
 	if len(list) == 0 && menu.input.Value() != "" {
-		list = m.paragraph(m.ink.muted, "", "Nothing matches.", inner)
+		list = m.paragraph(m.style.muted, "", "Nothing matches.", inner)
 	}
 	return m.frame(true, menu.title).box(slices.Concat(head, list, verdict), width, height)
 }
@@ -125,5 +128,5 @@ func (m *Model) menuDetail() []line {
 	if len(m.menu.items) == 0 {
 		return nil
 	}
-	return []line{{m.ink.plain.say(m.menu.items[m.menu.cursor].about)}}
+	return []line{{m.style.plain.span(m.menu.items[m.menu.cursor].about)}}
 }

@@ -13,7 +13,7 @@ func (m *Model) openCompare(string) {
 			label: name, note: kind, about: "Only differences are shown, and your answers stay as they are. Enter moves into them.",
 			highlight: func() {
 				if plan := other(); plan != nil {
-					m.look = look{before: m.wizard.Plan(), after: plan, against: name}
+					m.trial = trial{before: m.wizard.Plan(), after: plan, against: name}
 				}
 			},
 			choose: func() { m.enterPane() },

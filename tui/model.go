@@ -25,7 +25,7 @@ type Model struct {
 	host    Host
 	wizard  *wizard.Wizard
 	theme   themes.Theme
-	ink     inks
+	style   styles
 	actions []action
 
 	width, height int
@@ -35,8 +35,8 @@ type Model struct {
 	// The overlays, topmost first. Each is nil unless open.
 	pager *pager
 	menu  *menu
-	// look is what the preview shows in place of the answers, if anything.
-	look look
+	// trial is what the preview shows in place of the answers, if anything.
+	trial trial
 	// changed is the last change.
 	changed change
 	// starting is true on the start screen. fromStart is true if the answers came from a starting point.
@@ -73,10 +73,10 @@ func (m *Model) begin(answers defaults.Profile) {
 	if fleet, ok := m.host.(wizard.Fleet); ok {
 		m.wizard.SetFleet(fleet)
 	}
-	m.sync()
+	m.loadQuestion()
 }
 
-func (m *Model) applyTheme(theme themes.Theme) { m.theme, m.ink = theme, inksOf(theme) }
+func (m *Model) applyTheme(theme themes.Theme) { m.theme, m.style = theme, stylesOf(theme) }
 
 // Finish says how the wizard ended, and gives its state with any half-typed answer in it.
 func (m *Model) Finish() (Outcome, *wizard.Wizard) {
@@ -143,7 +143,7 @@ func (m *Model) typeIn(msg tea.KeyMsg) {
 	input, changed := m.activeInput()
 	switch {
 	case input == nil && msg.Type == tea.KeyRunes:
-		m.tell("There is nothing to type here. ctrl+k finds anything, and ctrl+c quits.")
+		m.notify("There is nothing to type here. ctrl+k finds anything, and ctrl+c quits.")
 	case input == nil:
 	case msg.Type == tea.KeyRight && m.scope() == inText && input.Value() == "":
 		*input = newInput(m.wizard.Default())
@@ -166,9 +166,9 @@ func newInput(value string) textinput.Model {
 	return input
 }
 
-func (m *Model) tell(text string) { m.notice = line{m.ink.accent.say(text)} }
+func (m *Model) notify(text string) { m.notice = line{m.style.accent.span(text)} }
 
-func (m *Model) warn(text string) { m.notice = line{m.ink.bad.say("✗ " + text)} }
+func (m *Model) warn(text string) { m.notice = line{m.style.bad.span("✗ " + text)} }
 
 // apply commits an edit, or says why the profile cannot hold it.
 func (m *Model) apply(edit wizard.Edit) bool {
@@ -179,7 +179,7 @@ func (m *Model) apply(edit wizard.Edit) bool {
 	if edit != nil {
 		m.noteChange()
 	}
-	m.sync()
+	m.loadQuestion()
 	return true
 }
 
@@ -188,22 +188,22 @@ func (m *Model) noteChange() {
 	m.changed = change{q.Path, m.wizard.Plan()}
 }
 
-func (m *Model) undo(string) { m.travel(m.wizard.Undo, "Undid", "undo") }
+func (m *Model) undo(string) { m.undoOrRedo(m.wizard.Undo, "Undid", "undo") }
 
-func (m *Model) redo(string) { m.travel(m.wizard.Redo, "Redid", "redo") }
+func (m *Model) redo(string) { m.undoOrRedo(m.wizard.Redo, "Redid", "redo") }
 
-func (m *Model) travel(move func() (wizard.Step, bool), did, do string) {
+func (m *Model) undoOrRedo(move func() (wizard.Step, bool), did, do string) {
 	m.keepTyped()
 	at, onPool := m.form.cursor, m.form.question.Kind == wizard.PoolList && m.onPool()
 	step, moved := move()
 	if !moved {
-		m.tell("There is nothing to " + do + ".")
+		m.notify("There is nothing to " + do + ".")
 		return
 	}
 	m.noteChange()
-	m.sync()
+	m.loadQuestion()
 	if onPool {
 		m.form.cursor = min(at, len(m.wizard.Pools())-1)
 	}
-	m.tell(did + " a change made on the " + step.String() + " step.")
+	m.notify(did + " a change made on the " + step.String() + " step.")
 }

@@ -45,7 +45,7 @@ func (m *Model) resetRow() {
 			o := wizard.Override{Component: o.Component, Pool: pool, Kind: kind, Name: o.Name}
 			if m.apply(o.Reset()); m.wizard.Plan() != was {
 				m.selectRow(o)
-				m.tell("Reset " + o.Name + " for " + o.Scope() + ".")
+				m.notify("Reset " + o.Name + " for " + o.Scope() + ".")
 				return
 			}
 		}
@@ -66,7 +66,7 @@ func (m *Model) unsetRow() {
 		}
 		m.apply(edit)
 		m.selectRow(o)
-		m.tell("Unset " + name + " for " + o.Scope() + ". ctrl+r brings it back.")
+		m.notify("Unset " + name + " for " + o.Scope() + ". ctrl+r brings it back.")
 	})
 }
 

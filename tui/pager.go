@@ -14,8 +14,8 @@ type pager struct {
 	page  viewport.Model
 }
 
-// textWidth keeps prose readable on a wide terminal.
-const textWidth = 110
+// proseWidth keeps prose readable on a wide terminal.
+const proseWidth = 110
 
 // ShowText opens a page over the wizard, which esc closes. The text's first line is its heading.
 // Where a line wraps, it keeps its indent or its last column.
@@ -28,11 +28,11 @@ func (m *Model) ShowText(title, text string) {
 			if column := strings.LastIndex(paragraph, "  ") + 2; column > 1 && column < width/2 {
 				indent = column
 			}
-			tone := m.ink.plain
+			style := m.style.plain
 			if lines == nil {
-				tone = m.ink.title
+				style = m.style.title
 			}
-			lines = append(lines, line{tone.say(paragraph)}.wrap(width, indent)...)
+			lines = append(lines, line{style.span(paragraph)}.wrap(width, indent)...)
 		}
 		return lines
 	}}
@@ -45,9 +45,9 @@ func (m *Model) openHelp(string) {
 	}
 	m.pager = &pager{title: "Keys", lines: func(width int) []line {
 		const keyWidth = 17
-		lines := line{m.ink.plain.say("Letters always type: they answer, or narrow a list or the preview.")}.wrap(width, 0)
+		lines := line{m.style.plain.span("Letters always type: they answer, or narrow a list or the preview.")}.wrap(width, 0)
 		add := func(keys, does string) {
-			lines = append(lines, append(line{m.ink.accent.say(keys)}.fit(keyWidth), m.ink.plain.say(does)).wrap(width, keyWidth)...)
+			lines = append(lines, append(line{m.style.accent.span(keys)}.fit(keyWidth), m.style.plain.span(does)).wrap(width, keyWidth)...)
 		}
 		lines = append(lines, nil)
 		for i := range m.actions {
@@ -65,7 +65,7 @@ func (m *Model) openHelp(string) {
 
 func (m *Model) pagerBox(width, height int) []line {
 	page := &m.pager.page
-	lines := m.pager.lines(min(width-6, textWidth))
+	lines := m.pager.lines(min(width-6, proseWidth))
 	page.Width, page.Height = width-6, height-2
 	page.SetContent(draw(lines, page.Width))
 	page.SetYOffset(page.YOffset)
@@ -76,7 +76,7 @@ func (m *Model) pagerBox(width, height int) []line {
 	}
 	f := m.frame(true, m.pager.title)
 	if len(lines) > page.Height {
-		f.bottomRight = line{m.ink.muted.say(fmt.Sprintf("%s more", beyond(page.YOffset, len(lines)-page.YOffset-page.Height)))}
+		f.bottomRight = line{m.style.muted.span(fmt.Sprintf("%s more", countHidden(page.YOffset, len(lines)-page.YOffset-page.Height)))}
 	}
 	return f.box(shown, width, height)
 }

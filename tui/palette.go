@@ -52,7 +52,7 @@ func (m *Model) openEntry(e *wizard.Entry) {
 func (m *Model) jump(path string) {
 	o, isOverride := wizard.OverrideAt(path)
 	if !isOverride && m.wizard.Jump(path) {
-		m.sync()
+		m.loadQuestion()
 		m.leavePane()
 		return
 	}
@@ -63,14 +63,14 @@ func (m *Model) jump(path string) {
 	m.askValue(title, m.wizard.PromptAt(path), func() {})
 }
 
-// askScope asks where a kubelet's setting is to hold. Any other setting has one place only.
+// askScope asks where a gate or a kubelet's setting is to apply. Any other setting has one place only.
 func (m *Model) askScope(o wizard.Override, verb string, then func(wizard.Override)) {
 	scopes := m.wizard.Scopes(o)
-	if len(scopes) == 1 {
-		then(scopes[0])
+	if len(scopes) <= 1 {
+		then(o)
 		return
 	}
-	list := &menu{title: "Which nodes?", intro: verb + " " + o.Name + " for", cursor: max(0, slices.Index(scopes, o))}
+	list := &menu{title: "Where?", intro: verb + " " + o.Name + " for", cursor: max(0, slices.Index(scopes, o))}
 	for _, scope := range scopes {
 		list.all = append(list.all, item{label: scope.Scope(), choose: func() { then(scope) }})
 	}
@@ -85,7 +85,7 @@ func (m *Model) askOverride(o wizard.Override) {
 
 // askValue previews and checks each value as it is highlighted or typed. show brings its row into view.
 func (m *Model) askValue(title string, p wizard.Prompt, show func()) {
-	m.sync()
+	m.loadQuestion()
 	m.pane.yaml = false
 	dialog := &menu{title: "Set", intro: title, hint: p.Hint}
 	offer := func(value, note string) item {
@@ -102,7 +102,7 @@ func (m *Model) askValue(title string, p wizard.Prompt, show func()) {
 			choose: func() {
 				if m.apply(p.Edit(value)) {
 					show()
-					m.tell("Changed " + title + ". ctrl+z undoes it.")
+					m.notify("Changed " + title + ". ctrl+z undoes it.")
 				}
 			},
 		}
@@ -116,7 +116,7 @@ func (m *Model) askValue(title string, p wizard.Prompt, show func()) {
 	if p.Hint != "" {
 		dialog.find = func(typed string) []item {
 			if typed == "" {
-				m.look = look{}
+				m.trial = trial{}
 				return dialog.all
 			}
 			return []item{offer(typed, "")}
@@ -133,11 +133,11 @@ func (m *Model) askValue(title string, p wizard.Prompt, show func()) {
 func (m *Model) tryValue(p wizard.Prompt, value string) {
 	tried, err := m.wizard.Try(p.Edit(value))
 	if err != nil {
-		m.menu.verdict = []line{{m.ink.bad.say("✗ " + err.Error())}}
-		m.holdLook()
+		m.menu.verdict = []line{{m.style.bad.span("✗ " + err.Error())}}
+		m.keepLastPreview()
 		return
 	}
-	m.look = look{before: m.wizard.Plan(), after: tried}
+	m.trial = trial{before: m.wizard.Plan(), after: tried}
 	if broken := append(wizard.Problems(tried, p.Concerns), wizard.Breaks(m.wizard.Plan(), tried)...); len(broken) > 0 {
 		m.menu.verdict = []line{m.diagnosticLine(broken[0]), m.fixLine(broken[0])}
 	}

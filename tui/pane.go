@@ -43,8 +43,8 @@ type view struct {
 // shown gives the plans to draw. A change keeps its marks for as long as the question at which it was made is in hand.
 func (m *Model) shown() (before, after *defaults.Plan) {
 	switch plan := m.wizard.Plan(); {
-	case m.look.after != nil:
-		return m.look.before, m.look.after
+	case m.trial.after != nil:
+		return m.trial.before, m.trial.after
 	case m.changed == change{m.form.question.Path, plan}:
 		return m.wizard.Before(), plan
 	default:
@@ -55,14 +55,14 @@ func (m *Model) shown() (before, after *defaults.Plan) {
 // showsFiles is true by default on Review, and on request elsewhere.
 func (m *Model) showsFiles() bool {
 	if m.wizard.Step() == wizard.Review {
-		return !m.pane.flags && !m.blocked() && m.look.after == nil
+		return !m.pane.flags && !m.blocked() && m.trial.after == nil
 	}
-	return m.pane.yaml && m.look.against == ""
+	return m.pane.yaml && m.trial.against == ""
 }
 
 func (m *Model) topic() string {
 	switch q := m.form.question; {
-	case m.starting || m.menu != nil && m.look.after != nil:
+	case m.starting || m.menu != nil && m.trial.after != nil:
 		return ""
 	case q.Kind == wizard.PoolList && m.onPool():
 		return model.PoolPath(m.wizard.Pools()[m.form.cursor].Name)
@@ -76,7 +76,7 @@ func (m *Model) mapped(after *defaults.Plan) *defaults.Plan {
 	ranges := func(a defaults.Addresses) int {
 		return len(a.Network) + len(a.Pods) + len(a.Services) + len(a.Reserved) + len(a.LoadBalancers)
 	}
-	if tried := m.form.tried; m.look.stale && tried != nil && ranges(tried.Addresses) >= ranges(after.Addresses) {
+	if tried := m.form.tried; m.trial.stale && tried != nil && ranges(tried.Addresses) >= ranges(after.Addresses) {
 		return tried
 	}
 	return after
@@ -86,7 +86,7 @@ func (m *Model) mapped(after *defaults.Plan) *defaults.Plan {
 func (m *Model) refresh() {
 	p := &m.pane
 	v := view{
-		against: m.look.against, text: m.look.text, topic: m.topic(), filter: p.search.Value(), theme: m.theme.Name,
+		against: m.trial.against, text: m.trial.text, topic: m.topic(), filter: p.search.Value(), theme: m.theme.Name,
 		files: m.showsFiles(), all: p.all, unfolded: p.unfolded,
 	}
 	v.before, v.after = m.shown()

@@ -42,12 +42,12 @@ func (m *Model) sheetBox(at, width, height int) []line {
 	}
 
 	f := m.frame(focused && m.menu == nil, s.title)
-	f.topLeft = append(f.topLeft, s.tally...)
+	f.topLeft = append(f.topLeft, s.counters...)
 	switch {
-	case m.look.stale && s.title != addressSheet || m.look.stale && m.pane.view.mapped == m.pane.view.after:
-		f.topRight = line{m.ink.caution.say("stale")}
+	case m.trial.stale && s.title != addressSheet || m.trial.stale && m.pane.view.mapped == m.pane.view.after:
+		f.topRight = line{m.style.caution.span("stale")}
 	case len(m.pane.sheets) > 1 && !m.starting:
-		f.topRight = line{m.ink.muted.say(fmt.Sprintf("%d/%d", at+1, len(m.pane.sheets)))}
+		f.topRight = line{m.style.muted.span(fmt.Sprintf("%d/%d", at+1, len(m.pane.sheets)))}
 	}
 	f.bottomLeft, f.bottomRight = m.sheetState(s), m.outOfView(s, end)
 	if f.bottomLeft.width()+f.bottomRight.width() > width-8 && m.pane.view.filter == "" {
@@ -92,15 +92,15 @@ func (m *Model) scroll(s *sheet, focused bool, room int) {
 func (m *Model) sheetState(s *sheet) line {
 	switch {
 	case m.pane.view.filter != "":
-		return line{m.ink.muted.say("search: "), m.ink.accent.say(m.pane.view.filter)}
+		return line{m.style.muted.span("search: "), m.style.accent.span(m.pane.view.filter)}
 	case m.pane.all && s.panel != nil:
-		return line{m.ink.muted.say("every value")}
+		return line{m.style.muted.span("every value")}
 	case s.folded > 0 && m.pane.focused:
-		return line{m.ink.accent.say("ctrl+o"), m.ink.muted.say(fmt.Sprintf(" %d from the installer", s.folded))}
+		return line{m.style.accent.span("ctrl+o"), m.style.muted.span(fmt.Sprintf(" %d from the installer", s.folded))}
 	case s.folded > 0:
-		return line{m.ink.muted.say(fmt.Sprintf("%d more from the installer", s.folded))}
+		return line{m.style.muted.span(fmt.Sprintf("%d more from the installer", s.folded))}
 	case m.pane.focused && s == m.pane.sheets[m.pane.at]:
-		return line{m.ink.accent.say("←→"), m.ink.muted.say(" panels, type to search")}
+		return line{m.style.accent.span("←→"), m.style.muted.span(" panels, type to search")}
 	}
 	return nil
 }
@@ -115,14 +115,14 @@ func (m *Model) outOfView(s *sheet, end int) line {
 		}
 		return changes
 	}
-	if here := beyond(count(s.rows[:s.top]), count(s.rows[end:])); here != "" {
-		return line{m.ink.caution.say(here + " changed")}
+	if here := countHidden(count(s.rows[:s.top]), count(s.rows[end:])); here != "" {
+		return line{m.style.caution.span(here + " changed")}
 	}
-	if rest := beyond(s.top, len(s.rows)-end); rest != "" {
+	if rest := countHidden(s.top, len(s.rows)-end); rest != "" {
 		if len(s.unmade) > 0 {
 			rest += "+"
 		}
-		return line{m.ink.muted.say(rest)}
+		return line{m.style.muted.span(rest)}
 	}
 	return nil
 }
@@ -136,12 +136,12 @@ func (m *Model) rowLines(s *sheet, i int, focused bool) []line {
 	mark := gap(1)
 	switch {
 	case r.problem != nil && r.text == nil:
-		tone, sign := m.ink.ofSeverity(r.problem.Severity)
-		mark = tone.say(strings.TrimSpace(sign))
+		style, sign := m.style.ofSeverity(r.problem.Severity)
+		mark = style.span(strings.TrimSpace(sign))
 	case r.Change != preview.Same:
-		mark = m.ink.ofChange(r.Change).say(string(r.Change))
+		mark = m.style.ofChange(r.Change).span(string(r.Change))
 	case r.Setting != nil && r.Setting.Source == defaults.FromUser && r.Kind != preview.ItemRow:
-		mark = m.ink.yours.say("*")
+		mark = m.style.yours.span("*")
 	}
 	lines := slices.Clone(m.rowText(s, i))
 	for j, l := range lines {
@@ -151,9 +151,9 @@ func (m *Model) rowLines(s *sheet, i int, focused bool) []line {
 		}
 		if lines[j] = slices.Concat(lead, l); focused && i == s.cursor {
 			if j == 0 {
-				lines[j][0] = m.ink.plain.say("›")
+				lines[j][0] = m.style.plain.span("›")
 			}
-			lines[j] = lines[j].fit(s.width + margin + 1).in(m.ink.selected)
+			lines[j] = lines[j].fit(s.width + margin + 1).in(m.style.selected)
 		}
 	}
 	return lines
@@ -165,27 +165,27 @@ func (m *Model) rowText(s *sheet, i int) []line {
 	switch {
 	case r.lines != nil:
 	case r.Kind == preview.HeadingRow:
-		r.lines = append(make([]line, min(i, 1)), line{gap(1), m.ink.title.say(r.Name)})
+		r.lines = append(make([]line, min(i, 1)), line{gap(1), m.style.title.span(r.Name)})
 	case r.text != nil:
-		r.lines = m.wrapText(r.text, s.width)
+		r.lines = m.wrapText(r.text, s)
 	default:
 		r.lines = m.wrapSetting(r, s.width)
 		if r.reason != "" {
-			r.lines = append(r.lines, atMost(line{gap(2), m.ink.muted.say(r.reason)}.wrap(s.width, 2), 3, s.width)...)
+			r.lines = append(r.lines, limitLines(line{gap(2), m.style.muted.span(r.reason)}.wrap(s.width, 2), 3, s.width)...)
 		}
 	}
 	return r.lines
 }
 
 // wrapText keeps a line's indent. In a file, it marks the breaks that the file itself does not have.
-func (m *Model) wrapText(text line, width int) []line {
-	indent := 0
+func (m *Model) wrapText(text line, s *sheet) []line {
+	indent, width := 0, s.width
 	if strings.TrimSpace(text[0].text) == "" {
 		indent = min(text[0].width, width/2)
 	}
 	lines := text.wrap(width, indent+2)
-	for i := 1; i < len(lines) && m.pane.view.files; i++ {
-		lines[i] = slices.Replace(lines[i], 0, 1, gap(indent), m.ink.muted.say("↳ "))
+	for i := 1; i < len(lines) && s.isFile; i++ {
+		lines[i] = slices.Replace(lines[i], 0, 1, gap(indent), m.style.muted.span("↳ "))
 	}
 	return lines
 }
@@ -195,48 +195,48 @@ func (m *Model) wrapSetting(r *row, width int) []line {
 	name, value := m.nameAndValue(r)
 	end := &name[len(name)-1]
 	if value != nil || r.Kind == preview.ListRow {
-		*end = end.say(r.Name + ":")
+		*end = end.span(r.Name + ":")
 	}
 	lines := name.wrap(width, 2)
 	switch last := &lines[len(lines)-1]; {
 	case value == nil:
-		return atMost(lines, valueLines, width)
+		return limitLines(lines, valueLines, width)
 	case last.width()+1+value.width() <= width:
-		*last = slices.Concat(*last, line{end.say(" ")}, value)
+		*last = slices.Concat(*last, line{end.span(" ")}, value)
 		return lines
 	case 2+value.width() <= width:
 		return append(lines, append(line{gap(2)}, value...))
 	}
 	// An old and a new value share the lines that are left.
 	for _, part := range value {
-		lines = append(lines, atMost(line{gap(2), part}.wrap(width, 2*len(value)), valueLines/len(value), width)...)
+		lines = append(lines, limitLines(line{gap(2), part}.wrap(width, 2*len(value)), valueLines/len(value), width)...)
 	}
 	return lines
 }
 
 func (m *Model) nameAndValue(r *row) (name, value line) {
-	nameTone, valueTone := m.ink.plain, m.ink.value
+	nameStyle, valueStyle := m.style.plain, m.style.value
 	switch {
 	case r.Change != preview.Same:
-		nameTone, valueTone = m.ink.ofChange(r.Change), m.ink.ofChange(r.Change)
+		nameStyle, valueStyle = m.style.ofChange(r.Change), m.style.ofChange(r.Change)
 	case r.Setting == nil:
 	case r.Setting.Source == "" || isFixed(r.Setting):
-		nameTone, valueTone = m.ink.muted, m.ink.muted
+		nameStyle, valueStyle = m.style.muted, m.style.muted
 	case r.Setting.Source == defaults.FromUser:
-		valueTone = m.ink.yours
+		valueStyle = m.style.yours
 	}
-	name = line{nameTone.say(r.Name)}
+	name = line{nameStyle.span(r.Name)}
 	if r.Kind == preview.ItemRow {
-		name = line{m.ink.muted.say("· "), name[0]}
+		name = line{m.style.muted.span("· "), name[0]}
 	}
 	quoted := func(text string) string { return cmp.Or(text, `""`) }
 	switch {
 	case r.unset && r.Value == "":
-		value = line{m.ink.yours.say("(unset)")}
+		value = line{m.style.yours.span("(unset)")}
 	case r.Change == preview.Altered && r.Kind != preview.ListRow:
-		value = line{m.ink.muted.say(quoted(r.Old) + " "), valueTone.say("→\u00a0" + quoted(r.Value))}
+		value = line{m.style.muted.span(quoted(r.Old) + " "), valueStyle.span("→\u00a0" + quoted(r.Value))}
 	case r.Value != "" || r.Kind == preview.ValueRow && r.Setting != nil:
-		value = line{valueTone.say(quoted(r.Value))}
+		value = line{valueStyle.span(quoted(r.Value))}
 	}
 	return name, value
 }

@@ -48,6 +48,10 @@ func withSeverity(problems []defaults.Diagnostic, severity defaults.Severity) []
 	return slices.DeleteFunc(slices.Clone(problems), func(d defaults.Diagnostic) bool { return d.Severity != severity })
 }
 
+func (m *Model) warnings() []defaults.Diagnostic {
+	return withSeverity(m.wizard.ReviewProblems(), defaults.Warning)
+}
+
 func (m *Model) blocked() bool { return len(m.reviewed().files) == 0 }
 
 func (m *Model) folder() string { return cmp.Or(m.review.chosenFolder, m.reviewed().folder) }
@@ -86,7 +90,7 @@ func (m *Model) writeFiles(overwrite bool) {
 		m.openMenu(&menu{
 			title: "Overwrite?", intro: "This would replace " + count(len(inTheWay), "edited or unrelated file") + ": " + list,
 			all: []item{
-				{label: "No, go back", about: "Nothing is written.", choose: func() { m.tell("Nothing was written. To write elsewhere, press ctrl+k and type folder.") }},
+				{label: "No, go back", about: "Nothing is written.", choose: func() { m.notify("Nothing was written. To write elsewhere, press ctrl+k and type folder.") }},
 				{label: "Yes, overwrite", about: "What is lost: " + list, choose: func() { m.writeFiles(true) }},
 			},
 		})
@@ -102,18 +106,18 @@ func (m *Model) reviewBox(width, height int) []line {
 		head = append(head, nil)
 	}
 	if m.blocked() {
-		head = append(head, m.paragraph(m.ink.bad, "", "Fix these errors first.", inner)...)
+		head = append(head, m.paragraph(m.style.bad, "", "Fix these errors first.", inner)...)
 	} else {
-		head = append(head, line{gap(margin), m.ink.accent.say("enter"), m.ink.plain.say(" writes " + count(len(r.files)-1, "file") + " to")})
-		head = append(head, atMost(m.paragraph(m.ink.value, "", path.Clean(m.folder())+"/", inner), 2, inner)...)
+		head = append(head, line{gap(margin), m.style.accent.span("enter"), m.style.plain.span(" writes " + count(len(r.files)-1, "file") + " to")})
+		head = append(head, limitLines(m.paragraph(m.style.value, "", path.Clean(m.folder())+"/", inner), 2, inner)...)
 	}
 	if height >= 14 {
 		head = append(head, nil)
 	}
 	list := m.reviewList(inner, height-2-len(head))
 	f := m.frame(m.scope() == inReview, "Review")
-	if warnings := withSeverity(m.wizard.ReviewProblems(), defaults.Warning); len(warnings) > 0 {
-		f.bottomRight = line{m.ink.caution.say(count(len(warnings), "warning"))}
+	if warnings := m.warnings(); len(warnings) > 0 {
+		f.bottomRight = line{m.style.caution.span(count(len(warnings), "warning"))}
 	}
 	return f.box(append(head, list...), width, height)
 }
@@ -133,27 +137,27 @@ func (m *Model) reviewList(width, room int) []line {
 	}
 	shownFolder := ""
 	if !m.blocked() {
-		add(0, line{m.ink.plain.say("Summary")})
+		add(0, line{m.style.plain.span("Summary")})
 	}
 	for i, file := range r.files {
 		folder, rest, nested := strings.Cut(file.Path, "/")
 		switch {
 		case i == len(r.files)-1:
-			add(i+1, line{m.ink.muted.say("and saves "), m.ink.plain.say("the profile")})
+			add(i+1, line{m.style.muted.span("and saves "), m.style.plain.span("the profile")})
 		case !nested:
-			add(i+1, line{m.ink.plain.say(file.Path)})
+			add(i+1, line{m.style.plain.span(file.Path)})
 		default:
 			if folder != shownFolder {
-				lines, shownFolder = append(lines, line{gap(margin), m.ink.muted.say(folder + "/")}), folder
+				lines, shownFolder = append(lines, line{gap(margin), m.style.muted.span(folder + "/")}), folder
 			}
-			add(i+1, line{gap(1), m.ink.plain.say(shortened(rest, width-margin-1))})
+			add(i+1, line{gap(1), m.style.plain.span(shortened(rest, width-margin-1))})
 		}
 	}
 	for i, d := range r.errors {
 		if len(lines) > 0 {
 			lines = append(lines, nil)
 		}
-		add(i, atMost(m.diagnosticLine(d).wrap(width-margin, 2), 6, width-margin)...)
+		add(i, limitLines(m.diagnosticLine(d).wrap(width-margin, 2), 6, width-margin)...)
 	}
 	r.top = window(window(r.top, last, len(lines), room), first, len(lines), room)
 	return lines[min(r.top, len(lines)):]
@@ -176,9 +180,13 @@ func (m *Model) reviewDetail() []line {
 	case m.blocked():
 		return m.problemDetail(m.highlightedError())
 	case r.cursor == 0:
-		return []line{{m.ink.plain.say("Nothing is written until you press enter. ↓ shows each file as it will be.")}}
+		lines := []line{{m.style.plain.span("Nothing is written until you press enter. ↓ shows each file as it will be.")}}
+		if len(m.warnings()) > 0 {
+			lines = append(lines, line{m.style.caution.span("Warnings do not block writing. To fix them, press ctrl+p.")})
+		}
+		return lines
 	case r.cursor == len(r.files):
-		return []line{{m.ink.title.say(r.files[r.cursor-1].Path)}, {m.ink.plain.say("Your answers. kubewiz replay writes the same files from them, without questions.")}}
+		return []line{{m.style.title.span(r.files[r.cursor-1].Path)}, {m.style.plain.span("Your answers. kubewiz replay writes the same files from them, without questions.")}}
 	}
-	return []line{{m.ink.title.say(path.Join(m.folder(), r.files[r.cursor-1].Path))}}
+	return []line{{m.style.title.span(path.Join(m.folder(), r.files[r.cursor-1].Path))}}
 }

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,13 +15,14 @@ import (
 // sheet is what one box of the preview shows. Its rows are built when it first comes into view.
 type sheet struct {
 	title string
-	// tally stands beside the title.
-	tally line
+	// counters stands beside the title.
+	counters line
 	// panel is set for a component or an add-on. leads is true for what the question in hand changes or decides.
-	panel *preview.Panel
-	pools []string
-	leads bool
-	build func(s *sheet, width int) []row
+	panel  *preview.Panel
+	pools  []string
+	leads  bool
+	isFile bool
+	build  func(s *sheet, width int) []row
 
 	rows []row
 	// unmade are the parts of a file that follow its rows.
@@ -108,23 +108,16 @@ func (m *Model) makeSheets(v view) []*sheet {
 	return slices.Concat(leading, m.panelSheets(panels, v.topic), trailing)
 }
 
-// panelSheets gives equal panels once. The open pool's comes first, then those with changes.
+// panelSheets gives equal panels once. The open pool's comes first.
 func (m *Model) panelSheets(panels []preview.Panel, topic string) []*sheet {
 	var sheets []*sheet
 	for _, g := range groupAlike(panels) {
-		sheets = append(sheets, &sheet{title: g.title(), panel: g.Panel, pools: g.pools, tally: m.tally([]preview.Panel{*g.Panel}), build: m.panelRows})
+		sheets = append(sheets, &sheet{title: g.title(), panel: g.Panel, pools: g.pools, counters: m.counters([]preview.Panel{*g.Panel}), build: m.panelRows})
 	}
 	pool, _, _ := strings.Cut(strings.TrimPrefix(topic, "pools["), "]")
-	rank := func(s *sheet) int {
-		switch {
-		case slices.Contains(s.pools, pool):
-			return 0
-		case len(s.tally) > 0:
-			return 1
-		}
-		return 2
+	if at := slices.IndexFunc(sheets, func(s *sheet) bool { return slices.Contains(s.pools, pool) }); at > 0 {
+		sheets = slices.Concat(sheets[at:at+1], sheets[:at], sheets[at+1:])
 	}
-	slices.SortStableFunc(sheets, func(a, b *sheet) int { return cmp.Compare(rank(a), rank(b)) })
 	return sheets
 }
 
@@ -132,13 +125,13 @@ func (m *Model) textSheet(title, text string) *sheet {
 	return &sheet{title: title, build: func(_ *sheet, width int) []row {
 		var rows []row
 		for paragraph := range strings.SplitSeq(text, "\n") {
-			rows = append(rows, row{text: line{gap(0)}, lines: append([]line{nil}, line{m.ink.plain.say(paragraph)}.wrap(width, 0)...)})
+			rows = append(rows, row{text: line{gap(0)}, lines: append([]line{nil}, line{m.style.plain.span(paragraph)}.wrap(width, 0)...)})
 		}
 		return rows
 	}}
 }
 
-func (m *Model) tally(panels []preview.Panel) (tally line) {
+func (m *Model) counters(panels []preview.Panel) (counters line) {
 	var counts [3]int
 	for _, panel := range panels {
 		added, removed, altered := panel.Changes()
@@ -146,10 +139,10 @@ func (m *Model) tally(panels []preview.Panel) (tally line) {
 	}
 	for i, change := range []preview.Change{preview.Added, preview.Removed, preview.Altered} {
 		if counts[i] > 0 {
-			tally = append(tally, gap(1), m.ink.ofChange(change).say(fmt.Sprint(change, counts[i])))
+			counters = append(counters, gap(1), m.style.ofChange(change).span(fmt.Sprint(change, counts[i])))
 		}
 	}
-	return tally
+	return counters
 }
 
 // isFixed is true for what the installer sets whatever the answers are.
@@ -180,7 +173,7 @@ func (m *Model) panelRows(s *sheet, _ int) []row {
 	for _, name := range m.wizard.Unset(c) {
 		if name = catalog.FlagName(name); c.Setting(name) == nil {
 			unset := row{Row: preview.Row{Name: name}, component: c, pools: s.pools, unset: true}
-			unset.Setting = &defaults.Setting{Flag: name, Source: defaults.FromUser, Reason: "unset, so the program's own default holds"}
+			unset.Setting = &defaults.Setting{Flag: name, Source: defaults.FromUser, Reason: "unset, so the program's own default is used"}
 			if i := slices.IndexFunc(rows, func(r row) bool { return r.Kind != preview.ItemRow && r.Name == name }); i >= 0 {
 				rows[i].unset = true
 			} else if i = slices.IndexFunc(rows, func(r row) bool { return r.Kind != preview.ItemRow && r.Name > name }); i >= 0 {
@@ -192,7 +185,7 @@ func (m *Model) panelRows(s *sheet, _ int) []row {
 	}
 	m.attachProblems(rows, c)
 	if len(rows) == 0 {
-		return []row{{text: line{m.ink.muted.say("Nothing but the installer's settings.")}}}
+		return []row{{text: line{m.style.muted.span("Nothing but the installer's settings.")}}}
 	}
 	return rows
 }
@@ -217,7 +210,7 @@ func (m *Model) attachProblems(rows []row, c *defaults.Component) {
 func (m *Model) differenceSheet(v view) *sheet {
 	panels := preview.Differences(v.before, v.after)
 	s := &sheet{title: "now → " + v.against}
-	s.tally = m.tally(panels)
+	s.counters = m.counters(panels)
 	s.build = func(*sheet, int) []row {
 		var rows []row
 		if broken := wizard.Breaks(v.before, v.after); len(broken) > 0 {
@@ -230,7 +223,7 @@ func (m *Model) differenceSheet(v view) *sheet {
 			}
 		}
 		if rows == nil {
-			return []row{{text: line{m.ink.muted.say("Nothing differs.")}}}
+			return []row{{text: line{m.style.muted.span("Nothing differs.")}}}
 		}
 		return rows
 	}
@@ -246,16 +239,16 @@ func (m *Model) problemRows(problems []defaults.Diagnostic) []row {
 }
 
 func (m *Model) addressRows(plan *defaults.Plan, width int) []row {
-	tones := map[preview.AddressRole]ink{
-		preview.AddressFaint: m.ink.muted, preview.AddressMachines: m.ink.focus, preview.AddressPods: m.ink.value,
-		preview.AddressServices: m.ink.yours, preview.AddressReserved: m.ink.muted, preview.AddressWarning: m.ink.caution, preview.AddressError: m.ink.bad,
+	roleStyles := map[preview.AddressRole]textStyle{
+		preview.AddressFaint: m.style.muted, preview.AddressMachines: m.style.focus, preview.AddressPods: m.style.value,
+		preview.AddressServices: m.style.yours, preview.AddressReserved: m.style.muted, preview.AddressWarning: m.style.caution, preview.AddressError: m.style.bad,
 	}
 	var rows []row
 	add := func(lines []preview.AddressLine) {
 		for _, spans := range lines {
 			text := line{gap(0)}
 			for _, s := range spans {
-				text = append(text, tones[s.Role].say(s.Text))
+				text = append(text, roleStyles[s.Role].span(s.Text))
 			}
 			rows = append(rows, row{text: text})
 		}
@@ -269,14 +262,14 @@ func (m *Model) addressRows(plan *defaults.Plan, width int) []row {
 // reportSheet puts what is left to do first.
 func (m *Model) reportSheet(plan *defaults.Plan) *sheet {
 	statuses := []defaults.ControlStatus{defaults.Unmet, defaults.Manual, defaults.Met}
-	signs := []span{m.ink.bad.say("✗"), m.ink.caution.say("?"), m.ink.good.say("✓")}
+	signs := []span{m.style.bad.span("✗"), m.style.caution.span("?"), m.style.good.span("✓")}
 	counts := map[defaults.ControlStatus]int{}
 	for _, control := range plan.Controls {
 		counts[control.Status]++
 	}
 	s := &sheet{title: reportSheet}
 	for i, status := range statuses {
-		s.tally = append(s.tally, gap(1), signs[i].say(fmt.Sprint(signs[i].text, counts[status])))
+		s.counters = append(s.counters, gap(1), signs[i].span(fmt.Sprint(signs[i].text, counts[status])))
 	}
 	s.build = func(*sheet, int) []row {
 		var rows []row
@@ -286,9 +279,9 @@ func (m *Model) reportSheet(plan *defaults.Plan) *sheet {
 			}
 			for _, control := range plan.Controls {
 				if control.Status == status {
-					text := line{signs[i], m.ink.muted.say(fmt.Sprintf(" %-7s", control.ID)), m.ink.plain.say(control.Flag)}
+					text := line{signs[i], m.style.muted.span(fmt.Sprintf(" %-7s", control.ID)), m.style.plain.span(control.Flag)}
 					if control.Pool != "" {
-						text = append(text, m.ink.muted.say(" "+control.Pool))
+						text = append(text, m.style.muted.span(" "+control.Pool))
 					}
 					rows = append(rows, row{text: text, about: fmt.Sprintf("%s: %s", control.Component, control.Detail)})
 				}

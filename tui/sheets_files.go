@@ -32,7 +32,7 @@ func (m *Model) fileSheets(plan *defaults.Plan) []*sheet {
 	}
 	sheets := make([]*sheet, len(files))
 	for i, file := range files {
-		sheets[i] = &sheet{title: file.Path, build: func(s *sheet, _ int) []row {
+		sheets[i] = &sheet{title: file.Path, isFile: true, build: func(s *sheet, _ int) []row {
 			if s.rows, s.unmade = nil, file.Parts; len(file.Parts) <= fewParts {
 				m.makeRows(s, math.MaxInt)
 			}
@@ -63,11 +63,11 @@ func (m *Model) yamlLine(text string) line {
 	key, value, isPair := strings.Cut(body, ": ")
 	switch {
 	case strings.HasPrefix(body, "#") || body == "---":
-		return line{indent, m.ink.muted.say(body)}
+		return line{indent, m.style.muted.span(body)}
 	case isPair:
-		return line{indent, m.ink.plain.say(key + ": "), m.ink.value.say(value)}
+		return line{indent, m.style.plain.span(key + ": "), m.style.value.span(value)}
 	case strings.HasSuffix(body, ":"):
-		return line{indent, m.ink.plain.say(body)}
+		return line{indent, m.style.plain.span(body)}
 	}
-	return line{indent, m.ink.value.say(body)}
+	return line{indent, m.style.value.span(body)}
 }

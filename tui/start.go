@@ -52,11 +52,11 @@ func (m *Model) openStart() {
 
 func (m *Model) showAnswers(answers defaults.Profile) {
 	plan := wizard.New(answers).Plan()
-	m.look = look{before: plan, after: plan}
+	m.trial = trial{before: plan, after: plan}
 }
 
 func (m *Model) showImportHelp() {
-	m.look = look{text: "kubewiz reads the configuration of kubeadm, kind, k3s, RKE2, Talos, kOps, kubespray and Cluster API, and the files of a node, such as /etc/kubernetes.\n" +
+	m.trial = trial{text: "kubewiz reads the configuration of kubeadm, kind, k3s, RKE2, Talos, kOps, kubespray and Cluster API, and the files of a node, such as /etc/kubernetes.\n" +
 		"Your files stay as they are. Anything that cannot be carried over is listed first."}
 }
 
@@ -68,7 +68,7 @@ func (m *Model) askFiles(importer Importer, typed string) {
 			answers, notes, err := importer.Import(cmp.Or(typed, "."))
 			if err != nil {
 				m.askFiles(importer, typed)
-				m.menu.verdict = []line{{m.ink.bad.say("✗ " + err.Error())}}
+				m.menu.verdict = []line{{m.style.bad.span("✗ " + err.Error())}}
 				return
 			}
 			if m.begin(answers); notes != "" {
@@ -84,7 +84,7 @@ func (m *Model) askFiles(importer Importer, typed string) {
 func (m *Model) load(name string) (defaults.Profile, bool) {
 	answers, err := m.host.Load(name)
 	if err != nil {
-		m.look = look{text: err.Error()}
+		m.trial = trial{text: err.Error()}
 	}
 	return answers, err == nil
 }

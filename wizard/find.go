@@ -54,7 +54,16 @@ func (w *Wizard) Find(typed string) []*Entry {
 			}
 		}
 	}
-	return slices.Concat(ranks[:]...)
+	// A gate is listed once, for all the components that have it.
+	gates := map[string]bool{}
+	return slices.DeleteFunc(slices.Concat(ranks[:]...), func(e *Entry) bool {
+		if e.Override.Kind != catalog.GateKind {
+			return false
+		}
+		listed := gates[e.Title]
+		gates[e.Title] = true
+		return listed
+	})
 }
 
 // searchKey drops case and separators, so that max-pods, maxPods and "max pods" are one.
@@ -141,6 +150,9 @@ func entriesOf(component defaults.ComponentName, known *catalog.Component) []Ent
 	add := func(kind catalog.Kind, name, field, about string) {
 		e := Entry{Title: name, Where: string(component), About: about, Override: Override{Component: component, Kind: kind, Name: name}}
 		e.names, e.text = [2]string{searchKey(name), searchKey(field)}, strings.ToLower(string(component)+" "+name+" "+about)
+		if kind == catalog.GateKind {
+			e.Where = "feature gate"
+		}
 		if field != "" && e.names[0] != e.names[1] {
 			e.Title += " (" + field + ")"
 		}
@@ -161,7 +173,7 @@ func entriesOf(component defaults.ComponentName, known *catalog.Component) []Ent
 		add(catalog.ControllerKind, controller.Name, "", "A controller.")
 	}
 	for _, gate := range known.Gates {
-		add(catalog.GateKind, gate.Name, "", "A feature gate ("+gate.Stage+").")
+		add(catalog.GateKind, gate.Name, "", "A feature gate: "+strings.Replace(gate.Stage, "ga", "GA", 1)+".")
 	}
 	return entries
 }

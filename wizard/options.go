@@ -42,16 +42,16 @@ func (w *Wizard) Options(typed string) []Option {
 	}
 	offered := values
 	values = narrowed(q, values, strings.TrimSpace(typed))
-	standard, judge := w.Default(), w.judgeOf(q)
+	defaultValue, checker := w.Default(), w.checkerOf(q)
 	options := make([]Option, len(values))
 	for i, value := range values {
-		options[i] = Option{Value: value, Default: value == standard}
+		options[i] = Option{Value: value, Default: value == defaultValue}
 		options[i].Note, options[i].About = describe(w.plan, q.field, value)
 		if typed != "" && !slices.Contains(offered, value) {
 			options[i].Note = "as typed"
 		}
 		if q.Kind == Choice && value != q.Value {
-			options[i].Refused = judge.refusal(value)
+			options[i].Refused = checker.refusal(value)
 		}
 	}
 	if typed == "" && q.Kind == Choice {

@@ -16,7 +16,7 @@ import (
 type Prompt struct {
 	// Hint says what to type. It is empty where the options are all that there is.
 	Hint string
-	// Value is what holds now, and About says what it is for.
+	// Value is the present one, and About says what it is for.
 	Value, About string
 	Options      []Option
 	// Edit gives the value to the setting or field.
@@ -46,20 +46,25 @@ var hints = map[string]string{
 
 var switchValues = []string{"true", "false"}
 
-// Scopes lists the ways in which a setting can be given: a kubelet's for every pool or for one, any other as it is.
+// Scopes lists where a setting can be given: a gate in each component that has it, a kubelet's setting for every pool or for one.
 func (w *Wizard) Scopes(o Override) []Override {
-	o.Pool = ""
-	scopes := []Override{o}
-	for i := range w.plan.Components {
-		if c := &w.plan.Components[i]; c.Name == o.Component && c.Pool != "" {
-			o.Pool = c.Pool
-			scopes = append(scopes, o)
+	var scopes []Override
+	for _, c := range w.plan.WithEtcd().Components {
+		if c.Name != o.Component && (o.Kind != catalog.GateKind || catalog.For(string(c.Name), c.Version.Minor).Gate(o.Name) == nil) {
+			continue
+		}
+		scope := Override{Component: c.Name, Kind: o.Kind, Name: o.Name}
+		if !slices.Contains(scopes, scope) {
+			scopes = append(scopes, scope)
+		}
+		if scope.Pool = c.Pool; c.Pool != "" {
+			scopes = append(scopes, scope)
 		}
 	}
 	return scopes
 }
 
-// Scope says where the setting holds: in a component, in every pool or in one.
+// Scope says where the setting applies: in a component, in every pool or in one.
 func (o Override) Scope() string {
 	switch {
 	case o.Component != defaults.Kubelet:
@@ -81,9 +86,9 @@ func (o Override) component(plan *defaults.Plan) *defaults.Component {
 // PromptFor asks for the value of a setting.
 func (w *Wizard) PromptFor(o Override) Prompt {
 	c := cmp.Or(o.component(w.plan), &defaults.Component{Name: o.Component, Version: w.plan.Version})
-	kind, standard := o.typeAndDefault(c)
+	kind, defaultValue := o.typeAndDefault(c)
 	p := Prompt{
-		Hint: cmp.Or(hints[strings.TrimRight(kind, "123468")], "a value"), Value: cmp.Or(o.valueIn(c), standard),
+		Hint: cmp.Or(hints[strings.TrimRight(kind, "123468")], "a value"), Value: cmp.Or(o.valueIn(c), defaultValue),
 		About: catalog.Summary(string(o.Component), o.Name),
 		Edit: func(value string) Edit {
 			// Nothing is saved as empty unless it is asked for.
@@ -104,15 +109,15 @@ func (w *Wizard) PromptFor(o Override) Prompt {
 	case len(values) > 0 && kind != "strings":
 		p.Hint = ""
 	default:
-		values = slices.DeleteFunc(slices.Compact([]string{p.Value, standard}), func(value string) bool { return value == "" })
+		values = slices.DeleteFunc(slices.Compact([]string{p.Value, defaultValue}), func(value string) bool { return value == "" })
 	}
-	p.offer(values, standard)
+	p.offer(values, defaultValue)
 	return p
 }
 
-func (p *Prompt) offer(values []string, standard string) {
+func (p *Prompt) offer(values []string, defaultValue string) {
 	for _, value := range values {
-		option := Option{Value: value, Default: value == standard}
+		option := Option{Value: value, Default: value == defaultValue}
 		if value == p.Value {
 			option.Note = "now"
 		} else if option.Default {
@@ -122,7 +127,7 @@ func (p *Prompt) offer(values []string, standard string) {
 	}
 }
 
-func (o Override) typeAndDefault(c *defaults.Component) (kind, standard string) {
+func (o Override) typeAndDefault(c *defaults.Component) (kind, defaultValue string) {
 	known := catalog.For(string(c.Name), c.Version.Minor)
 	flag, field, gate, controller, plugin := known.Flag(o.Name), known.Field(o.Name), known.Gate(o.Name), known.Controller(o.Name), known.Plugin(o.Name)
 	switch o.Kind {
@@ -138,10 +143,10 @@ func (o Override) typeAndDefault(c *defaults.Component) (kind, standard string) 
 	} else if field != nil {
 		kind = string(field.Type)
 	}
-	if standard = c.ProgramDefault(known, o.Name); kind == "bool" {
-		standard = cmp.Or(standard, "false")
+	if defaultValue = c.ProgramDefault(known, o.Name); kind == "bool" {
+		defaultValue = cmp.Or(defaultValue, "false")
 	}
-	return kind, standard
+	return kind, defaultValue
 }
 
 // valueIn is what the component's settings say of it, or nothing.

@@ -23,8 +23,8 @@ type Wizard struct {
 	visited [Review + 1]bool
 	// unfolded is true while the step's advanced questions are shown.
 	unfolded bool
-	// judges are kept by their questions' paths.
-	judges map[string]*judge
+	// checkers are kept by their questions' paths.
+	checkers map[string]*optionChecker
 	// entries are what Find searches, kept for each component's version.
 	entries map[*catalog.Component][]Entry
 	fleet   Fleet
@@ -48,8 +48,8 @@ const noPool = -1
 
 // New starts at the first question, on a copy of the answers. The zero profile is a fresh start.
 func New(answers defaults.Profile) *Wizard {
-	w := &Wizard{opened: answers.Clone(), judges: map[string]*judge{}, entries: map[*catalog.Component][]Entry{}}
-	w.take(w.opened)
+	w := &Wizard{opened: answers.Clone(), checkers: map[string]*optionChecker{}, entries: map[*catalog.Component][]Entry{}}
+	w.setAnswers(w.opened)
 	w.before = w.plan
 	w.Open(Cluster)
 	return w
@@ -109,7 +109,7 @@ type Fleet interface {
 // SetFleet makes questions say what is inherited, and adds the fleet's findings to every plan.
 func (w *Wizard) SetFleet(fleet Fleet) {
 	w.fleet = fleet
-	w.take(w.answers)
+	w.setAnswers(w.answers)
 	w.before = w.plan
 }
 
@@ -121,7 +121,7 @@ func (w *Wizard) resolve(answers defaults.Profile) *defaults.Plan {
 	return plan
 }
 
-func (w *Wizard) take(answers defaults.Profile) {
+func (w *Wizard) setAnswers(answers defaults.Profile) {
 	w.answers, w.before, w.plan = answers, w.plan, w.resolve(answers)
 }
 
@@ -166,7 +166,7 @@ func (w *Wizard) Apply(edit Edit) error {
 
 func (w *Wizard) commit(answers defaults.Profile) {
 	w.past, w.future = append(w.past, change{w.answers, w.step}), nil
-	w.take(answers)
+	w.setAnswers(answers)
 	if w.pool >= len(w.pools()) {
 		w.closePool()
 	}
@@ -174,12 +174,12 @@ func (w *Wizard) commit(answers defaults.Profile) {
 
 // Undo takes back the last change, and names the step on which it was made. It is false if there is none.
 // The question in hand stays, so that the key that undoes can be pressed again.
-func (w *Wizard) Undo() (Step, bool) { return w.travel(&w.past, &w.future) }
+func (w *Wizard) Undo() (Step, bool) { return w.undoOrRedo(&w.past, &w.future) }
 
 // Redo makes the last undone change again, as Undo takes it back.
-func (w *Wizard) Redo() (Step, bool) { return w.travel(&w.future, &w.past) }
+func (w *Wizard) Redo() (Step, bool) { return w.undoOrRedo(&w.future, &w.past) }
 
-func (w *Wizard) travel(from, to *[]change) (Step, bool) {
+func (w *Wizard) undoOrRedo(from, to *[]change) (Step, bool) {
 	if len(*from) == 0 {
 		return w.step, false
 	}
@@ -187,7 +187,7 @@ func (w *Wizard) travel(from, to *[]change) (Step, bool) {
 	*from, *to = (*from)[:len(*from)-1], append(*to, change{w.answers, last.step})
 	pools := len(w.pools())
 	// Once a pool has come or gone, the open one's position may be another's.
-	if w.take(last.answers); w.pool != noPool && len(w.pools()) != pools {
+	if w.setAnswers(last.answers); w.pool != noPool && len(w.pools()) != pools {
 		w.closePool()
 	}
 	return last.step, true

@@ -57,7 +57,7 @@ func (l *dialogue) askOverride(o wizard.Override) error {
 		for _, scope := range scopes {
 			labels = append(labels, scope.Scope())
 		}
-		at, picked := l.pick("For which nodes", labels)
+		at, picked := l.pick("Where", labels)
 		if !picked {
 			return nil
 		}

@@ -7,9 +7,9 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 )
 
-// judge asks the engine about the options of one question, each only once while the other answers stand.
+// optionChecker asks the engine about the options of one question, each only once while the other answers stand.
 // It knows of no pool but the open one: pools are asked for later, and a later answer bars no option.
-type judge struct {
+type optionChecker struct {
 	question Question
 	// others holds every answer but the question's, and earlier those that come before it.
 	others, earlier defaults.Profile
@@ -17,26 +17,26 @@ type judge struct {
 	unanswered      *defaults.Plan
 }
 
-func (w *Wizard) judgeOf(q Question) *judge {
+func (w *Wizard) checkerOf(q Question) *optionChecker {
 	others := w.answers
 	others.Pools = nil
 	if w.pool != noPool {
 		others.Pools, q.address = w.pools()[w.pool:w.pool+1], "pools[#0]."+q.field
 	}
 	others = without(others, q.address)
-	if known := w.judges[q.Path]; known != nil && reflect.DeepEqual(known.others, others) {
+	if known := w.checkers[q.Path]; known != nil && reflect.DeepEqual(known.others, others) {
 		return known
 	}
-	j := &judge{question: q, others: others, earlier: others, refusals: map[string]string{}}
+	c := &optionChecker{question: q, others: others, earlier: others, refusals: map[string]string{}}
 	if w.pool == noPool {
 		later := []string{"components", "cidrs.subnets", "controlPlane.groups"}
 		for _, s := range clusterQuestions[slices.IndexFunc(clusterQuestions, func(s spec) bool { return s.field == q.field }):] {
 			later = append(later, s.field)
 		}
-		j.earlier = without(others, later...)
+		c.earlier = without(others, later...)
 	}
-	w.judges[q.Path] = j
-	return j
+	w.checkers[q.Path] = c
+	return c
 }
 
 func without(p defaults.Profile, paths ...string) defaults.Profile {
@@ -50,28 +50,28 @@ func without(p defaults.Profile, paths ...string) defaults.Profile {
 
 // refusal says why an option cannot be chosen. Answers to later questions can allow an option, but never
 // bar one: they are flagged in their turn, so that no answer locks the user out of an earlier choice.
-func (j *judge) refusal(option string) string {
-	reason, known := j.refusals[option]
+func (c *optionChecker) refusal(option string) string {
+	reason, known := c.refusals[option]
 	if !known {
-		reason = j.try(j.earlier, option)
-		if reason != "" && !reflect.DeepEqual(j.earlier, j.others) && j.try(j.others, option) == "" {
+		reason = c.try(c.earlier, option)
+		if reason != "" && !reflect.DeepEqual(c.earlier, c.others) && c.try(c.others, option) == "" {
 			reason = ""
 		}
-		j.refusals[option] = reason
+		c.refusals[option] = reason
 	}
 	return reason
 }
 
-func (j *judge) try(answers defaults.Profile, option string) string {
+func (c *optionChecker) try(answers defaults.Profile, option string) string {
 	answers = answers.Clone()
-	if err := Set(j.question.address, option)(&answers); err != nil {
+	if err := Set(c.question.address, option)(&answers); err != nil {
 		return err.Error()
 	}
 	// Clouds and plugins are too many to resolve each within a keystroke.
-	if field := j.question.field; field == providerField || field == pluginField {
-		return firstError(&defaults.Plan{Diagnostics: defaults.CheckChoices(defaults.Complete(answers))}, j.question)
+	if field := c.question.field; field == providerField || field == pluginField {
+		return firstError(&defaults.Plan{Diagnostics: defaults.CheckChoices(defaults.Complete(answers))}, c.question)
 	}
-	return firstError(resolve(answers), j.question)
+	return firstError(resolve(answers), c.question)
 }
 
 // Default is the value that the question in hand has when it is not answered.
@@ -80,9 +80,9 @@ func (w *Wizard) Default() string {
 	if !q.Chosen {
 		return q.Value
 	}
-	j := w.judgeOf(q)
-	if j.unanswered == nil {
-		j.unanswered = resolve(j.others)
+	c := w.checkerOf(q)
+	if c.unanswered == nil {
+		c.unanswered = resolve(c.others)
 	}
-	return q.shown(j.unanswered)
+	return q.shown(c.unanswered)
 }

@@ -3,6 +3,7 @@ package preview
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/kubewiz/kubewiz/defaults/model"
@@ -73,6 +74,10 @@ func machineRows(pools []model.Machines) []Row {
 	first := rowsOf(pools[0])
 	rows := slices.Clone(first)
 	for _, pool := range pools[1:] {
+		if sameValues(pool.Packages, pools[0].Packages) && sameValues(pool.Runtime, pools[0].Runtime) &&
+			sameValues(pool.Modules, pools[0].Modules) && sameValues(pool.Sysctls, pools[0].Sysctls) {
+			continue
+		}
 		for _, row := range rowsOf(pool) {
 			if !slices.Contains(first, row) {
 				row.Name += " (" + pool.Pool + ")"
@@ -81,6 +86,10 @@ func machineRows(pools []model.Machines) []Row {
 		}
 	}
 	return rows
+}
+
+func sameValues(a, b []model.KitValue) bool {
+	return slices.EqualFunc(a, b, func(x, y model.KitValue) bool { return x.Name == y.Name && reflect.DeepEqual(x.Value, y.Value) })
 }
 
 func plainRows(prefix string, values []model.KitValue) []Row {

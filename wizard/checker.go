@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
 // optionChecker asks the engine about the options of one question, each only once while the other answers stand.
@@ -67,8 +68,8 @@ func (c *optionChecker) try(answers defaults.Profile, option string) string {
 	if err := Set(c.question.address, option)(&answers); err != nil {
 		return err.Error()
 	}
-	// Clouds and plugins are too many to resolve each within a keystroke.
-	if field := c.question.field; field == providerField || field == pluginField {
+	// Installers, clouds and plugins are too many to resolve each within a keystroke.
+	if slices.Contains([]string{model.FieldTarget, providerField, pluginField}, c.question.field) {
 		return firstError(&defaults.Plan{Diagnostics: defaults.CheckChoices(defaults.Complete(answers))}, c.question)
 	}
 	return firstError(resolve(answers), c.question)

@@ -229,6 +229,7 @@ func TestOptionsAreRefusedAsAWholePlanRefusesThem(t *testing.T) {
 		}
 	}
 	for _, target := range defaults.Kubeadm.Choices() {
+		check("target", "target="+target, "kubernetesVersion=1.25")
 		check(providerField, "target="+target)
 		for _, provider := range defaults.Metal.Choices() {
 			check(pluginField, "target="+target, "cloud.provider="+provider)

@@ -62,7 +62,9 @@ func force(f *engine.Facts, c *engine.Component, own model.Setting, why string) 
 		return
 	}
 	own.Source, own.Replaced = model.Enforced, phrase.When(s.Value != own.Value, s.Value)
-	c.WarnOverruled(own.Name(), own.Value, why, f.OrOtherTarget("remove your value", engine.AskAnyFlag))
+	if s.Source == model.FromUser {
+		c.WarnOverruled(own.Name(), own.Value, why, f.OrOtherTarget("remove your value", engine.AskAnyFlag))
+	}
 	*s = own
 }
 

@@ -3,6 +3,8 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -118,6 +120,10 @@ func checkGate(ck *Checker, c *engine.Component, behaviour *catalog.Component, n
 }
 
 func checkGateNeeds(c *engine.Component, gates gateSet) {
+	// Only a gate that the profile sets can be at fault, and the search is slow.
+	if !slices.ContainsFunc(slices.Collect(maps.Values(gates.chosen)), func(choice gateChoice) bool { return choice.input != "" }) {
+		return
+	}
 	for i := range c.Spec.Gates {
 		gate := &c.Spec.Gates[i]
 		for _, name := range c.Spec.NeededGates(gate.Name) {

@@ -38,7 +38,7 @@ picture:
 # The targets from here to bench run real programs: docs/conformance.md says what they need.
 # K8S_MINORS=1.34,1.37 picks minors.
 CONFORM = go test -tags conformance -count 1 -p 1 -timeout 4h
-REAL = ./internal/dev/programs ./internal/format ./internal/upgrade ./internal/dev/conformance/edges ./internal/dev/conformance/kind ./internal/dev/conformance/talos ./internal/dev/conformance/k3s
+REAL = ./internal/dev/programs ./internal/kit ./internal/format ./internal/upgrade ./internal/dev/conformance/edges ./internal/dev/conformance/kind ./internal/dev/conformance/talos ./internal/dev/conformance/k3s
 
 catalog:
 	go generate ./defaults/catalog

@@ -36,7 +36,7 @@ func steps(s *export.Steps) {
 	s.Check("kubectl get --raw /readyz")
 	if release(s) >= firstReconcile {
 		s.Later("To apply a later manifest, above all one with a new Kubernetes version, let kOps keep the order of control plane and nodes:",
-			"kops replace -f "+export.ShellWord(s.Path(manifestFile)), "kops reconcile cluster"+name+" --yes")
+			"kops replace --force -f "+export.ShellWord(s.Path(manifestFile)), "kops reconcile cluster"+name+" --yes")
 	}
 }
 

@@ -73,9 +73,10 @@ func (w writer) configPatch(c *model.Component) patch {
 	// Maps are merged, so only a null takes one of kind's own thresholds away.
 	if thresholds := nested.Map(body, "evictionHard"); thresholds != nil {
 		for signal, usual := range usualEviction {
-			if thresholds[signal] == usual {
+			switch thresholds[signal] {
+			case usual:
 				delete(thresholds, signal)
-			} else if thresholds[signal] == nil {
+			case nil:
 				thresholds[signal] = nil
 			}
 		}

@@ -30,15 +30,15 @@ func NewEmbeddedWriter(files *export.Files) EmbeddedWriter {
 }
 
 // Cluster is the body of the ClusterConfiguration.
-func (e EmbeddedWriter) Cluster() tree { return e.writer.clusterConfiguration().Body }
+func (e EmbeddedWriter) Cluster() model.Tree { return e.writer.clusterConfiguration().Body }
 
 // Init is the body of the first node's InitConfiguration.
-func (e EmbeddedWriter) Init(kubelet *model.Component) tree {
+func (e EmbeddedWriter) Init(kubelet *model.Component) model.Tree {
 	return e.writer.initConfiguration(e.writer.node(kubelet, e.patches[kubelet.Pool])).Body
 }
 
 // Join is the body of the JoinConfiguration of a kubelet's pool.
-func (e EmbeddedWriter) Join(kubelet *model.Component) tree {
+func (e EmbeddedWriter) Join(kubelet *model.Component) model.Tree {
 	return e.writer.joinConfiguration(kubelet.Pool, e.writer.node(kubelet, e.patches[kubelet.Pool])).Body
 }
 

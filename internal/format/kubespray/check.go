@@ -44,6 +44,7 @@ func (k reader) checkVariables() {
 		}
 	}
 	k.checkStrictARP()
+	k.readAdmissionConfig()
 	if name := v.get("cluster_name"); name != nil && name == v.get("dns_domain") || name != nil && v["dns_domain"] == nil {
 		if k.Profile.Networking.ClusterDomain != "cluster.local" {
 			k.Report(model.Note, codeKubesprayValue, name, "cluster_name is the DNS domain too, so Services end in .svc."+k.Profile.Networking.ClusterDomain,
@@ -67,6 +68,20 @@ func (k reader) checkStrictARP() {
 	}
 	if v.is("metallb_enabled", true) || v.is("kube_vip_enabled", true) && v.is("kube_vip_arp_enabled", true) {
 		k.Report(model.Error, codeKubesprayValue, v["kube_proxy_strict_arp"], "with IPVS, kubespray stops unless strict ARP is on for MetalLB or kube-vip", "set it to true")
+	}
+}
+
+// readAdmissionConfig follows the switch by which kubespray configures admission plugins.
+func (k reader) readAdmissionConfig() {
+	const name, flag = "kube_apiserver_admission_control_config_file", "admission-control-config-file"
+	s := importer.Scope{Component: model.APIServer}
+	flags := k.Overrides(s).Flags
+	switch {
+	case flags[flag] != nil:
+	case k.vars.is(name, true):
+		k.PutFlag(s, flag, model.FlagValue{"/etc/kubernetes/admission-controls.yaml"}, k.vars[name])
+	case k.vars.is(name, false) && strings.Contains(strings.Join(flags["enable-admission-plugins"], ","), "EventRateLimit"):
+		k.Report(model.Error, codeKubesprayValue, k.vars[name], "the API server does not start with EventRateLimit but without its configuration", "set this to true")
 	}
 }
 

@@ -26,6 +26,8 @@ func TestFindings(t *testing.T) {
 		{"kube_version: 1.33.4\nkube_kubeadm_scheduler_extra_args: {--v: 4}", "error stray-argument"},
 		{"kube_version: v1.30.4\nkube_kubeadm_apiserver_extra_args: {event-ttl: 2h}", ""},
 		{"kube_version: 1.33.4\nkube_kubeadm_apiserver_extra_args: {event-ttl: 2h}", "warning kubespray-repeat"},
+		{"kube_version: 1.33.4\nkube_apiserver_enable_admission_plugins: [NodeRestriction, EventRateLimit]\nauthorization_modes: [Node, Webhook, RBAC]", ""},
+		{"kube_version: 1.33.4\nkube_apiserver_enable_admission_plugins: [NodeRestriction, EventRateLimit]\nkube_apiserver_admission_control_config_file: no", "error kubespray-value"},
 		{"kube_version: 1.33.4\nmetallb_enabled: true", ""},
 	} {
 		set := format.Load([]importer.Input{{Path: "group_vars/k8s_cluster.yml", Data: []byte(c.text)}})

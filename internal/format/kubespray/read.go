@@ -48,6 +48,7 @@ func read(r *importer.Reading, c *importer.Cluster) {
 	r.IgnoreNodeCounts()
 	r.Tolerate("cidr-host-bits")
 	r.Ignore("target-version", "cannot-express", "left-to-you", "node-ip", "no-service-proxy")
+	r.Ignore(model.CodeSettingNeeds) // What a setting needs often comes from a variable that is not read, or not here.
 	k.readVersion()
 	k.readCluster()
 	k.readNetwork()

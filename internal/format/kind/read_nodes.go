@@ -59,7 +59,9 @@ func (k *reader) readVersion() {
 		k.Mark(model.FieldVersion, k.first.Get("image"))
 		k.Profile.KubernetesVersion = cmp.Or(k.AskedVersion, version.String())
 	}
-	k.AssumeVersion(catalog.Newest())
+	if k.AssumeVersion(catalog.Newest()); k.VersionAssumed {
+		k.Tolerate(model.CodeUnknownAPI) // The file may be for a kind release so old that the catalog lacks its alpha APIs.
+	}
 	for _, n := range k.nodes {
 		if n.Get("image") == nil && k.first.Get("image") != nil {
 			k.Report(model.Warning, codeKindValue, n.Node, "this node has no image, so it gets the default of your kind release, whatever the control plane runs",
@@ -70,7 +72,7 @@ func (k *reader) readVersion() {
 
 // readNodes makes a pool of each group of like workers.
 func (k *reader) readNodes(c *importer.Cluster) {
-	lines := strings.Split(string(c.Parts[0].File.Text()), "\n")
+	lines := strings.Split(strings.ReplaceAll(string(c.Parts[0].File.Text()), "\r", "\n"), "\n")
 	pools, sizes, leaders := map[string]string{}, map[string]int{}, map[string]*node{}
 	for _, n := range k.nodes {
 		pool := model.ControlPlanePool

@@ -58,7 +58,11 @@ func (c *cluster) read(t *testing.T, name string) []byte {
 func (c *cluster) generate(t *testing.T) error {
 	t.Helper()
 	fillIn := strings.NewReplacer("DISK", "/dev/sda", model.FirstNode, "192.0.2.10")
-	for line := range strings.Lines(strings.Join(format.Steps(c.plan, ""), "\n")) {
+	steps := strings.Join(format.Steps(c.plan, ""), "\n")
+	if c.plan.Effective.Kit.On() {
+		steps = string(c.read(t, "RUNBOOK.md"))
+	}
+	for line := range strings.Lines(steps) {
 		arguments, isCommand := strings.CutPrefix(strings.TrimSpace(line), "talosctl ")
 		makesKeys := strings.HasPrefix(arguments, "gen secrets")
 		switch {

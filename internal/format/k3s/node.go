@@ -180,6 +180,7 @@ func parseSwitch(text string) (on, ok bool) {
 // merge lays a node's files over each other. A key replaces the one before it, unless it ends in a plus sign.
 func (r *reader) merge(n *node) {
 	for _, p := range n.parts {
+		r.OwnToNode(p.Node)
 		if p.Kind == unit {
 			for _, s := range commandLine(p.Node) {
 				r.set(n, s, keys()[s.name].shape == listShape)

@@ -69,6 +69,7 @@ func TestFindings(t *testing.T) {
 			files{"agent.yaml": joins + "disable: [traefik]\n"}, []string{"error server-key-on-agent agent.yaml:2"},
 		},
 		"a project's name is no role": {files{"chat-agent/config.yaml": "tls-san: [a.example.com]\n"}, nil},
+		"a node's own flags":          {files{"agent.yaml": joins + "kubelet-arg: [provider-id=hcloud://7, node-ip=10.0.0.7]\n"}, nil},
 		"RKE2's agent skips it": {
 			files{"agent.yaml": "server: https://10.0.0.1:9345\ncni: cilium\n"}, []string{"warning server-key-on-agent agent.yaml:2"},
 		},

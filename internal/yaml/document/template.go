@@ -165,4 +165,3 @@ func (n *Node) Spans(line int) bool {
 	start, end := n.lines()
 	return start <= line && line < end
 }
-

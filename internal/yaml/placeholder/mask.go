@@ -124,10 +124,10 @@ func (m *Masked) String() string {
 		if strings.TrimSpace(l.kept) != "" {
 			indent = indentOf(l.kept)
 		}
-		switch {
-		case l.kept == l.original:
+		switch l.kept {
+		case l.original:
 			lines[i] = l.kept
-		case l.kept == "": // With the indentation of what follows, it does not end a block of text.
+		case "": // With the indentation of what follows, it does not end a block of text.
 			lines[i] = strings.Repeat(" ", indent) + mark + shift(l.original, maskedValue)
 		default:
 			lines[i] = l.kept + " " + mark + shift(l.original, maskedValue)

@@ -30,8 +30,6 @@ var knownGaps = []gap{
 	{fieldIsWritten, machines, "kubeadm plain k3s rke2 talos"},
 	// Reserved ranges are only kept clear of.
 	{fieldIsWritten, "cidrs.reserved", "kubeadm kops plain kind k3s rke2 talos"},
-	// An add-on's object beside a kOps manifest is read as one of the manifest's documents.
-	{importKeepsFiles, "kit.loadBalancer", "kops"},
 	// The nodes' files alone are read as a whole cluster, with a control plane of defaults.
 	{importKeepsFiles, "controlPlane.hosted", "kubeadm plain"},
 }

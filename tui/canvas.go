@@ -144,7 +144,7 @@ func (l line) wrap(width, indent int) []line {
 				head = head[:cut+1]
 			case room < width-indent && cells(s.text[:strings.IndexAny(s.text+" ", " ,")]) <= width-indent:
 				head = ""
-			case strings.LastIndexAny(head, "/.") > len(head)/3:
+			case strings.LastIndexAny(head, "/.") > len(head)/4:
 				head = head[:strings.LastIndexAny(head, "/.")+1]
 			case strings.LastIndexAny(head, "-_") > len(head)/2:
 				head = head[:strings.LastIndexAny(head, "-_")+1]

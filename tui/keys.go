@@ -83,10 +83,10 @@ func actions() []action {
 		{keys: "left right", does: "Move through the text, or else through the panels", moves: true, in: inWizard, when: (*Model).outsideText, do: (*Model).turnPanel},
 		{keys: "ctrl+left ctrl+right", does: "Move through the panels, even from a text", moves: true, in: inWizard, do: (*Model).turnPanel},
 		{keys: "alt+1 alt+2 alt+3 alt+4 alt+5 alt+6 alt+7 alt+8", label: "alt+1…8", does: "Go to that step", moves: true, in: inWizard, do: (*Model).openStep},
-		{keys: "ctrl+o", does: "Show or hide more: advanced questions, or the installer's settings", in: inQuestion | inPane, do: (*Model).unfold},
+		{keys: "ctrl+o", does: "Show or hide advanced questions or installer settings", in: inQuestion | inPane, do: (*Model).unfold},
 		{keys: "ctrl+z", does: "Undo", in: inWizard, do: (*Model).undo},
 		{keys: "ctrl+y", does: "Redo", in: inWizard, do: (*Model).redo},
-		{keys: "ctrl+g", does: "Compare with another version, cloud, plugin, installer or profile", in: inWizard, do: (*Model).openCompare},
+		{keys: "ctrl+g", does: "Compare with another version, installer, cloud or profile", in: inWizard, do: (*Model).openCompare},
 		{keys: "ctrl+t", does: "Choose a theme", in: inWizard, do: (*Model).openThemes},
 		{keys: "ctrl+c", does: "Quit, and keep the answers for next time", in: anywhere, do: func(m *Model, _ string) { m.end(Interrupted) }},
 

@@ -41,6 +41,9 @@ func (m *Model) sheetBox(at, width, height int) []line {
 		lines = append(lines, m.rowLines(s, end, focused)...)
 	}
 
+	if len(lines) > room && end > s.top+1 {
+		end-- // The last row is cut, and so counts among those out of view.
+	}
 	f := m.frame(focused && m.menu == nil, s.title)
 	f.topLeft = append(f.topLeft, s.counters...)
 	switch {

@@ -34,6 +34,8 @@ func (m *Model) reviewed() *review {
 	if err == nil && !plan.HasErrors() {
 		files, err = m.drafter().DraftFiles(plan)
 	}
+	// The files of one folder stand together, after those that are in none.
+	slices.SortStableFunc(files, func(a, b defaults.Draft) int { return cmp.Compare(topFolder(a.Path), topFolder(b.Path)) })
 	r.plan, r.folder, r.files, r.cursor = plan, folder, nil, 0
 	r.errors = withSeverity(plan.Diagnostics, defaults.Error)
 	if err != nil {
@@ -43,6 +45,8 @@ func (m *Model) reviewed() *review {
 	}
 	return r
 }
+
+func topFolder(file string) string { return file[:max(strings.Index(file, "/"), 0)] }
 
 func withSeverity(problems []defaults.Diagnostic, severity defaults.Severity) []defaults.Diagnostic {
 	return slices.DeleteFunc(slices.Clone(problems), func(d defaults.Diagnostic) bool { return d.Severity != severity })

@@ -104,7 +104,7 @@ func (m *Model) summarySheet(v view) *sheet {
 			return append(rows, m.newProblemRows(v.before, v.after)...)
 		}
 		for _, severity := range []defaults.Severity{defaults.Error, defaults.Warning, defaults.Note} {
-			problems := withSeverity(m.wizard.ReviewProblems(), severity)
+			problems := slices.DeleteFunc(withSeverity(m.wizard.ReviewProblems(), severity), m.concerns)
 			if len(problems) > 0 && (severity != defaults.Note || m.wizard.Step() == wizard.Review) {
 				rows = append(append(rows, heading(count(len(problems), string(severity)))), m.problemRows(problems)...)
 			}

@@ -69,7 +69,7 @@ var clusterQuestions = []spec{
 
 	{step: poolsStep, field: "controlPlane.count", when: runsControlPlane, title: "Control-plane nodes", needs: "ha high availability masters", help: "One is enough to start. Three keep working when one fails."},
 	{step: poolsStep, field: "kit.virtualIP", kind: Choice, advanced: true, forward: needsVirtualIP, when: hasKit, title: "Virtual address", needs: "vip kube-vip ha failover", help: "Several control-plane nodes need one address for the API. A virtual address moves to a node that works."},
-	{step: poolsStep, field: "controlPlane.endpoint", title: "API address", needs: "endpoint vip", help: "The virtual address (a free IP of the machines' network), or your load balancer's host or host:port. One node needs none."},
+	{step: poolsStep, field: "controlPlane.endpoint", title: "API address", needs: "endpoint vip", help: "One address for all control-plane nodes: a free IP for kube-vip, or your load balancer's host:port. With one node, leave it empty."},
 	{step: poolsStep, field: "controlPlane.schedulable", kind: Toggle, advanced: true, forward: onOwnMachines, when: runsControlPlane, title: "Run pods there too", needs: "schedulable taint single node", help: "Let ordinary pods run on the control-plane nodes. Small clusters usually do."},
 	{step: poolsStep, field: "controlPlane.names", advanced: true, when: runsControlPlane, title: "More API names", needs: "sans tls x509", help: "More DNS names and addresses for the API's certificate, separated by commas."},
 	{step: poolsStep, field: "controlPlane.machineType", kind: Search, offers: machineTypes, when: makesMachines, title: "Control-plane machine", absent: "not chosen", help: "The machine type of the control plane. Pick one, or type any other."},
@@ -88,7 +88,7 @@ var clusterQuestions = []spec{
 	{step: featuresStep, field: "features.oidc.groupsClaim", advanced: true, when: hasOIDC, title: "Groups claim", help: "The claim that lists the user's groups."},
 	{step: featuresStep, field: "features.oidc.groupsPrefix", advanced: true, when: hasOIDC, title: "Groups prefix", help: "Put before each group. A hyphen means none."},
 	{step: featuresStep, field: "features.hardening", kind: Choice, title: "Hardening", needs: "cis security compliance", help: "Set the flags that a benchmark asks for. Flags alone do not make a cluster compliant."},
-	{step: featuresStep, field: "kit.distribution", kind: Choice, when: hasKit, title: "Linux", needs: "distribution debian ubuntu rhel rocky alma", help: "The system on your machines, for the script that prepares them."},
+	{step: featuresStep, field: "kit.distribution", kind: Choice, when: hasKit, title: "Distribution", needs: "distribution debian ubuntu rhel rocky alma", help: "The Linux on your machines, for the script that prepares them."},
 	{step: featuresStep, field: kitField, kind: Toggle, advanced: true, title: "Kit", help: "Also write a runbook, scripts that prepare the machines, and values for the add-ons."},
 	{step: featuresStep, field: "kit.mirrors", advanced: true, when: hasKit, title: "Registry mirrors", needs: "cache proxy offline airgap docker hub", help: "Where nodes try first to pull images: docker.io=https://mirror.example.com"},
 	{step: featuresStep, field: "features.reservations", kind: Toggle, advanced: true, title: "Reserve resources", needs: "oom allocatable reserved", help: "Keep CPU and memory for the system and the kubelet, by the machine's size."},

@@ -33,12 +33,13 @@ func DeriveControlPlane(f *Facts) {
 		other := seq.First(f.targetsWriting(SectionGroups))
 		f.Warn(model.CodeUnusedSetting, SectionGroups, "only "+f.installers.For(other).Traits(&f.Profile).Title+" has instance groups", orTarget("remove them", other))
 	}
-	if *plane.Count > 1 && plane.Endpoint == "" {
+	// With kube-vip, the kit asks for the address itself.
+	if *plane.Count > 1 && plane.Endpoint == "" && (!f.Kit.On() || f.Kit.VirtualIP != model.KubeVIP) {
 		f.Add(model.Diagnostic{
 			Severity: model.Error, Code: model.CodeNeedsEndpoint, Field: model.FieldEndpoint,
 			Message:    fmt.Sprintf("%d control-plane nodes need one endpoint that reaches them all", *plane.Count),
 			Fix:        "give the name of a load balancer or virtual address in front of them",
-			Suggestion: phrase.When(syntax.IsDNSName(f.Name) && f.Kit.VirtualIP != model.KubeVIP, "api."+f.Name+":6443"),
+			Suggestion: phrase.When(syntax.IsDNSName(f.Name), "api."+f.Name+":6443"),
 		})
 	}
 	if *plane.Count%2 == 0 && len(f.Etcd.Servers) == 0 {

@@ -59,7 +59,7 @@ func TestPinningChangesNothingThatReviewShows(t *testing.T) {
 	}
 }
 
-// kindsOf leaves out where each is to be mended, which for a pinned range is in cidrs.
+// kindsOf leaves out where each is to be fixed, which for a pinned range is in cidrs.
 func kindsOf(plan *defaults.Plan) map[string]bool {
 	kinds := map[string]bool{}
 	for _, d := range plan.Diagnostics {

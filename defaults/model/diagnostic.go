@@ -8,7 +8,7 @@ type Diagnostic struct {
 	Field   string `json:"field"`
 	Message string `json:"message"`
 	Fix     string `json:"fix"`
-	// Suggestion is a value for Field that mends it, as --set would take it.
+	// Suggestion is a value for Field that fixes it, as --set would take it.
 	Suggestion string `json:"suggestion,omitempty"`
 	// Subject is the flag, field, gate, controller, admission plugin or API version that is missing or refused, if any.
 	Subject string `json:"-"`

@@ -116,7 +116,7 @@ const (
 	Manual ControlStatus = "manual"
 )
 
-// HasErrors reports whether anything must be mended before files are written.
+// HasErrors reports whether anything must be fixed before files are written.
 func (p *Plan) HasErrors() bool {
 	return slices.ContainsFunc(p.Diagnostics, func(d Diagnostic) bool { return d.Severity == Error })
 }

@@ -54,7 +54,7 @@ type ControlPlane struct {
 	Endpoint         string              `yaml:"endpoint" doc:"The API's stable host or host:port. Needed with several nodes, except on kops."`
 	Names            []string            `yaml:"names" doc:"More names and addresses for the API's certificate."`
 	Schedulable      *bool               `yaml:"schedulable" doc:"Whether ordinary pods may run on these nodes. Default: as the installer has it."`
-	AdvertiseAddress string              `yaml:"advertiseAddress" doc:"The first node's address. Default: found on the node."`
+	AdvertiseAddress string              `yaml:"advertiseAddress" doc:"The first node's address. Default: detected on the node."`
 	MachineType      string              `yaml:"machineType" doc:"The cloud's name for the machine size."`
 	Groups           []ControlPlaneGroup `yaml:"groups" doc:"On kops, an instance group for each node. Default: spread over the zones."`
 	Hosted           bool                `yaml:"hosted" doc:"Someone else runs the control plane, so only nodes are configured."`

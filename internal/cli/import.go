@@ -11,7 +11,7 @@ import (
 	"github.com/kubewiz/kubewiz/internal/profile"
 )
 
-// codeReplayRefuses: The imported cluster works, but replay will not write it until this is mended in the profile.
+// codeReplayRefuses: The imported cluster works, but replay will not write it until this is fixed in the profile.
 const codeReplayRefuses defaults.Code = "replay-refuses"
 
 func newImportCommand(s streams) *cobra.Command {

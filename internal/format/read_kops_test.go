@@ -90,18 +90,18 @@ func TestKopsRecordsImportPreviewAndReplay(t *testing.T) {
 				kopsExpect(t, kopsReading(t, input).Diagnostics, `error: "scaleway" is not`)
 				return
 			}
-			mend := func(text string) string { return text }
+			fix := func(text string) string { return text }
 			for _, known := range kopsTrueErrors {
 				if strings.Contains(input, known.fault) {
 					kopsExpect(t, kopsReading(t, input).Diagnostics, "error: .*"+known.fault)
-					mend = strings.NewReplacer(known.fault, known.repair).Replace
+					fix = strings.NewReplacer(known.fault, known.repair).Replace
 				}
 			}
 			recorded := func(path, key string) defaults.Tree {
-				section, _ := testkit.Trees(t, []byte(mend(string(testkit.Read(t, path)))))[0][key].(defaults.Tree)
+				section, _ := testkit.Trees(t, []byte(fix(string(testkit.Read(t, path)))))[0][key].(defaults.Tree)
 				return section
 			}
-			input = mend(input)
+			input = fix(input)
 			r := kopsReading(t, input)
 			if importer.HasErrors(r.Diagnostics) {
 				t.Fatal(diagnosticLines(r.Diagnostics))

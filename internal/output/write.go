@@ -89,7 +89,7 @@ func apply(root *os.Root, changes []Change, written sums) error {
 	pruneVanished(root, changes, written)
 	if err := commit(root, changes); err != nil {
 		discardStaged(root)
-		return fmt.Errorf("%s holds both old and new files, each of them whole; run this again once the cause is mended: %w", root.Name(), err)
+		return fmt.Errorf("%s holds both old and new files, each of them whole; run this again once the cause is fixed: %w", root.Name(), err)
 	}
 	return nil
 }

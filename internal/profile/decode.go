@@ -46,7 +46,7 @@ func (d *decoder) fail(code defaults.Code, path string, line int, message, fix s
 		return
 	}
 	if len(d.faults) == maxFaults {
-		code, path, message, fix = codeTooMany, "", "there are more faults from here on", "mend those above, and run again"
+		code, path, message, fix = codeTooMany, "", "there are more faults from here on", "fix those above, and run again"
 	}
 	d.faults = append(d.faults, defaults.Diagnostic{
 		Severity: defaults.Error, Code: code, Field: path, Message: message, Fix: fix, File: d.file, Line: line,

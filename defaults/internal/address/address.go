@@ -52,7 +52,7 @@ type addressFault struct {
 	severity model.Severity
 	code     model.Code
 	message  string
-	// remedy is what else would mend it than a new value there.
+	// remedy is what else would fix it than a new value there.
 	remedy string
 }
 

@@ -107,7 +107,7 @@ func TestOverlaps(t *testing.T) {
 		{Profile: "cidrs: {subnets: [{name: a, cidr: 10.244.1.0/24}]}", Findings: []string{"error cidr-overlap cidrs.pods"}, Says: "subnet"},
 		{Profile: "cidrs: {network: [10.1.0.0/16, 10.1.2.0/24]}", Findings: []string{"error cidr-overlap cidrs.network"}},
 		{Profile: "cidrs: {reserved: [10.1.0.0/16, 10.1.2.0/24]}"},
-		// The address would be left behind, so one key cannot mend it.
+		// The address would be left behind, so one key cannot fix it.
 		{Profile: "cidrs: {reserved: [10.96.0.0/24], clusterDNS: 10.96.0.10}", Findings: []string{"error cidr-overlap cidrs.services"}, Suggests: "-"},
 
 		{Profile: kops + "cidrs: {pods: [100.64.0.0/11]}", Findings: []string{"error cidr-overlap cidrs.pods"}},

@@ -190,7 +190,7 @@ func (p *Plan) checkSubnetRange(i int) {
 	}
 }
 
-// subnetLocation is where a subnet's range is mended: in the network if it was cut from that, and else in the subnet.
+// subnetLocation is where a subnet's range is fixed: in the network if it was cut from that, and else in the subnet.
 func (p *Plan) subnetLocation(i int) location {
 	listed := len(p.chosen.Subnets) > 0
 	holder := slices.IndexFunc(p.network, p.subnets[i].Overlaps)

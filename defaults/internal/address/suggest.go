@@ -19,7 +19,7 @@ const (
 	rangesPerTrial = 16
 )
 
-// suggester searches for values that mend a plan. It knows none of the rules: it makes the plan again
+// suggester searches for values that fix a plan. It knows none of the rules: it makes the plan again
 // with each candidate, and compares the faults.
 type suggester struct {
 	*Plan
@@ -64,7 +64,7 @@ func (p *Plan) reportFaults(need *demand) {
 			best = m.search(fault.location)
 			repairs[fault.field] = best
 		}
-		d.Fix = cmp.Or(fault.remedy, phrase.When(fault.code == model.CodeBadCIDR, "complete it"), "no value here alone mends it: make room in the ranges around it")
+		d.Fix = cmp.Or(fault.remedy, phrase.When(fault.code == model.CodeBadCIDR, "write it in full: a CIDR such as 10.50.0.0/16, an address such as 10.50.0.10"), "no value here alone fixes it: make room in the ranges around it")
 		if best.plan != nil && !best.plan.hasFault(func(left addressFault) bool { return left.field == fault.field && left.code == fault.code }) {
 			d.Fix = "use " + strings.Join(best.values, ", ")
 			switch follow := slices.Concat(sources[min(len(sources), 1):], m.addedFields(best.plan, fault.field)); {

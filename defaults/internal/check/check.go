@@ -54,7 +54,7 @@ type kubeletKind struct {
 }
 
 // needsValueCheck reports whether a pool's kubelet has values of the user's that no earlier pool has had judged.
-// The shared kubelet is passed over: it runs nowhere, and each pool may mend what it lacks.
+// The shared kubelet is passed over: it runs nowhere, and each pool may fix what it lacks.
 func (ck *Checker) needsValueCheck(pool *engine.NodePool) bool {
 	if !pool.Kubelet.Empty() {
 		return true

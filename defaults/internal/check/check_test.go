@@ -196,7 +196,7 @@ func TestChecksAcrossTheCluster(t *testing.T) {
 			Findings: []string{"warning deprecated pools[a].kubelet.flags[keep-terminated-pod-volumes]"},
 		},
 		{
-			Name: "each pool mends the shared values",
+			Name: "each pool fixes the shared values",
 			Profile: "components: {kubelet: {flags: {image-gc-high-threshold: '70'}}}\ncontrolPlane: {kubelet: {flags: {image-gc-low-threshold: '60'}}}\n" +
 				pool("kubelet: {flags: {image-gc-low-threshold: '50'}}"),
 		},

@@ -167,7 +167,7 @@ func (a absentName) explain(searchSpelling bool) model.Diagnostic {
 	if a.nameKind == apiNames && d.Code != model.CodeTooNew {
 		d.Fix = cmp.Or(a.otherVersionsFix(), d.Fix)
 	}
-	d.Fix = cmp.Or(d.Fix, "remove it, or mend its spelling")
+	d.Fix = cmp.Or(d.Fix, "remove it, or correct its spelling")
 	return d
 }
 

@@ -65,7 +65,7 @@ func checkAdvertiseAddress(f *Facts) {
 	if text == "" || !f.writes(SectionAdvertiseAddress) {
 		return
 	}
-	const leaveOut = ", or leave it out to have it found on the node"
+	const leaveOut = ", or leave it out to have it detected on the node"
 	address, err := netip.ParseAddr(text)
 	switch {
 	case err != nil || address.Zone() != "" || !address.IsGlobalUnicast() && !address.IsUnspecified():

@@ -103,7 +103,7 @@ func (l *layer) reportIneffectiveUnset(name string) {
 		})
 	case c.Spec != nil && c.Spec.Flag(name) == nil && c.Spec.Field(name) == nil:
 		c.Warn(model.CodeNothingToUnset, field, fmt.Sprintf("%s 1.%d has no %q to unset", c.Name, c.Version.Minor, name),
-			"mend the spelling, or remove the entry")
+			"correct the spelling, or remove the entry")
 	}
 }
 

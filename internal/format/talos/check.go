@@ -48,7 +48,7 @@ func (t *reader) checkStructure() {
 	}
 }
 
-// certainty is that of a fault which a patch that was not given might mend.
+// certainty is that of a fault which a patch that was not given might fix.
 func (t *reader) certainty() model.Severity {
 	if t.complete {
 		return model.Error

@@ -14,7 +14,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
-// installKubelet leaves out what is found on each node: its name, its addresses and its resolv.conf.
+// installKubelet leaves out what is detected on each node: its name, its addresses and its resolv.conf.
 func (n node) installKubelet(c *engine.Component) {
 	socket := strings.TrimPrefix(cmp.Or(n.key("container-runtime-endpoint"), "/run/k3s/containerd/containerd.sock"), "unix://")
 	if n.isOn("docker") {

@@ -197,7 +197,7 @@ func respell(c *engine.Component, s *model.Setting, field *kopsfacts.KopsField) 
 	if err == nil {
 		s.Value = text
 	} else if c.Spec == nil {
-		c.Fail(model.CodeKopsRefuses, s.Input, fmt.Sprintf("kOps holds %s in a field of type %s, which %q does not fit", s.Name(), field.Type, s.Value), "mend the value")
+		c.Fail(model.CodeKopsRefuses, s.Input, fmt.Sprintf("kOps holds %s in a field of type %s, which %q does not fit", s.Name(), field.Type, s.Value), "give it a value of that type")
 	}
 }
 

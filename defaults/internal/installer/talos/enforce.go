@@ -140,7 +140,7 @@ func refuse(c *engine.Component, s *model.Setting, message, fix string) {
 	d := model.Diagnostic{Severity: model.Error, Code: model.CodeTalosRefuses, Field: s.Input, Subject: s.Name(), Message: message, Fix: fix}
 	switch own := c.InstalledSetting(s.Name()); {
 	case own != nil && own.Value == s.Value:
-		d.Severity, d.Message = model.Note, message+", and arrives at that value unasked"
+		d.Severity, d.Message = model.Note, message+", and arrives at that value by default"
 	case own != nil && own.Plumbing:
 		d.Severity, d.Message = model.Warning, message+", and uses "+own.Value
 	case s.Field != "" && (own == nil || cmp.Or(c.Spec.Default(s.Name(), true), "false") == s.Value):

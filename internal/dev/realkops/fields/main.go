@@ -47,7 +47,7 @@ var kubeletFileOnly = map[string]string{
 	"shutdownGracePeriodCriticalPods": "shutdownGracePeriodCriticalPods",
 }
 
-// schedulerFlags mends the scheduler's tags: it ignores these four flags beside the config file that kOps
+// schedulerFlags fixes the scheduler's tags: it ignores these four flags beside the config file that kOps
 // always gives it, and two other fields carry their values into that file.
 var schedulerFlags = map[string]string{
 	"enableProfiling": "", "enableContentionProfiling": "", "kubeAPIQPS": "", "kubeAPIBurst": "",
@@ -99,8 +99,8 @@ func rows(public, internal structs, component, typeName, prefix string) []string
 		if flag == "-" || config != "" {
 			flag, via = tagName(m.tag, "flag"), "file"
 		}
-		if mended, ok := schedulerFlags[path]; ok && component == "kube-scheduler" {
-			flag = mended
+		if fixed, ok := schedulerFlags[path]; ok && component == "kube-scheduler" {
+			flag = fixed
 		}
 		if flag == "" && config == "" {
 			continue

@@ -117,6 +117,7 @@ func TestKubeletFields(t *testing.T) {
 		{"1.37.0", "config: {tlsCurvePreferences: [29, 29]}", "error invalid-value", "different numbers"},
 		{"1.34.3", "flags: {kube-api-burst: 0}", "error out-of-bounds", "cannot make its client"},
 		{"1.34.3", "flags: {kube-api-burst: 0, kube-api-qps: 0}", "", ""},
+		{"1.34.3", "flags: {node-labels: bare}", "", ""},
 		{"1.34.3", "config: {cgroupsPerQOS: false}", "error setting-needs", "set it to none"},
 	})
 }
@@ -127,11 +128,13 @@ func TestServing(t *testing.T) {
 		{"1.34.3", strong + "}", "error setting-needs", "HTTP/2"},
 		{"1.34.3", strong + ", tls-min-version: VersionTLS13}", "", ""},
 		{"1.34.3", "flags: {requestheader-allowed-names: 'a,'}", "error invalid-value", "empty item"},
+		{"1.34.3", "flags: {kube-api-burst: 0}", "error out-of-bounds", "cannot make its client"},
 		{"1.33.4", "flags: {bind-address: ''}", "error invalid-value", "cannot be empty"},
 		{"1.34.3", "flags: {authorization-always-allow-paths: /a/*/b}", "error invalid-value", "star"},
 	})
 	runRows(t, "plain", model.Proxy, []row{
 		{"1.34.3", "config: {mode: ipvs}", "", ""},
+		{"1.34.3", "config: {metricsBindAddress: '127.0.0.1:0'}", "error invalid-value", ""},
 		{"1.36.0", "config: {mode: ipvs}", "warning deprecated", "nftables"},
 		{"1.34.3", "config: {nodePortAddresses: [primary, 10.0.0.0/8]}", "error settings-conflict", "alone"},
 	})

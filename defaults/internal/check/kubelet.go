@@ -107,10 +107,6 @@ func kubeletRelations(r relations) {
 	}
 	allocatableRelations(r)
 
-	rate, _ := r.number("kube-api-qps")
-	if burst, known := r.number("kube-api-burst"); known && burst == 0 && rate > 0 {
-		r.refuse(model.CodeOutOfBounds, "the kubelet cannot make its client with a kube-api-burst of 0 while kube-api-qps limits the rate", "give 1 or more", "kube-api-burst")
-	}
 	// The catalog has the other gated settings. It cannot see what went before 1.29, what is read only on a node, or what one value needs.
 	r.gated("seccomp-default", "SeccompDefault")
 	r.gated("topology-manager-policy-options", "TopologyManagerPolicyOptions")

@@ -63,10 +63,8 @@ func checkLabels(ck *Checker, c *engine.Component) {
 }
 
 func checkLabel(c *engine.Component, label, input string, byKubelet bool) {
-	key, value, paired := strings.Cut(label, "=")
+	key, value, _ := strings.Cut(label, "=") // the kubelet gives a bare key an empty value
 	switch {
-	case !paired:
-		c.Fail(model.CodeInvalidLabel, input, fmt.Sprintf("the label %q has no equals sign", label), "write key=value, or key= for an empty value")
 	case !isLabelKey(key):
 		c.Fail(model.CodeInvalidLabel, input, fmt.Sprintf("%q cannot be a label's key", key), fixLabelKey)
 	case !isLabelValue(value):

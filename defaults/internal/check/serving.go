@@ -10,11 +10,15 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
-// servingRelations judges what the components have in common: logs, TLS and the headers of a front proxy.
+// servingRelations judges what the components have in common: their client, logs, TLS and the headers of a front proxy.
 func servingRelations(r relations) {
 	r.together("tls-cert-file", "tls-private-key-file")
 	if !r.on("disable-http2-serving") && r.Effective("secure-port") != "0" && r.Effective("enable-server") != "false" {
 		checkHTTP2Ciphers(r, "tls-cipher-suites", "VersionTLS13")
+	}
+	rate, _ := r.number("kube-api-qps")
+	if burst, known := r.number("kube-api-burst"); known && burst == 0 && rate > 0 && r.UserInput("kube-api-burst") != "" {
+		r.refuse(model.CodeOutOfBounds, string(r.Name)+" cannot make its client with a kube-api-burst of 0 while kube-api-qps limits the rate", "give 1 or more", "kube-api-burst")
 	}
 	for _, format := range []string{"json", "text"} {
 		r.gated("log-"+format+"-split-stream", "LoggingAlphaOptions")

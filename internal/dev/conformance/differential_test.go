@@ -21,9 +21,6 @@ import (
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
 )
 
-// drawsPerProfile is how many overrides are offered to each profile. It keeps those with which kubewiz still passes it.
-const drawsPerProfile = 14
-
 // TestDifferential makes profiles that override one component at random. Where kubewiz passes one,
 // the real installer must deliver what the preview shows, and the real program must accept it.
 func TestDifferential(t *testing.T) {
@@ -67,7 +64,8 @@ func numberIn(t *testing.T, variable string, otherwise int) int {
 	return number
 }
 
-// cluster grows a profile by one draw at a time, so that a single run of a program judges many.
+// cluster grows a profile by one draw at a time, and keeps those with which kubewiz still passes it.
+// A single run of a program then judges many.
 func (d dealer) cluster(release programs.Release) (*cluster, []draw) {
 	target := pick(d, selfRun)
 	if d.spec.Name == programs.Etcd {
@@ -86,7 +84,7 @@ func (d dealer) cluster(release programs.Release) (*cluster, []draw) {
 		return p
 	}
 	var kept []draw
-	for range drawsPerProfile {
+	for range numberIn(d.t, "KUBEWIZ_DRAWS", 14) {
 		next := d.draw()
 		more := append(slices.DeleteFunc(slices.Clone(kept), func(old draw) bool { return old.name == next.name }), next)
 		if plan := defaults.Resolve(profileWith(more)); !plan.HasErrors() && !slices.ContainsFunc(plan.Diagnostics, foretellsRefusal) {

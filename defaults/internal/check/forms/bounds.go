@@ -106,7 +106,9 @@ var ownBounds = map[model.ComponentName]map[string]bounds{
 	model.EtcdComponent: {
 		"compact-hash-check-time": positive, "experimental-compact-hash-check-time": positive,
 		"distributed-tracing-sampling-rate": {most: 1_000_000}, "experimental-distributed-tracing-sampling-rate": {most: 1_000_000},
-		"election-timeout": {least: 1, most: 50_000}, "heartbeat-interval": fromOne, "quota-backend-bytes": anyNumber,
+		"election-timeout": {least: 1, most: 50_000}, "heartbeat-interval": fromOne,
+		"max-request-bytes":   {least: 1024, most: unbounded}, // a member must be able to announce itself
+		"quota-backend-bytes": anyNumber,
 	},
 	model.Kubelet: {"kube-api-qps": notNegative, "port": portNumber},
 }

@@ -135,7 +135,8 @@ func isNumber(text string) bool {
 }
 
 func isAddressOrAddressPort(text string) bool {
-	return parses(netip.ParseAddr)(text) || parses(netip.ParseAddrPort)(text)
+	address, err := netip.ParseAddrPort(text)
+	return err == nil && address.Port() != 0 || parses(netip.ParseAddr)(text)
 }
 
 var quantityPattern = sync.OnceValue(func() *regexp.Regexp {

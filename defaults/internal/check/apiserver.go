@@ -67,7 +67,7 @@ func fairnessRelations(r relations) {
 }
 
 func admissionRelations(r relations) {
-	r.exclude("admission-control", flags.EnabledPlugins, flags.DisabledPlugins)
+	r.excludeEvenEmpty("admission-control", flags.EnabledPlugins, flags.DisabledPlugins)
 	plugins := catalog.Items(r.Effective(flags.EnabledPlugins))
 	disabled := catalog.Items(r.Effective(flags.DisabledPlugins))
 	for _, plugin := range r.Spec.Plugins {

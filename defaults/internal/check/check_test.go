@@ -217,7 +217,7 @@ func TestChecksAcrossTheCluster(t *testing.T) {
 			Profile: pool("labels: {a.io/b: '', node.kubernetes.io/x: Y_1, topology.kubernetes.io/zone: z, notk8s.io/a: b}, taints: ['a:NoExecute', 'a.io/b=c:NoSchedule', 'd=:PreferNoSchedule']"),
 		},
 		{
-			Name: "bad labels", Profile: pool("labels: {a: 'b,c=d', A.io/b: c, kubernetes.io/role: x}, kubelet: {flags: {node-labels: "a b"}}"),
+			Name: "bad labels", Profile: pool("labels: {a: 'b,c=d', A.io/b: c, kubernetes.io/role: x}, kubelet: {flags: {node-labels: a b}}"),
 			Findings: []string{
 				"error invalid-label pools[a].labels[a]", "error invalid-label pools[a].labels[A.io/b]",
 				"error restricted-label pools[a].labels[kubernetes.io/role]", "error invalid-label pools[a].kubelet.flags[node-labels]",

@@ -81,7 +81,7 @@ func etcdTLSRelations(r relations) {
 		}
 	}
 	checkHTTP2Ciphers(r, "cipher-suites", "TLS1.3")
-	r.exclude("peer-cert-allowed-cn", "peer-cert-allowed-hostname")
+	r.excludeEvenEmpty("peer-cert-allowed-cn", "peer-cert-allowed-hostname")
 	r.together("client-cert-file", "client-key-file")
 	r.together("peer-client-cert-file", "peer-client-key-file")
 }

@@ -27,6 +27,7 @@ func TestEtcd(t *testing.T) {
 		{Profile: etcd("1.34.3", "flags: {listen-metrics-urls: 'http://metrics.example.com:2381'}"), Findings: on("error invalid-value", "listen-metrics-urls")},
 		{Profile: etcd("1.34.3", "flags: {listen-metrics-urls: 'http://0.0.0.0:2379'}"), Findings: on("error settings-conflict", "listen-metrics-urls")},
 		{Profile: etcd("1.34.3", "flags: {max-request-bytes: 10}"), Findings: on("error out-of-bounds", "max-request-bytes")},
+		{Profile: etcd("1.34.3", "flags: {peer-cert-allowed-cn: '', peer-cert-allowed-hostname: a}"), Findings: on("error settings-conflict", "peer-cert-allowed-hostname")},
 		{Profile: etcd("1.34.3", "flags: {unsafe-no-fsync: true}"), Findings: on("warning etcd", "unsafe-no-fsync")},
 		{
 			Name: "an old name beside the new one that kubeadm passes", Profile: etcd("1.34.3", "flags: {experimental-watch-progress-notify-interval: 1s}"),

@@ -28,13 +28,13 @@ type gateChoice struct {
 
 // gateSet is the state of a component's gates.
 type gateSet struct {
-	// spec is that of the emulated version, if there is one.
-	spec   *catalog.Component
-	chosen map[string]gateChoice
+	// spec is the program's own, but for what an emulated version changes.
+	own, spec *catalog.Component
+	chosen    map[string]gateChoice
 }
 
-// off reports whether the version has the gate, and it is off.
-func (g gateSet) off(name string) bool { return g.spec.Gate(name) != nil && !g.state(name).on }
+// off reports whether the program has the gate, and it is off. One that is newer than the emulated version is.
+func (g gateSet) off(name string) bool { return g.own.Gate(name) != nil && !g.state(name).on }
 
 // state says whether a gate is on, and which input made it so. An unknown gate is off.
 func (g gateSet) state(name string) gateChoice {
@@ -55,7 +55,7 @@ func (g gateSet) state(name string) gateChoice {
 }
 
 func checkGates(ck *Checker, c *engine.Component) gateSet {
-	gates := gateSet{spec: emulatedSpec(c), chosen: map[string]gateChoice{}}
+	gates := gateSet{own: c.Spec, spec: emulatedSpec(c), chosen: map[string]gateChoice{}}
 	var prefixed, bare string
 	checkItems(c, flags.Gates, func(item, input string) bool {
 		name, text, _ := strings.Cut(item, "=")
@@ -128,7 +128,7 @@ func checkGateNeeds(c *engine.Component, gates gateSet) {
 		gate := &c.Spec.Gates[i]
 		for _, name := range c.Spec.NeededGates(gate.Name) {
 			own, needed := gates.state(gate.Name), gates.state(name)
-			if input := cmp.Or(own.input, needed.input); own.on && !needed.on && input != "" && gates.spec.Gate(name) != nil {
+			if input := cmp.Or(own.input, needed.input); own.on && gates.off(name) && input != "" {
 				c.Fail(model.CodeGateNeedsGate, input, fmt.Sprintf("the gate %s of %s is on, and needs %s, which is off", gate.Name, c.Name, name),
 					fmt.Sprintf("set %s=true or %s=false", name, gate.Name))
 			}

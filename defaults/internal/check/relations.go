@@ -121,6 +121,15 @@ func (r relations) exclude(name string, others ...string) {
 	}
 }
 
+// excludeEvenEmpty is exclude, for the lists that count as given whatever they hold.
+func (r relations) excludeEvenEmpty(name string, others ...string) {
+	for _, other := range others {
+		if r.Setting(name) != nil && r.Setting(other) != nil {
+			r.refuse(model.CodeSettingsConflict, fmt.Sprintf("%s refuses %s beside %s", r.Name, other, name), "keep one of them", other, name)
+		}
+	}
+}
+
 func (r relations) gated(name, gate string) {
 	if r.Setting(name) != nil && r.on(name) {
 		r.needsGate(name, gate)

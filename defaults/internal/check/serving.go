@@ -42,9 +42,9 @@ func servingRelations(r relations) {
 		}
 	}
 	// The flag library of 1.34 is the first to read an empty address as none.
-	for _, flag := range []string{"bind-address", "advertise-address"} {
+	for _, flag := range []string{"bind-address", "advertise-address", "cloud-provider-gce-lb-src-cidrs", "cloud-provider-gce-l7lb-src-cidrs"} {
 		if s := r.Setting(flag); s != nil && s.Value == "" && r.Name != model.Proxy && r.Version.Minor < 34 {
-			r.refuse(model.CodeInvalidValue, fmt.Sprintf("%s of %s cannot be empty", flag, r.Name), "give an IP address, or remove it", flag)
+			r.refuse(model.CodeInvalidValue, fmt.Sprintf("%s of %s cannot be empty", flag, r.Name), "give it a value, or remove it", flag)
 		}
 	}
 	const uids = "requestheader-uid-headers"

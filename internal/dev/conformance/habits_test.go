@@ -93,7 +93,7 @@ func TestKubeadmsOwnFlagsAreMet(t *testing.T) {
 func anotherValue(s defaults.Setting) string {
 	others := map[string]string{
 		"authorization-mode": "RBAC,Node", "bind-address": "0.0.0.0", "controllers": "-ttl", "enable-admission-plugins": "AlwaysPullImages",
-		"feature-gates": "CompactHashCheck=true", "kubelet-preferred-address-types": "Hostname", "secure-port": "7443",
+		"feature-gates": "CompactHashCheck=true", "kubelet-preferred-address-types": "Hostname", "name": "one", "secure-port": "7443",
 	}
 	if other, listed := others[s.Flag]; listed {
 		return other

@@ -22,6 +22,10 @@ func apiServerRelations(r relations) {
 	}
 	r.exclude("service-account-signing-endpoint", "service-account-key-file", "service-account-signing-key-file")
 	r.gated("service-account-signing-endpoint", "ExternalServiceAccountTokenSigner")
+	if r.Version.Minor >= catalog.OldestInDepth && r.Effective("cloud-provider") == "external" {
+		r.gated("cloud-provider", "DisableCloudProviders")
+		r.gated("cloud-provider", "DisableKubeletCloudCredentialProviders")
+	}
 	r.together("etcd-certfile", "etcd-keyfile")
 	r.together("kubelet-client-certificate", "kubelet-client-key")
 	r.together("proxy-client-cert-file", "proxy-client-key-file")

@@ -51,6 +51,7 @@ func TestGatesInDepth(t *testing.T) {
 		{"1.34.3", "flags: {emulated-version: '1.34', emulation-forward-compatible: true}", "error setting-needs", "below the program's own"},
 		{"1.36.8", "flags: {emulated-version: '1.34', min-compatibility-version: '1.35'}", "error values-cross", ""},
 		{"1.34.3", "flags: {emulated-version: '1.31', requestheader-uid-headers: X-Remote-Uid}", "error setting-needs", "RemoteRequestHeaderUID"},
+		{"1.29.4", "flags: {cloud-provider: external}, featureGates: {DisableCloudProviders: false}", "error setting-needs", "DisableCloudProviders"},
 		{"1.34.3", "flags: {peer-advertise-port: 0}", "error setting-needs", "UnknownVersionInteroperabilityProxy"},
 	})
 	runRows(t, "plain", model.Kubelet, []row{

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -110,7 +109,7 @@ func isZero(value any) bool {
 // holds reports whether a field has the value that the preview spells as its flag would.
 func holds(got any, s *defaults.Setting) bool {
 	var structured any
-	if json.Unmarshal([]byte(s.Value), &structured) == nil && reflect.DeepEqual(got, structured) {
+	if json.Unmarshal([]byte(s.Value), &structured) == nil && fmt.Sprint(got) == fmt.Sprint(structured) { // kubeadm writes a quantity back as text
 		return true
 	}
 	switch got := got.(type) {

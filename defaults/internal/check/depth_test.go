@@ -51,7 +51,6 @@ func TestGatesInDepth(t *testing.T) {
 		{"1.34.3", "flags: {emulated-version: '1.34', emulation-forward-compatible: true}", "error setting-needs", "below the program's own"},
 		{"1.36.8", "flags: {emulated-version: '1.34', min-compatibility-version: '1.35'}", "error values-cross", ""},
 		{"1.34.3", "flags: {emulated-version: '1.31', requestheader-uid-headers: X-Remote-Uid}", "error setting-needs", "RemoteRequestHeaderUID"},
-		{"1.29.4", "flags: {cloud-provider: external}, featureGates: {DisableCloudProviders: false}", "error setting-needs", "DisableCloudProviders"},
 		{"1.34.3", "flags: {peer-advertise-port: 0}", "error setting-needs", "UnknownVersionInteroperabilityProxy"},
 	})
 	runRows(t, "plain", model.Kubelet, []row{
@@ -156,4 +155,11 @@ func TestKubeadmsHabits(t *testing.T) {
 	if s := scenario.Setting(t, plan, "api service-account-issuer"); s.Passed()[0] != "https://early.example.com" || s.Repeats[0] != "https://new.example.com" {
 		t.Errorf("the program gets %v, from %v in the file", s.Passed(), s.Repeats)
 	}
+}
+
+func TestAnExternalCloudNeedsItsGates(t *testing.T) {
+	scenario.Run(t, []scenario.Case{{
+		Profile:  "kubernetesVersion: 1.29.4, components: {kube-apiserver: {flags: {cloud-provider: external}, featureGates: {DisableCloudProviders: false}}}",
+		Findings: []string{"error setting-needs components.kube-apiserver.flags[cloud-provider]"}, Says: "DisableCloudProviders",
+	}})
 }

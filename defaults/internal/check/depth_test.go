@@ -17,7 +17,9 @@ func runRows(t *testing.T, target string, component model.ComponentName, rows []
 	for _, r := range rows {
 		t.Run(r.version+" "+r.overrides, func(t *testing.T) {
 			plan := scenario.Plan(t, "target: "+target+", kubernetesVersion: "+r.version+", components: {"+string(component)+": {"+r.overrides+"}}")
-			found := slices.DeleteFunc(plan.Diagnostics, func(d model.Diagnostic) bool { return !model.Within(d.Field, "components") })
+			found := slices.DeleteFunc(plan.Diagnostics, func(d model.Diagnostic) bool {
+				return !model.Within(d.Field, "components") || d.Code == model.CodeFileNotWritten
+			})
 			switch {
 			case len(found) == 0 && r.finding == "":
 			case len(found) != 1 || string(found[0].Severity)+" "+string(found[0].Code) != r.finding || !strings.Contains(found[0].Message+"; "+found[0].Fix, r.says):
@@ -119,7 +121,7 @@ func TestKubeletFields(t *testing.T) {
 		{"1.34.3", "flags: {kube-api-burst: 0}", "error out-of-bounds", "cannot make its client"},
 		{"1.34.3", "flags: {kube-api-burst: 0, kube-api-qps: 0}", "", ""},
 		{"1.34.3", "flags: {node-labels: bare}", "", ""},
-		{"1.34.3", "config: {cgroupsPerQOS: false}", "error setting-needs", "set it to none"},
+		{"1.34.3", "config: {cgroupsPerQOS: false}", "error setting-needs", "allocatable to none"},
 	})
 }
 

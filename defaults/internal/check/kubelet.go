@@ -131,7 +131,7 @@ func allocatableRelations(r relations) {
 		case level == "none" && len(levels) > 1:
 			r.refuse(model.CodeSettingsConflict, flag+" has none beside other levels", "give none alone", flag)
 		case (level != "none" || r.Version.Minor < 31) && !r.on("cgroups-per-qos"):
-			r.refuse(model.CodeSettingNeeds, flag+" needs cgroups-per-qos", cmp.Or(phrase.When(r.Version.Minor >= 31, "set it to none"), "give the flag "+flag+" an empty value")+", or turn cgroups-per-qos on", "cgroups-per-qos", flag)
+			r.refuse(model.CodeSettingNeeds, flag+" needs cgroups-per-qos", cmp.Or(phrase.When(r.Version.Minor >= 31, "set "+flag+" to none"), "give the flag "+flag+" an empty value")+", or turn cgroups-per-qos on", "cgroups-per-qos", flag)
 		case r.Spec.Flag(group) != nil && !r.on(group):
 			r.refuse(model.CodeSettingNeeds, "enforcing "+level+" needs "+group, "name the cgroup, or drop that level", flag)
 		}

@@ -164,5 +164,5 @@ func (t tables) compare(a, b fact) int {
 	if a.table == "minors" && b.table == "minors" {
 		return byMinor
 	}
-	return cmp.Or(cmp.Compare(a.table, b.table), cmp.Compare(a.kind, b.kind), cmp.Compare(a.name, b.name), byMinor)
+	return cmp.Or(cmp.Compare(a.table, b.table), cmp.Compare(a.kind, b.kind), cmp.Compare(a.name, b.name), byMinor, cmp.Compare(a.details, b.details))
 }

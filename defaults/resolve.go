@@ -70,6 +70,7 @@ func resolve(f *engine.Facts) Plan {
 	}
 	plan.Kit = kit.Plan(f, &plan)
 	plan.Resources = resources.List(f)
+	plan.MachinesLeftToUser = len(plan.Resources) > 0 && !f.Provides(engine.Machines)
 	plan.Effective, plan.Idle = f.Profile, f.IdleFields()
 	if f.Features.Hardening == model.CIS {
 		plan.Controls = cis.Controls(&plan)

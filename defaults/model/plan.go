@@ -25,6 +25,8 @@ type Plan struct {
 	SharedKubelet Component `json:"-"`
 	// Files are those that the control plane's flags name, each by its absolute path on the node.
 	Files []File `json:"-"`
+	// MachinesLeftToUser is true in a cloud, where the installer makes no machines.
+	MachinesLeftToUser bool `json:"-"`
 	// BeforePassthrough is set where passthrough changes a setting. Files are written from it, and passthrough is merged into them.
 	BeforePassthrough *Plan `json:"-"`
 	// Unwritten are the optional sections of a profile that the target does not write.

@@ -43,7 +43,7 @@ func (w *Writer) Files(plan *defaults.Plan) ([]File, error) {
 // A step is a sentence, followed by its commands on lines of their own, indented by two spaces.
 func (w *Writer) StepsFor(plan *defaults.Plan, dir string) []string {
 	var list []string
-	for _, step := range StepsOf(plan, dir, w.Steps) {
+	for _, step := range slices.Concat(StepsOf(plan, dir, (*Steps).addMachines), StepsOf(plan, dir, w.Steps)) {
 		list = append(list, strings.Join(append([]string{step.Sentence}, step.Commands...), "\n  "))
 	}
 	return list

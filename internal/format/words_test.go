@@ -1,13 +1,18 @@
 package format
 
 import (
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/dev/testkit"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/profile"
 )
 
 const clusterHeader = "apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\nkubernetesVersion: v1.34.3\n"
@@ -43,6 +48,22 @@ func TestAFixSpeaksInTheWordsOfTheFile(t *testing.T) {
 		}
 		if got := strings.Join(fixes, "|"); got != c.fix {
 			t.Errorf("%s has the fix %q, not %q", c.code, got, c.fix)
+		}
+	}
+}
+
+func TestTheOutputOfEachExamplePassesAStrictCheck(t *testing.T) {
+	examples, err := filepath.Glob("../../examples/*.yaml")
+	testkit.Must(t, err)
+	for _, example := range examples {
+		text, err := os.ReadFile(example)
+		testkit.Must(t, err)
+		plan := profile.Parse(example, text).Resolve()
+		for _, d := range findingsInFiles(&plan) {
+			isSaid := slices.ContainsFunc(plan.Diagnostics, func(own defaults.Diagnostic) bool { return own.Code == d.Code })
+			if d.Severity != defaults.Note && d.Code != "version-assumed" && !isSaid {
+				t.Errorf("%s: %s", example, d.Message)
+			}
 		}
 	}
 }

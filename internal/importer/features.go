@@ -68,3 +68,12 @@ func (c *Cluster) holds(file defaults.File) bool {
 		return strings.HasSuffix(filepath.ToSlash(in.Path), path.Clean(file.Path)) && bytes.Equal(body, file.Content)
 	})
 }
+
+// ReadHosted takes the files that kubewiz wrote for nodes alone as those of a cluster with a hosted control plane.
+// The caller has found nothing of a control plane among them.
+func (r *Reading) ReadHosted() {
+	if name := WrittenFor(r.cluster.Parts[0].File.Original()); name != "" {
+		r.Profile.Name, r.Profile.ControlPlane.Hosted = name, true
+		r.MakeUp("controlPlane.hosted", "the files are those of nodes alone, so the profile has a hosted control plane", "import the control plane's files too, if there are any")
+	}
+}

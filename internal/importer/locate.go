@@ -30,6 +30,8 @@ func (r *Reading) locate() {
 			continue
 		case d.Severity != defaults.Error && (places == nil || isUnsetList(d.Field)):
 			continue
+		case d.Code == model.CodeDeprecated && places != nil && r.isOwnDefault(d.Field):
+			d.Severity = defaults.Note
 		case d.Severity != defaults.Error:
 		case lowered, r.isLenient(d), r.VersionAssumed && d.Code == model.CodeInvalidChoice && !slices.ContainsFunc(inOldest(), sameFault(d)):
 			d.Severity = defaults.Warning
@@ -59,6 +61,15 @@ func sameFault(d defaults.Diagnostic) func(defaults.Diagnostic) bool {
 	return func(other defaults.Diagnostic) bool {
 		return other.Field == d.Field && other.Severity == defaults.Error
 	}
+}
+
+// azureDefaults are the deprecated flags that kubewiz gives Azure's kubelets for as long as they exist.
+var azureDefaults = []string{"azure-container-registry-config", "cloud-config", "keep-terminated-pod-volumes", "non-masquerade-cidr", "pod-infra-container-image"}
+
+// isOwnDefault reports whether a flag is in the files because kubewiz put it there, and will take it out again in time.
+func (r *Reading) isOwnDefault(field string) bool {
+	setting, _ := model.ParseSettingPath(field)
+	return setting.Component == defaults.Kubelet && slices.Contains(azureDefaults, setting.Name) && WrittenFor(r.cluster.Parts[0].File.Original()) != ""
 }
 
 // ofOneVersion lists the errors that another version might not give.

@@ -106,7 +106,7 @@ func (c *Cluster) Read(version string) *Reading {
 	}
 	r.Tolerate(allowedByInstallers...)
 	r.Ignore(model.CodeUnpinnedVersion, model.CodeDefaultDropped)
-	r.Ignore(model.CodeFileNotWritten, model.CodeNoCloudController) // The nodes may well have both.
+	r.Ignore(model.CodeFileNotWritten, model.CodeNoCloudController, model.CodeCloudControllerNeeded) // The cluster may well have these.
 	if r.reader != nil {
 		r.reader.Read(r, &Cluster{Parts: slices.DeleteFunc(slices.Clone(c.Parts), (*Part).isAddOn)})
 		r.judge()

@@ -45,7 +45,7 @@ func TestMachines(t *testing.T) {
 		finds(aws+"controlPlane: {machineType: t3.medium}, pools: [{name: a, max: 200}]", "warning small-control-plane controlPlane.machineType", "8 GiB"),
 		quiet(aws+"controlPlane: {machineType: t3.medium}, pools: [{name: a, max: 20}]", "controlPlane"),
 		finds("cloud: {provider: gce, controller: none}", "warning no-cloud-controller cloud.controller", "GCE"),
-		finds("components: {kubelet: {flags: {cloud-provider: external}}}", "warning no-cloud-controller components.kubelet.flags[cloud-provider]", "tainted"),
+		finds("components: {kubelet: {flags: {cloud-provider: external}}}", "warning cloud-controller-needed components.kubelet.flags[cloud-provider]", "tainted"),
 	})
 }
 

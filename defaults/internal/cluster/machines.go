@@ -85,7 +85,7 @@ func (w whole) checkCloudController() {
 	for i := range w.plan.Components {
 		c := &w.plan.Components[i]
 		if input := c.UserInput("cloud-provider"); c.Name == model.Kubelet && input != "" && c.Effective("cloud-provider") == "external" {
-			w.Warn(model.CodeNoCloudController, input, "with cloud-provider external, nodes stay tainted until a cloud controller runs, and this cluster has none",
+			w.Warn(model.CodeCloudControllerNeeded, input, "with cloud-provider external, nodes stay tainted until a cloud controller runs, and this cluster has none",
 				"install one, or remove the flag")
 		}
 	}

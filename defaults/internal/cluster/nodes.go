@@ -49,7 +49,7 @@ func (w whole) checkFileIsWritten(c *model.Component, s *model.Setting) {
 
 // isWritten takes for granted the system's own certificates, and each file that the installer itself gives some component.
 func (w whole) isWritten(file string) bool {
-	if strings.HasPrefix(file, "/etc/ssl/certs/") || slices.Contains(w.Delivered, file) ||
+	if strings.HasPrefix(file, "/etc/ssl/certs/") || w.Traits.Unmanaged && strings.HasPrefix(file, w.Cert("")) || slices.Contains(w.Delivered, file) ||
 		slices.ContainsFunc(w.plan.Files, func(written model.File) bool { return written.Path == file || written.Makes == file }) {
 		return true
 	}

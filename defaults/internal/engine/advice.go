@@ -9,11 +9,23 @@ import (
 
 // WarnUnusedSections finds the parts of a profile that belong to another installer.
 func WarnUnusedSections(f *Facts) {
+	f.noteIfUnwritten(SectionCloudAccount, f.Cloud.Azure != model.AzureAccount{})
+	f.noteIfUnwritten(SectionCloudProject, f.Cloud.Project != "")
+	f.noteIfUnwritten(SectionExternalNetwork, f.Cloud.ExternalNetwork != "")
+	if f.Cloud.LegacyLoadBalancerName {
+		f.Note(model.CodeUnusedSetting, "cloud.legacyLoadBalancerName", "no file holds the load balancer's name, so this changes only the name that is shown", "")
+	}
 	f.warnIfUnwritten(SectionKops, f.Kops != model.Kops{})
 	f.warnIfUnwritten(SectionTalos, f.Talos != model.Talos{})
 	if !reflect.ValueOf(f.Access).IsZero() && !f.writes(SectionAccess) {
 		f.Warn(model.CodeUnusedSetting, SectionAccess, f.onlyWrittenBy(SectionAccess)+"; here it only names a load balancer or bastion in the preview",
 			"build them with your own tools, or change the target")
+	}
+}
+
+func (f *Facts) noteIfUnwritten(section string, given bool) {
+	if given && !f.writes(section) {
+		f.Note(model.CodeUnusedSetting, section, f.onlyWrittenBy(section), "give it to the cloud's controller yourself")
 	}
 }
 

@@ -45,6 +45,9 @@ func deriveZones(f *Facts) {
 	for _, zone := range zones {
 		CheckZone(f, model.FieldZones, zone)
 	}
+	if others := seq.Without(seq.Distinct(mentionedZones(f)), zones); len(zones) == 1 && len(others) > 0 && f.Refuses(AskSeveralZones) {
+		f.Warn(model.CodeZoneMisfit, model.FieldZones, f.Traits.Refuses[AskSeveralZones].Why+", and a subnet or pool names "+others[0], "use only "+zones[0])
+	}
 	if len(zones) > 1 && f.Refuses(AskSeveralZones) {
 		f.Add(model.Diagnostic{Severity: model.Error, Code: model.CodeZoneMisfit, Field: model.FieldZones, Message: f.Traits.Refuses[AskSeveralZones].Why,
 			Fix: "keep only " + zones[0], Suggestion: zones[0]})

@@ -45,7 +45,7 @@ func dropLinuxSettings(f *engine.Facts, c *engine.Component) {
 	}
 	signals := slices.DeleteFunc(catalog.Items(s.Value), func(signal string) bool {
 		inodes := strings.Contains(signal, ".inodesFree")
-		if input := c.InputOf(flags.EvictionHard, signal); inodes && input != "" {
+		if input := c.InputOf(flags.EvictionHard, signal); inodes && input != "" && !strings.Contains(model.DefaultEviction(c.Version, model.Linux), signal) {
 			c.Warn(model.CodeLinuxOnly, input, signal+" is left out of Windows pool "+c.Pool+", which has no inodes", "set it for the Linux pools alone")
 		}
 		return inodes

@@ -25,14 +25,7 @@ type gap struct {
 }
 
 // knownGaps are where kubewiz breaks the contract today.
-var knownGaps = []gap{
-	// These installers make no machines. The answers serve address planning and the preview, and nothing says so.
-	{fieldIsWritten, machines, "kubeadm plain k3s rke2 talos"},
-	// Reserved ranges are only kept clear of.
-	{fieldIsWritten, "cidrs.reserved", "kubeadm kops plain kind k3s rke2 talos"},
-	// The nodes' files alone are read as a whole cluster, with a control plane of defaults.
-	{importKeepsFiles, "controlPlane.hosted", "kubeadm plain"},
-}
+var knownGaps = []gap{}
 
 // breaches say what went wrong on one target, by the name of the case.
 type breaches map[string]string

@@ -16,12 +16,8 @@ import (
 	"github.com/kubewiz/kubewiz/internal/profile"
 )
 
-// machines is one case for all of machineFields, on a target that is silent on the machines' type.
-const machines = "the machines and their network"
-
-var machineFields = strings.Fields(`cloud.region cloud.zones cloud.tags cloud.networkID cloud.legacyLoadBalancerName cloud.project cloud.azure
-	cloud.externalNetwork networking.topology cidrs.network cidrs.subnets controlPlane.machineType
-	pools[].machineType pools[].min pools[].max pools[].subnets pools[].zones pools[].tags`)
+// onlyKeptClearOf is the one field that is there to be checked against, and never to be written.
+const onlyKeptClearOf = "cidrs.reserved"
 
 func TestEachFieldIsWrittenOrReported(t *testing.T) {
 	forEachTarget(t, func(t *testing.T, target string) {
@@ -35,12 +31,7 @@ func TestEachFieldIsWrittenOrReported(t *testing.T) {
 				silent[tr.field] = tr.assignment() + " changes no file and no step, and nothing is said"
 			}
 		}
-		if why := silent["pools[].machineType"]; why != "" {
-			maps.DeleteFunc(silent, func(field, _ string) bool {
-				return slices.ContainsFunc(machineFields, func(section string) bool { return related(section, field) })
-			})
-			silent[machines] = why
-		}
+		delete(silent, onlyKeptClearOf)
 		silent.expect(t, target, fieldIsWritten)
 	})
 }

@@ -3,6 +3,7 @@ package kubeadm
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
@@ -86,6 +87,9 @@ func read(r *importer.Reading, c *importer.Cluster) {
 	k.patches(c.Of(kubeadmPatch))
 	k.ComparePods(k.isConfigured)
 	k.checkTogether(c)
+	if c.Of(ClusterConfig, InitConfig) == nil && len(k.Pods) == 0 && !slices.ContainsFunc(c.Of(JoinConfig), func(p *importer.Part) bool { return p.Node.Get("controlPlane") != nil }) {
+		k.ReadHosted()
+	}
 	k.finish()
 }
 

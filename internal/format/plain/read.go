@@ -34,6 +34,11 @@ func read(reading *importer.Reading, c *importer.Cluster) {
 	liftWindowsDNS(r)
 	r.ComparePods(func(defaults.ComponentName, string) bool { return false })
 	r.InferNetwork()
+	if !slices.ContainsFunc(c.Parts, func(p *importer.Part) bool {
+		return p.Pool == "" || p.Pool == defaults.ControlPlanePool || p.Component != defaults.Kubelet && p.Component != defaults.Proxy
+	}) {
+		r.ReadHosted()
+	}
 
 	var missing []string
 	for _, component := range importer.Components {

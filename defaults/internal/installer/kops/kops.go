@@ -88,9 +88,6 @@ func checkIneffective(f *engine.Facts) {
 		manager.Unset = slices.DeleteFunc(manager.Unset, func(name string) bool { return catalog.FlagName(name) == "cluster-cidr" })
 		f.Warn(model.CodeEnforced, model.ComponentPath(model.ControllerManager)+".unset", "kOps always gives the controller manager the pod range as cluster-cidr", "remove the entry")
 	}
-	if f.Cloud.LegacyLoadBalancerName {
-		f.Note(model.CodeUnusedSetting, "cloud.legacyLoadBalancerName", "kOps names load balancers itself, so this changes only the preview", "")
-	}
 	if f.Cloud.Provider == model.OpenStack && f.Given.Cloud.Region != "" {
 		f.Note(model.CodeLeftToYou, "cloud.region", "on OpenStack, kOps takes the region from its environment", "set OS_REGION_NAME")
 	}

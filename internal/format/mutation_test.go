@@ -6,6 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/dev/golden"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
@@ -51,7 +52,8 @@ func valuesIn(nodes []*yaml.Node) []*yaml.Node {
 func checkPlaces(t *testing.T, inputs []importer.Input) []*importer.Reading {
 	t.Helper()
 	set := Load(inputs)
-	if len(set.Profiles)+len(set.Clusters) == 0 && !importer.HasErrors(set.Diagnostics) {
+	read := len(set.Profiles) + len(set.Clusters) + len(set.AddOns) + len(set.Fragments)
+	if read == 0 && !slices.ContainsFunc(set.Diagnostics, func(d defaults.Diagnostic) bool { return d.Severity != defaults.Note }) {
 		t.Fatalf("nothing was read, and nothing was said, of %q", inputs[0].Data)
 	}
 	var readings []*importer.Reading

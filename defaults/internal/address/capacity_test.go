@@ -47,11 +47,26 @@ func TestMaxPodsFollowsTheAWSMachine(t *testing.T) {
 
 func TestGauges(t *testing.T) {
 	for profile, want := range map[string]model.Capacity{
-		"":                             {model.Gauge{3, 256, "a /24 each of 10.244.0.0/16"}, model.Gauge{110, 254, "a /24 for each node"}, model.Gauge{2, 1<<20 - 2, "10.96.0.0/12"}},
-		"networking: {ipFamily: dual}": {model.Gauge{3, 256, "a /24 each of 10.244.0.0/16"}, model.Gauge{110, 254, "a /24 for each node"}, model.Gauge{2, 1<<16 - 2, "fd00:10:96::/112"}},
+		"": {
+			Nodes:       model.Gauge{Need: 3, Room: 256, Limit: "a /24 each of 10.244.0.0/16"},
+			PodsPerNode: model.Gauge{Need: 110, Room: 254, Limit: "a /24 for each node"},
+			Services:    model.Gauge{Need: 2, Room: 1<<20 - 2, Limit: "10.96.0.0/12"},
+		},
+		"networking: {ipFamily: dual}": {
+			Nodes:       model.Gauge{Need: 3, Room: 256, Limit: "a /24 each of 10.244.0.0/16"},
+			PodsPerNode: model.Gauge{Need: 110, Room: 254, Limit: "a /24 for each node"},
+			Services:    model.Gauge{Need: 2, Room: 1<<16 - 2, Limit: "fd00:10:96::/112"},
+		},
 		"cloud: {provider: azure}, networking: {plugin: azure-cni}, cidrs: {network: [10.1.0.0/24]}, pools: [{name: a, max: 9}]": {
-			model.Gauge{10, 251 / 31, "addresses in 10.1.0.0/24"}, model.Gauge{30, 250, "an interface on Azure"}, model.Gauge{2, 1<<16 - 2, "10.0.0.0/16"}},
-		"target: kops, cloud: {provider: aws}, networking: {ipFamily: ipv6}": {model.Gauge{Need: 3}, model.Gauge{Need: 110}, model.Gauge{2, 1<<20 - 2, "fd00:5e4f:ce::/108"}},
+			Nodes:       model.Gauge{Need: 10, Room: 251 / 31, Limit: "addresses in 10.1.0.0/24"},
+			PodsPerNode: model.Gauge{Need: 30, Room: 250, Limit: "an interface on Azure"},
+			Services:    model.Gauge{Need: 2, Room: 1<<16 - 2, Limit: "10.0.0.0/16"},
+		},
+		"target: kops, cloud: {provider: aws}, networking: {ipFamily: ipv6}": {
+			Nodes:       model.Gauge{Need: 3},
+			PodsPerNode: model.Gauge{Need: 110},
+			Services:    model.Gauge{Need: 2, Room: 1<<20 - 2, Limit: "fd00:5e4f:ce::/108"},
+		},
 	} {
 		if got := defaults.Resolve(scenario.Profile(t, profile)).Addresses; got.Capacity != want || got.MaxNodes != want.Nodes.Room {
 			t.Errorf("%s\n  got  %v, %d nodes\n  want %v", profile, got.Capacity, got.MaxNodes, want)

@@ -35,7 +35,7 @@ func (p *Plan) findOverlaps() {
 	// A subnet inside the network is answered for by the network.
 	var subnets, strays []locatedRange
 	for i, subnet := range p.subnets {
-		subnets = append(subnets, locatedRange{model.Range{model.SubnetRange, subnet}, p.subnetLocation(i)})
+		subnets = append(subnets, locatedRange{model.Range{Kind: model.SubnetRange, CIDR: subnet}, p.subnetLocation(i)})
 		if !within(p.network, subnet) {
 			strays = append(strays, subnets[i])
 		}
@@ -101,7 +101,7 @@ func (p *Plan) warnOfDockerBridge(r locatedRange) {
 func locateRanges(kind model.RangeKind, field string, ranges []netip.Prefix) []locatedRange {
 	list := make([]locatedRange, len(ranges))
 	for i, prefix := range ranges {
-		list[i] = locatedRange{model.Range{kind, prefix}, location{field, i}}
+		list[i] = locatedRange{model.Range{Kind: kind, CIDR: prefix}, location{field, i}}
 	}
 	return list
 }

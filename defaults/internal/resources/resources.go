@@ -35,13 +35,13 @@ func List(f *engine.Facts) []model.Resource {
 		return list
 	}
 	if id := f.Cloud.NetworkID; id != "" {
-		list = append(list, model.Resource{networkResource, id, sharedTags(f)})
+		list = append(list, model.Resource{Kind: networkResource, Name: id, Tags: sharedTags(f)})
 	} else if len(f.CIDRs.Network) > 0 || f.Cloud.Provider == model.GCE {
 		name := resourceName(f, "")
 		if f.Cloud.Provider == model.DigitalOcean {
 			name = resourceName(f, "vpc")
 		}
-		list = append(list, model.Resource{networkResource, name, ownedTags(f, name)})
+		list = append(list, model.Resource{Kind: networkResource, Name: name, Tags: ownedTags(f, name)})
 	}
 	for _, subnet := range f.CIDRs.Subnets {
 		if f.Cloud.Provider.Traits().HasSubnets {
@@ -65,7 +65,7 @@ func List(f *engine.Facts) []model.Resource {
 			name += ".apiservers"
 		}
 		name = resourceName(f, name)
-		list = append(list, model.Resource{poolResource, name, poolTags(f, group, name)})
+		list = append(list, model.Resource{Kind: poolResource, Name: name, Tags: poolTags(f, group, name)})
 	}
 	return list
 }
@@ -105,7 +105,7 @@ func subnetOf(f *engine.Facts, subnet model.Subnet) model.Resource {
 		name = resourceName(f, name)
 	}
 	if subnet.ID != "" {
-		return model.Resource{subnetResource, subnet.ID, sharedTags(f)}
+		return model.Resource{Kind: subnetResource, Name: subnet.ID, Tags: sharedTags(f)}
 	}
 	tags := ownedTags(f, name)
 	// The cloud controller finds the subnets for a Service's load balancer by these.
@@ -118,7 +118,7 @@ func subnetOf(f *engine.Facts, subnet model.Subnet) model.Resource {
 			tags["kubernetes.io/role/internal-elb"] = "1"
 		}
 	}
-	return model.Resource{subnetResource, name, tags}
+	return model.Resource{Kind: subnetResource, Name: name, Tags: tags}
 }
 
 func loadBalancer(f *engine.Facts, prefix string) model.Resource {
@@ -136,7 +136,7 @@ func loadBalancer(f *engine.Facts, prefix string) model.Resource {
 	default:
 		name = prefix + "." + f.Name
 	}
-	return model.Resource{LoadBalancerResource, name, ownedTags(f, prefix+"."+f.Name)}
+	return model.Resource{Kind: LoadBalancerResource, Name: name, Tags: ownedTags(f, prefix+"."+f.Name)}
 }
 
 // loadBalancerName always ends in a hash of the whole, so that names cut to the same start still differ.

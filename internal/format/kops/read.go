@@ -39,10 +39,8 @@ func read(r *importer.Reading, c *importer.Cluster) {
 			k.cluster, k.spec = root, root.Get("spec")
 		case groupKind:
 			k.groups = append(k.groups, root)
-		case otherKind:
+		default:
 			others = append(others, root)
-			continue
-		default: // An add-on's.
 			continue
 		}
 		k.checkFieldNames(p.Kind.Name+".spec", root.Get("spec"))

@@ -171,3 +171,9 @@ passthrough:
   kind:
     networking:
       apiServerPort: 6443
+  k3s:
+    servers:
+      disable: [traefik]
+  rke2:
+    agents:
+      selinux: true

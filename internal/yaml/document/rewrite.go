@@ -30,7 +30,7 @@ func (f *File) Rewrite() ([]byte, error) {
 	case f.template != nil:
 		after, err = f.rewriteTemplate()
 	default:
-		after, err = f.rewriteYAML(before)
+		after, err = f.rewriteYAML(f.data, before)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("rewrite %s: %w", f.Path, err)
@@ -105,8 +105,9 @@ func (f *File) rewriteEmbedded() error {
 	return err
 }
 
-func (f *File) rewriteYAML(text []byte) (string, error) {
-	originals, err := yamlfile.Parse(f.Path, text)
+// rewriteYAML parses the data as it was first parsed, so that each comment has the same owner, and edits its text.
+func (f *File) rewriteYAML(data, text []byte) (string, error) {
+	originals, err := yamlfile.Parse(f.Path, data)
 	switch {
 	case err != nil:
 		return "", err

@@ -98,7 +98,8 @@ func (t *template) mask(roots []*Node) {
 func (f *File) rewriteTemplate() (string, error) {
 	f.template.mask(f.Documents)
 	defer f.template.unmask(f.Documents)
-	masked, err := f.rewriteYAML([]byte(f.template.masked))
+	text := []byte(f.template.masked)
+	masked, err := f.rewriteYAML(text, text)
 	return placeholder.Unmask(masked), err
 }
 

@@ -74,13 +74,16 @@ linters:
           deny:
             - {pkg: github.com/kubewiz/kubewiz/internal, desc: internal/cli hands tui the functions that do I/O}
         files:
-          files: ["**/internal/yaml/**", "**/internal/profile/*.go", "**/internal/export/*.go", "**/internal/importer/*.go", "!$test"]
+          files: ["**/internal/yaml/**", "**/internal/profile/*.go", "**/internal/export/*.go", "**/internal/importer/**", "**/internal/diag/*.go", "!$test"]
           list-mode: lax
           allow:
             - github.com/kubewiz/kubewiz/defaults
             - github.com/kubewiz/kubewiz/internal/yaml/
+            - github.com/kubewiz/kubewiz/internal/importer/
+            - github.com/kubewiz/kubewiz/internal/diag
+            - github.com/kubewiz/kubewiz/internal/pattern
           deny:
-            - {pkg: github.com/kubewiz/kubewiz, desc: this package imports only defaults and the YAML packages}
+            - {pkg: github.com/kubewiz/kubewiz, desc: "this package imports only defaults, the YAML packages and small helpers"}
         output:
           files: ["**/internal/output/*.go", "**/internal/termguard/*.go", "!$test"]
           list-mode: lax
@@ -96,6 +99,8 @@ linters:
             - github.com/kubewiz/kubewiz/internal/yaml/
             - github.com/kubewiz/kubewiz/internal/export
             - github.com/kubewiz/kubewiz/internal/importer
+            - github.com/kubewiz/kubewiz/internal/diag
+            - github.com/kubewiz/kubewiz/internal/pattern
             - github.com/kubewiz/kubewiz/internal/profile
           deny:
             - {pkg: github.com/kubewiz/kubewiz, desc: upgrade works on readings and knows no format}
@@ -107,6 +112,8 @@ linters:
             - github.com/kubewiz/kubewiz/internal/yaml/
             - github.com/kubewiz/kubewiz/internal/export
             - github.com/kubewiz/kubewiz/internal/importer
+            - github.com/kubewiz/kubewiz/internal/diag
+            - github.com/kubewiz/kubewiz/internal/pattern
             - github.com/kubewiz/kubewiz/internal/kit
             - github.com/kubewiz/kubewiz/internal/upgrade
             - github.com/kubewiz/kubewiz/internal/format/

@@ -10,8 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
 	"github.com/kubewiz/kubewiz/internal/report"
 	"github.com/kubewiz/kubewiz/preview"
 )
@@ -86,11 +88,11 @@ func runCheck(s streams, args []string, options checkOptions) error {
 		}
 	}
 	found := findings{set: set, sources: report.NewSources(inputs), incomplete: unread != nil}
-	all := importer.Sorted(result.Diagnostics)
+	all := diag.Sorted(result.Diagnostics)
 	kept := slices.DeleteFunc(all, found.sources.Ignores)
 	found.ignored, found.diagnostics = len(all)-len(kept), importer.FoldPlaceholders(kept)
 	result.Diagnostics = found.diagnostics
-	report.Diagnostics(s.err, importer.Sorted(notes))
+	report.Diagnostics(s.err, diag.Sorted(notes))
 
 	err := options.output.print(s, found, result)
 	if err == nil && options.output.isText() && len(inputs) > 0 {
@@ -100,7 +102,7 @@ func runCheck(s streams, args []string, options checkOptions) error {
 	if err = errors.Join(unread, err); err != nil {
 		return err
 	}
-	if importer.HasErrors(result.Diagnostics) || options.strict && importer.Count(result.Diagnostics, defaults.Warning) > 0 {
+	if diag.HasErrors(result.Diagnostics) || options.strict && diag.Count(result.Diagnostics, defaults.Warning) > 0 {
 		return errFindings
 	}
 	return nil
@@ -109,7 +111,7 @@ func runCheck(s streams, args []string, options checkOptions) error {
 // checkAll resolves every profile and cluster, on all cores.
 func checkAll(set importer.Set, options checkOptions) []checkResult {
 	profiles := checkProfiles(set.Profiles, options)
-	return append(profiles, importer.Map(slices.Concat(set.Clusters, set.AddOns, set.Fragments), func(cluster **importer.Cluster) checkResult {
+	return append(profiles, input.Map(slices.Concat(set.Clusters, set.AddOns, set.Fragments), func(cluster **importer.Cluster) checkResult {
 		reading := (*cluster).Read(options.version)
 		v := checkResult{file: (*cluster).Files()[0].Path, diagnostics: reading.Diagnostics}
 		if options.cis {

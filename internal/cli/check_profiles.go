@@ -6,6 +6,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
 	"github.com/kubewiz/kubewiz/internal/profile"
 )
 
@@ -19,7 +20,7 @@ func checkProfiles(inputs []importer.Input, options checkOptions) []checkResult 
 	}
 	environment := os.Environ()
 	var reader profile.Reader
-	all := importer.Map(inputs, func(in *importer.Input) checked {
+	all := input.Map(inputs, func(in *importer.Input) checked {
 		c, document := checked{checkResult: checkResult{file: in.Path}}, reader.Parse(in.Path, in.Data)
 		if c.notes, c.err = document.Override(environment, options.sets); options.version != "" {
 			document.Profile.KubernetesVersion = options.version

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
@@ -72,8 +73,8 @@ func runDiff(s streams, args, sets []string, version string) error {
 			}
 		}
 	}
-	diagnostics := importer.Sorted(slices.Concat(ownDiagnostics(before, after), ownDiagnostics(after, before)))
-	if printFindings(s.err, diagnostics, slices.Concat(a.Profiles, b.Profiles)); importer.HasErrors(diagnostics) {
+	diagnostics := diag.Sorted(slices.Concat(ownDiagnostics(before, after), ownDiagnostics(after, before)))
+	if printFindings(s.err, diagnostics, slices.Concat(a.Profiles, b.Profiles)); diag.HasErrors(diagnostics) {
 		return errFindings
 	}
 	return nil

@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/redact"
 	"github.com/kubewiz/kubewiz/internal/report"
 )
 
@@ -45,11 +47,11 @@ func printReplayDiff(s streams, a, b replayed) error {
 		paths := slices.AppendSeq(slices.Collect(maps.Keys(a.files)), maps.Keys(b.files))
 		for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
 			if string(a.files[path]) != string(b.files[path]) {
-				diff.WriteString(importer.Redact(textDiff(path, a.files[path], b.files[path])))
+				diff.WriteString(redact.Text(textDiff(path, a.files[path], b.files[path])))
 			}
 		}
 	}
-	lost := importer.Sorted(slices.Concat(a.lost, b.lost))
+	lost := diag.Sorted(slices.Concat(a.lost, b.lost))
 	switch {
 	case diff.Len() > 0:
 		fmt.Fprintln(s.err, "No component's settings differ, but the written files do.")

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
 )
@@ -38,7 +39,7 @@ What it cannot carry, secrets included, is listed on standard error.`,
 			}
 			_, err = s.out.Write(text)
 			printFindings(s.err, diagnostics, nil)
-			if err == nil && importer.HasErrors(diagnostics) {
+			if err == nil && diag.HasErrors(diagnostics) {
 				return errFindings
 			}
 			return err
@@ -80,5 +81,5 @@ func importCluster(set importer.Set, version string) ([]byte, []defaults.Diagnos
 		}
 	}
 	// What the profile lacks comes last, since no later command will tell of it.
-	return text, append(importer.Sorted(diagnostics), reading.Omissions...), err
+	return text, append(diag.Sorted(diagnostics), reading.Omissions...), err
 }

@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/internal/report"
 )
@@ -24,7 +26,7 @@ func readProfile(s streams, arg string) (*profile.Document, error) {
 	if arg != standardStream {
 		path = profile.Find(arg)
 	}
-	in, err := importer.ReadInput(path, s.in)
+	in, err := input.Read(path, s.in)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = profile.NotFound(arg)
 	}
@@ -71,7 +73,7 @@ func loadOne(s streams, args []string) (importer.Set, error) {
 		return importer.Set{}, err
 	}
 	set := format.Load(inputs)
-	if importer.HasErrors(set.Diagnostics) || len(set.Profiles)+len(set.Clusters) == 0 {
+	if diag.HasErrors(set.Diagnostics) || len(set.Profiles)+len(set.Clusters) == 0 {
 		report.Diagnostics(s.err, set.Diagnostics)
 		return set, errFindings
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/report"
 )
@@ -62,7 +63,7 @@ func withoutProfileFields(diagnostics []defaults.Diagnostic, profiles []importer
 }
 
 func countsText(diagnostics []defaults.Diagnostic) string {
-	return plural(importer.Count(diagnostics, defaults.Error), "error") + ", " + plural(importer.Count(diagnostics, defaults.Warning), "warning")
+	return plural(diag.Count(diagnostics, defaults.Error), "error") + ", " + plural(diag.Count(diagnostics, defaults.Warning), "warning")
 }
 
 func plural(count int, noun string) string {

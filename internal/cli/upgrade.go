@@ -12,8 +12,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
+	"github.com/kubewiz/kubewiz/internal/importer/redact"
 	"github.com/kubewiz/kubewiz/internal/output"
 	"github.com/kubewiz/kubewiz/internal/report"
 	"github.com/kubewiz/kubewiz/internal/upgrade"
@@ -98,11 +101,11 @@ func runUpgrade(s streams, args []string, options upgradeOptions) error {
 	set := format.Load(inputs)
 	subjects, unread := subjectsOf(set)
 	result := upgradeReport{Diagnostics: []upgrade.Finding{}, found: findings{set: set, sources: report.NewSources(inputs)}}
-	routes := importer.Map(subjects, func(subject *upgrade.Subject) *upgrade.Route {
+	routes := input.Map(subjects, func(subject *upgrade.Subject) *upgrade.Route {
 		return upgrade.Survey(*subject, options.from, to, strings.Count(options.to, ".") == 1)
 	})
 	// A cluster is upgraded whole or not at all.
-	write := options.write && !importer.HasErrors(unread) && !slices.ContainsFunc(routes, (*upgrade.Route).Blocked)
+	write := options.write && !diag.HasErrors(unread) && !slices.ContainsFunc(routes, (*upgrade.Route).Blocked)
 	repairs := make([][]upgrade.Finding, len(routes))
 	for i, route := range routes {
 		repairs[i] = route.Repair(format.Repairers())
@@ -225,7 +228,7 @@ func rewrite(inputs []importer.Input, subjects []upgrade.Subject) ([]defaults.Fi
 		if !bytes.Equal(content, in.Data) {
 			before, _ := yamlfile.Text(in.Path, in.Data) // Both have been read as text already.
 			after, _ := yamlfile.Text(in.Path, content)
-			diff.WriteString(importer.Redact(owners[in.Path].Read("").HideSecrets(textDiff(in.Path, before, after))))
+			diff.WriteString(redact.Text(owners[in.Path].Read("").HideSecrets(textDiff(in.Path, before, after))))
 			inputs[i].Data = content
 			changed = append(changed, defaults.File{Path: in.Path, Content: content})
 		}
@@ -249,7 +252,7 @@ func printUpgrade(s streams, result upgradeReport, options upgradeOptions, writt
 	if options.write && !written {
 		fmt.Fprintln(s.err, "No file was changed.")
 	}
-	if err == nil && importer.HasErrors(found.diagnostics) {
+	if err == nil && diag.HasErrors(found.diagnostics) {
 		return errFindings
 	}
 	return err

@@ -18,8 +18,8 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/host"
-	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/linemode"
 	"github.com/kubewiz/kubewiz/internal/output"
 	"github.com/kubewiz/kubewiz/internal/profile"
@@ -180,7 +180,7 @@ func openHost(s streams, o wizardOptions) (h *host.Host, answers *defaults.Profi
 		return nil, nil, "", err
 	}
 	// What could not be read would be lost on saving.
-	if report.Diagnostics(s.err, document.Diagnostics); importer.HasErrors(document.Diagnostics) {
+	if report.Diagnostics(s.err, document.Diagnostics); diag.HasErrors(document.Diagnostics) {
 		return nil, nil, "", errFindings
 	}
 	if o.profile != "" || o.from != "" || !reflect.DeepEqual(document.Profile, blank) {
@@ -198,7 +198,7 @@ func (h importingHost) Import(path string) (defaults.Profile, string, error) {
 	}
 	var said strings.Builder
 	document, notes, err := openProfile(streams{out: &said, err: &said}, host.ExpandHome(path), nil)
-	if err == nil && importer.HasErrors(document.Diagnostics) {
+	if err == nil && diag.HasErrors(document.Diagnostics) {
 		report.Diagnostics(&said, document.Diagnostics)
 		err = errFindings
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/dev/programs"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/importer"
 )
 
@@ -46,7 +47,7 @@ func TestWhatRealKubeadmWrites(t *testing.T) {
 		for _, paths := range [][]string{{box.Path("kubeadm.yaml")}, {box.Path("etc")}, {box.Path("kubeadm.yaml"), box.Path("etc")}} {
 			inputs, err := Collect(paths, nil)
 			testkit.Must(t, err)
-			if found := onlyCluster(t, inputs).Read("").Diagnostics; importer.HasErrors(found) || strings.Contains(diagnosticLines(found), "field]") {
+			if found := onlyCluster(t, inputs).Read("").Diagnostics; diag.HasErrors(found) || strings.Contains(diagnosticLines(found), "field]") {
 				t.Errorf("%v:\n%s", paths, diagnosticLines(found))
 			}
 		}
@@ -91,7 +92,7 @@ func TestKubeadmValuesAreJudgedAsByRealKubeadm(t *testing.T) {
 				text := fmt.Appendf(nil, "apiVersion: kubeadm.k8s.io/v1beta4\nkind: %s\n%s\n", kind, line)
 				testkit.Must(t, box.WriteFile("kubeadm.yaml", text))
 				_, refusal := runKubeadm(t, release, box, "config", "validate", "--config="+box.Path("kubeadm.yaml"))
-				if found := onlyCluster(t, []importer.Input{{Path: "f", Data: text}}).Read(version).Diagnostics; importer.HasErrors(found) != (refusal != nil) {
+				if found := onlyCluster(t, []importer.Input{{Path: "f", Data: text}}).Read(version).Diagnostics; diag.HasErrors(found) != (refusal != nil) {
 					t.Errorf("%s: kubeadm says %v, and kubewiz\n%s", line, refusal, diagnosticLines(found))
 				}
 			}

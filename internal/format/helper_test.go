@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
 )
@@ -26,7 +27,7 @@ func inputsOf(files []txtar.File) []importer.Input {
 func onlyCluster(t *testing.T, inputs []importer.Input) *importer.Cluster {
 	t.Helper()
 	set := Load(inputs)
-	if len(set.Clusters) != 1 || importer.HasErrors(set.Diagnostics) {
+	if len(set.Clusters) != 1 || diag.HasErrors(set.Diagnostics) {
 		t.Fatalf("got %d clusters, and %v", len(set.Clusters), set.Diagnostics)
 	}
 	return set.Clusters[0]

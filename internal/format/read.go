@@ -20,7 +20,7 @@ func loader() *importer.Loader {
 // Collect reads files, the configuration files below folders, and standard input for "-".
 // It returns all that it could read, and an error that names the rest.
 func Collect(paths []string, stdin io.Reader) ([]importer.Input, error) {
-	return loader().Collect(paths, stdin)
+	return loader().Finder().Collect(paths, stdin)
 }
 
 // Load parses the inputs, and sorts them into profiles and clusters.

@@ -13,6 +13,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/dev/realkops"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
 )
@@ -103,7 +104,7 @@ func TestKopsRecordsImportPreviewAndReplay(t *testing.T) {
 			}
 			input = fix(input)
 			r := kopsReading(t, input)
-			if importer.HasErrors(r.Diagnostics) {
+			if diag.HasErrors(r.Diagnostics) {
 				t.Fatal(diagnosticLines(r.Diagnostics))
 			}
 			plan, manifest := kopsReplay(t, r)
@@ -211,7 +212,7 @@ func TestKopsDamagedManifestsAreJudged(t *testing.T) {
 			text := strings.Join(slices.Replace(slices.Clone(lines), i, i+1, damage), "\n")
 			for _, cluster := range Load([]importer.Input{{Path: "cluster.yaml", Data: []byte(text)}}).Clusters {
 				r := cluster.Read("")
-				if importer.HasErrors(r.Diagnostics) {
+				if diag.HasErrors(r.Diagnostics) {
 					continue
 				}
 				if _, err := Render(&r.Plan); err != nil {

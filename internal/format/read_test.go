@@ -12,6 +12,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/dev/golden"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
 )
@@ -109,7 +110,7 @@ func manyFields(count int) []importer.Input {
 }
 
 func TestTooManySettingsAreRefused(t *testing.T) {
-	if found := onlyCluster(t, manyFields(maxSettings)).Read("1.34.3").Diagnostics; len(found) != maxSettings || importer.HasErrors(found) {
+	if found := onlyCluster(t, manyFields(maxSettings)).Read("1.34.3").Diagnostics; len(found) != maxSettings || diag.HasErrors(found) {
 		t.Errorf("at the limit, got %d diagnostics", len(found))
 	}
 	if found := onlyCluster(t, manyFields(maxSettings+1)).Read("1.34.3").Diagnostics; len(found) != 1 || found[0].Code != "too-many-in-files" {
@@ -131,7 +132,7 @@ func TestEveryReferenceAPIModelImports(t *testing.T) {
 	for _, path := range testkit.Reference(t, "aks-engine/*.json") {
 		reading := onlyCluster(t, []importer.Input{{Path: path, Data: testkit.Read(t, path)}}).Read("")
 		p := reading.Smallest()
-		if importer.HasErrors(reading.Diagnostics) || p.Cloud.Provider != defaults.Azure || len(p.Pools) == 0 {
+		if diag.HasErrors(reading.Diagnostics) || p.Cloud.Provider != defaults.Azure || len(p.Pools) == 0 {
 			t.Errorf("%s gives %d pools on %s, and\n%s", path, len(p.Pools), p.Cloud.Provider, diagnosticLines(reading.Diagnostics))
 		}
 	}

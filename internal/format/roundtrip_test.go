@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
 )
@@ -144,7 +145,7 @@ func checkRoundTrip(t *testing.T, p defaults.Profile, plan *defaults.Plan) {
 	t.Helper()
 	reading := onlyCluster(t, replayed(t, plan)).Read("")
 	text, again := reimported(t, reading)
-	if importer.HasErrors(reading.Diagnostics) || again.HasErrors() {
+	if diag.HasErrors(reading.Diagnostics) || again.HasErrors() {
 		t.Errorf("false errors:\n%s%s", diagnosticLines(reading.Diagnostics), diagnosticLines(again.Diagnostics))
 	}
 	written := func(plan *defaults.Plan) []string {

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
 	"github.com/kubewiz/kubewiz/internal/output"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/tui"
@@ -82,7 +82,7 @@ func (h *Host) read(name string) (*profile.Document, error) {
 	if path == "" {
 		return nil, profile.NotFound(name)
 	}
-	in, err := importer.ReadInput(path, nil)
+	in, err := input.Read(path, nil)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = profile.NotFound(path)
 	}

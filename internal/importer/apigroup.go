@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -72,7 +73,7 @@ func (l *Loader) mismatch(group, kind string) string {
 	return ""
 }
 
-var apiVersionLine = Pattern(`apiVersion"?:\s*["']?([\w.-]+)/`)
+var apiVersionLine = pattern.Lazy(`apiVersion"?:\s*["']?([\w.-]+)/`)
 
 // holdsConfig reports whether a ConfigMap's text has a document of a group that is looked for there.
 func (l *Loader) holdsConfig(text string) bool {

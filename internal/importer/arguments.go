@@ -8,6 +8,8 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/importer/redact"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 	"github.com/kubewiz/kubewiz/internal/yaml/nested"
 )
@@ -45,7 +47,7 @@ func (r *Reading) CommandLine(component defaults.ComponentName, words []Argument
 			if HasPlaceholder(a.Value) {
 				r.Unchecked(a.Node, a.Value)
 			} else if a.Value != "" {
-				r.Report(defaults.Error, CodeStrayArgument, a.Node, fmt.Sprintf("%s takes only flags, and %q is none", component, Redact(a.Value)),
+				r.Report(defaults.Error, CodeStrayArgument, a.Node, fmt.Sprintf("%s takes only flags, and %q is none", component, redact.Text(a.Value)),
 					"write each flag as --name=value")
 			}
 			continue
@@ -93,7 +95,7 @@ func FlagMap(mapping *document.Node) []Argument {
 // perNode lists the flags that rightly differ between like nodes.
 var perNode = []string{"advertise-address", "bind-address", "etcd-servers", "hostname-override", "node-ip", "provider-id"}
 
-var accumulating = Pattern(`(?i)strings$|array|slice|map|stringTo|namedCertKey`)
+var accumulating = pattern.Lazy(`(?i)strings$|array|slice|map|stringTo|namedCertKey`)
 
 // SetArguments gives a component one command line's flags. Those of an earlier command line stand.
 func (r *Reading) SetArguments(s Scope, arguments []Argument) {
@@ -128,7 +130,7 @@ func (r *Reading) SetArguments(s Scope, arguments []Argument) {
 			if !slices.Contains(perNode, a.Name) {
 				first := r.places[s.SettingPath(model.InFlags, a.Name)][0]
 				r.ReportAbout(a.Name, defaults.Warning, CodeNodesDiffer, a.Node, fmt.Sprintf("--%s is %q here and %q at %s, which is the value that is judged and imported",
-					a.Name, Redact(a.Value), Redact(strings.Join(earlier[a.Name], ",")), Where(first)), "make them agree, or check this file by itself")
+					a.Name, redact.Text(a.Value), redact.Text(strings.Join(earlier[a.Name], ",")), Where(first)), "make them agree, or check this file by itself")
 			}
 			continue
 		case flag != nil && flag.Field != "" && a.Name != gatesFlag:

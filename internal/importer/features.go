@@ -8,10 +8,11 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/nested"
 )
 
-var ownHeader = Pattern(`\A\W*# Made by kubewiz for the cluster (\S+)\. `)
+var ownHeader = pattern.Lazy(`\A\W*# Made by kubewiz for the cluster (\S+)\. `)
 
 // WrittenFor returns the name of the cluster for which kubewiz wrote a file, or nothing if it did not.
 func WrittenFor(content []byte) string {

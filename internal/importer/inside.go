@@ -2,20 +2,18 @@ package importer
 
 import (
 	"bytes"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
 // Configuration may lie inside something else: a here-document of a script or a workflow, a kustomization's
 // patch, a file that Ansible, cloud-init or Butane writes. What is done to it before use is not known, so such
 // a fragment is judged apart from every cluster, and only by the names that it uses.
-
-func isScript(name string) bool { return path.Ext(name) == ".sh" || path.Ext(name) == ".bash" }
 
 // writtenByKubewiz is in the header of a written file, whose fragments are copies of the files beside it.
 var writtenByKubewiz = []byte("# Made by kubewiz for the cluster ")
@@ -24,14 +22,14 @@ var writtenByKubewiz = []byte("# Made by kubewiz for the cluster ")
 func (s *Source) findFragments() {
 	switch {
 	case bytes.Contains(s.Text, writtenByKubewiz):
-	case isScript(s.Name):
+	case input.IsScript(s.Name):
 		if file, err := document.ParseScript(s.Path, s.data); err == nil {
 			s.addFragments(file, file.Documents)
 		}
 	default:
 		for _, root := range s.Skipped {
 			root.Walk(func(n *document.Node) bool {
-				if text := n.Peek(); strings.Contains(text, "apiVersion:") && s.loader.hints().anyIn([]byte(text)) {
+				if text := n.Peek(); strings.Contains(text, "apiVersion:") && s.loader.Finder().Hints.AnyIn([]byte(text)) {
 					s.addFragments(s.File, embeddedIn(n))
 				}
 				return true

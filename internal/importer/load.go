@@ -4,12 +4,11 @@
 package importer
 
 import (
-	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
 )
 
 // Set is what a list of files holds.
@@ -34,15 +33,45 @@ type Loader struct {
 	// UnknownFix is the advice on a file that none of them claims.
 	UnknownFix string
 
-	gatherHints sync.Once
-	allHints    wordSet
+	gather sync.Once
+	finder input.Finder
+}
+
+// Input is a file's name and content.
+type Input = input.File
+
+// Finder looks for profiles, and for the files of the formats.
+func (l *Loader) Finder() *input.Finder {
+	l.gather.Do(func() { l.teach(&l.finder) })
+	return &l.finder
+}
+
+func (l *Loader) teach(f *input.Finder) {
+	f.Hints.Add(input.ProfileHints...)
+	for _, r := range l.Readers {
+		f.Hints.Add(r.Hints...)
+		if r.Finds != nil {
+			f.Finds = append(f.Finds, r.Finds)
+		}
+		if r.Refers != nil {
+			f.Refers = append(f.Refers, r.Refers)
+		}
+	}
+	for _, g := range l.groups() {
+		f.Hints.Add(g.Name)
+		for _, kind := range g.Kinds {
+			if g.Owner == "" {
+				f.Hints.Add(kind.Name)
+			}
+		}
+	}
 }
 
 // Load parses the inputs, and sorts them into profiles and clusters.
 func (l *Loader) Load(inputs []Input) Set {
 	var set Set
 	var parts []*Part
-	sources := Map(inputs, func(in *Input) *Source { return l.recognise(*in) })
+	sources := input.Map(inputs, func(in *Input) *Source { return l.recognise(*in) })
 	for i, file := range sources {
 		if file.isProfile {
 			set.Profiles = append(set.Profiles, inputs[i])
@@ -78,19 +107,3 @@ func (l *Loader) link(parts []*Part) []*Part {
 }
 
 func isUnsure(p *Part) bool { return p.Unsure }
-
-// Map calls work for each item, on all cores, and returns the results in order.
-func Map[T, R any](items []T, work func(*T) R) []R {
-	results := make([]R, len(items))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items)) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
-				results[i] = work(&items[i])
-			}
-		})
-	}
-	workers.Wait()
-	return results
-}

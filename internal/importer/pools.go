@@ -1,12 +1,12 @@
 package importer
 
 import (
-	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 	"github.com/kubewiz/kubewiz/internal/yaml/placeholder"
 )
@@ -41,7 +41,7 @@ func (r *Reading) NewPool(wanted string, at *document.Node) string {
 	return name
 }
 
-var notInName = Pattern(`[^a-z0-9.]+`)
+var notInName = pattern.Lazy(`[^a-z0-9.]+`)
 
 // DNSName makes text fit the name of a cluster or a pool.
 func DNSName(text, otherwise string) string {
@@ -50,10 +50,4 @@ func DNSName(text, otherwise string) string {
 		return otherwise
 	}
 	return text
-}
-
-// Stem is a file's name without its folder and extension.
-func Stem(file string) string {
-	file = RenderedPath(file)
-	return strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -115,6 +116,6 @@ func (p *Part) IsGuest() bool { return p.reader.Guest }
 // SetPathOnNode says that the end of the file's path, from a slash on, is its place on a node.
 // The folder before that is then its pool. Kubernetes' own folders are known without this.
 func (p *Part) SetPathOnNode(end string) {
-	site, pool := path.Split(strings.TrimSuffix("/"+RenderedPath(p.File.Path), end))
+	site, pool := path.Split(strings.TrimSuffix("/"+input.RenderedPath(p.File.Path), end))
 	p.Site, p.Pool, p.PathOnNode = filepath.ToSlash(filepath.Clean(strings.TrimPrefix(site, "/"))), strings.Trim(pool, "."), end
 }

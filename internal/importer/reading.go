@@ -6,6 +6,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -118,7 +119,7 @@ func (c *Cluster) Read(version string) *Reading {
 	if r.allowForTemplates(c); c.isFragment {
 		r.keepRemovedNames()
 	}
-	r.Diagnostics, r.Omissions = Sorted(r.Diagnostics), Sorted(r.Omissions)
+	r.Diagnostics, r.Omissions = diag.Sorted(r.Diagnostics), diag.Sorted(r.Omissions)
 	return r
 }
 

@@ -4,12 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/internal/diag"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
@@ -52,22 +53,17 @@ type Source struct {
 
 var (
 	// kubernetesPath matches the end of a path that leads into one of Kubernetes' own folders on a node.
-	kubernetesPath = Pattern(`/(?:etc/(?:kubernetes|default|sysconfig|systemd)|var/lib/kube[\w-]+)/.*$|/k/(?:kubelet|config)[^/]*$`)
+	kubernetesPath = pattern.Lazy(`/(?:etc/(?:kubernetes|default|sysconfig|systemd)|var/lib/kube[\w-]+)/.*$|/k/(?:kubelet|config)[^/]*$`)
 )
-
-// Pattern compiles on first use, so that other commands do not pay for it at start-up.
-func Pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 func (l *Loader) recognise(in Input) *Source {
 	s := l.source(in)
-	if s.isProfile = profileHeader().Match(in.Data); s.isProfile || in.unrelated {
+	if s.isProfile = input.ProfileHeader().Match(in.Data); s.isProfile || in.Unrelated {
 		return s
 	}
 	var err error
 	s.Text, err = yamlfile.Text(in.Path, in.Data)
-	if isScript(s.Name) {
+	if input.IsScript(s.Name) {
 		if s.findFragments(); s.Found || s.fragments != nil {
 			return s
 		}
@@ -76,7 +72,7 @@ func (l *Loader) recognise(in Input) *Source {
 	case err == nil && s.ask(func(r *Reader) bool { return r.ClaimFile != nil && r.ClaimFile(s) }):
 	case s.Parse(document.ParseTemplate):
 		s.documents()
-	case in.found && !l.looksLikeConfiguration(in):
+	case in.Found && !l.looksLikeConfiguration(in):
 		s.diagnostics = nil
 	}
 	if len(s.Parts) == 0 { // A repository may have thousands of such files.
@@ -86,7 +82,7 @@ func (l *Loader) recognise(in Input) *Source {
 }
 
 func (l *Loader) source(in Input) *Source {
-	return &Source{Path: in.Path, Name: RenderedPath(in.Path), Found: in.found, data: in.Data, loader: l}
+	return &Source{Path: in.Path, Name: input.RenderedPath(in.Path), Found: in.Found, data: in.Data, loader: l}
 }
 
 // looksLikeConfiguration offers the formats what can be read of a broken file.
@@ -95,7 +91,7 @@ func (l *Loader) looksLikeConfiguration(in Input) bool {
 	s.Text, _ = yamlfile.Text(in.Path, in.Data) // The fault is known.
 	s.File = document.Salvage(in.Path, in.Data)
 	s.documents()
-	return s.isProfile || len(s.Parts) > 0 || HasErrors(s.diagnostics)
+	return s.isProfile || len(s.Parts) > 0 || diag.HasErrors(s.diagnostics)
 }
 
 // ask gives each reader a turn, in order, until one answers true.
@@ -141,7 +137,7 @@ func (s *Source) unreadable(err error) {
 }
 
 func (s *Source) documents() {
-	if s.isProfile = len(s.File.Documents) > 0 && isProfile(s.File.Documents[0], s.Found); s.isProfile {
+	if s.isProfile = len(s.File.Documents) > 0 && input.IsProfile(s.File.Documents[0], s.Found); s.isProfile {
 		return
 	}
 	for _, root := range s.File.Documents {

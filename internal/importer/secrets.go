@@ -9,31 +9,12 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/importer/redact"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
 // codeSecretLeftOut: An imported file holds a secret, which the profile does not.
 const codeSecretLeftOut defaults.Code = "secret-left-out"
-
-const (
-	secretKey = `(?:(?i:password|passwd|passphrase|secret|token|credentials?|(?:private|certificate|access|api|secret)[_-]?key|key-?data|url-?header)|_KEY|_PASS)`
-	urlLogin  = `(://)[^/\s:@]+:[^/\s@]+@`
-)
-
-var (
-	secretName  = Pattern(secretKey + `$`)
-	secretValue = Pattern(urlLogin + `|PRIVATE KEY-----|(?i:(password|secret|token|key-data)["']?[ \t]*[:=][ \t]*["']?[^\s"'$/{]{6})`)
-	loginInURL  = Pattern(urlLogin)
-	// secretInText has groups for what stands around a secret. Sixty characters
-	// without a break are a key's, or a line of one.
-	secretInText = Pattern(`(://[^/\s:@]+:)[^/\s@]+(@)|((?:Bearer|Basic) )[^\s"',]+|\b[a-z0-9]{6}\.[a-z0-9]{16}\b|[A-Za-z0-9+/]{60,}=*|` +
-		`(` + secretKey + `["']?(?:[ \t]*[:=]|,?[\s+-]+"?value"?:)[ \t]*["']?)[^\s"'$/{\[|>,][^\s"',}]{5,}`)
-)
-
-// Redact hides what looks like a secret in text that is quoted from the user's files.
-func Redact(text string) string {
-	return secretInText().ReplaceAllString(text, "$1$3$4***$2")
-}
 
 // Secret leaves a value out, if there is one, and says so.
 func (r *Reading) Secret(at *document.Node) {
@@ -72,7 +53,7 @@ func (r *Reading) DropSecrets(root *document.Node) {
 			if n.IsMap() && n.Get("name") != nil && n.Get("value") != nil {
 				name, value = n.Get("name").Peek(), n.Get("value")
 			}
-			if value.IsText() && value.Peek() != "" && (secretName().MatchString(name) || secretValue().MatchString(value.Peek())) {
+			if value.IsText() && value.Peek() != "" && (redact.IsSecretName(name) || redact.HoldsSecret(value.Peek())) {
 				r.Secret(n)
 				return false
 			}
@@ -106,7 +87,7 @@ func (r *Reading) stripMember(field string, tree defaults.Tree, key string) {
 			delete(tree, key)
 		}
 	case defaults.Tree:
-		if secretName().MatchString(key) {
+		if redact.IsSecretName(key) {
 			r.saySecret(r.PlaceOf(field), "the value of "+key)
 			delete(tree, key)
 			return
@@ -128,12 +109,12 @@ func (r *Reading) stripMember(field string, tree defaults.Tree, key string) {
 func (r *Reading) stripText(field, name, text string) string {
 	_, notSwitch := strconv.ParseBool(text)
 	switch {
-	case strings.Contains(text, "PRIVATE KEY-----"), secretName().MatchString(name) && notSwitch != nil && text != "" && !path.IsAbs(text):
+	case strings.Contains(text, "PRIVATE KEY-----"), redact.IsSecretName(name) && notSwitch != nil && text != "" && !path.IsAbs(text):
 		r.saySecret(r.PlaceOf(field), "the value of "+name)
 		return ""
-	case loginInURL().MatchString(text):
+	case redact.WithoutLogin(text) != text:
 		r.saySecret(r.PlaceOf(field), "the login in "+name)
-		return loginInURL().ReplaceAllString(text, "$1")
+		return redact.WithoutLogin(text)
 	}
 	return text
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/yaml/nested"
 )
 
@@ -64,7 +65,7 @@ func (m minimiser) try(change func(*defaults.Profile)) {
 		return
 	}
 	plan := defaults.Resolve(m.Profile)
-	if !slices.EqualFunc(plan.WithEtcd().Components, m.want.WithEtcd().Components, sameComponent) || Count(plan.Diagnostics, defaults.Error) > Count(m.want.Diagnostics, defaults.Error) {
+	if !slices.EqualFunc(plan.WithEtcd().Components, m.want.WithEtcd().Components, sameComponent) || diag.Count(plan.Diagnostics, defaults.Error) > diag.Count(m.want.Diagnostics, defaults.Error) {
 		m.Profile = before
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/importer/redact"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 	"github.com/kubewiz/kubewiz/internal/yaml/placeholder"
 )
@@ -127,7 +128,7 @@ func (r *Reading) allowForTemplates(c *Cluster) {
 }
 
 func notChecked(text string) string {
-	return Redact(placeholder.First(text)) + " is filled in later, so this value was not checked"
+	return redact.Text(placeholder.First(text)) + " is filled in later, so this value was not checked"
 }
 
 // codeNotRead: Lines of a template were not read, since they clash with those of another branch.

@@ -1,12 +1,10 @@
 package importer
 
 import (
-	"reflect"
-	"slices"
-	"strings"
-
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 )
 
 // Words say where a format's files hold the fields of a profile, such as networking.podSubnet for cidrs.pods.
@@ -14,10 +12,10 @@ import (
 type Words map[string]string
 
 var (
-	dottedName = Pattern(`\b[a-z][A-Za-z]+(?:\[[^\]\s]+\])?(?:\.[A-Za-z][\w-]*(?:\[[^\]\s]+\])?)+`)
+	dottedName = pattern.Lazy(`\b[a-z][A-Za-z]+(?:\[[^\]\s]+\])?(?:\.[A-Za-z][\w-]*(?:\[[^\]\s]+\])?)+`)
 	// alternative matches what stands between two ways out in a fix.
-	alternative = Pattern(`[,;] or |; `)
-	otherTarget = Pattern(`the [\w, ]+ targets?\b|change the target`)
+	alternative = pattern.Lazy(`[,;] or |; `)
+	otherTarget = pattern.Lazy(`the [\w, ]+ targets?\b|change the target`)
 )
 
 // reword puts a diagnostic of the engine's in the words of the files. It drops the ways out that only a profile has.
@@ -45,7 +43,7 @@ func (r *Reading) reword(d defaults.Diagnostic) defaults.Diagnostic {
 func (r *Reading) inOwnWords(text string) (reworded string, ok bool) {
 	ok = true
 	reworded = dottedName().ReplaceAllStringFunc(text, func(field string) string {
-		if !IsProfileField(field) {
+		if !input.IsProfileField(field) {
 			return field
 		}
 		if word := r.wordFor(field); word != "" {
@@ -65,31 +63,4 @@ func (r *Reading) wordFor(field string) string {
 		return marks[0].Name()
 	}
 	return r.reader.Words[field]
-}
-
-// IsProfileField reports whether a path, such as cidrs.pods or pools[gpu].max, leads into a profile.
-func IsProfileField(text string) bool {
-	path, ok := model.ParsePath(text)
-	holder := reflect.TypeFor[defaults.Profile]()
-	for _, step := range path {
-		switch holder.Kind() {
-		case reflect.Map:
-			return ok
-		case reflect.Slice:
-			holder = holder.Elem()
-		case reflect.Struct:
-			fields := reflect.VisibleFields(holder)
-			i := slices.IndexFunc(fields, func(field reflect.StructField) bool {
-				name, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-				return name == step.Name
-			})
-			if i < 0 {
-				return false
-			}
-			holder = fields[i].Type
-		default:
-			return false
-		}
-	}
-	return ok
 }

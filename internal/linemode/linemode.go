@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/report"
 	"github.com/kubewiz/kubewiz/preview"
 	"github.com/kubewiz/kubewiz/tui"
@@ -168,7 +168,7 @@ func (l *dialogue) ask() {
 			return
 		}
 		// A faulty answer is kept and asked again, with its error. Enter then goes on.
-		if q, _ = l.Current(); importer.HasErrors(wizard.Problems(l.Plan(), q.Concerns)) {
+		if q, _ = l.Current(); diag.HasErrors(wizard.Problems(l.Plan(), q.Concerns)) {
 			return
 		}
 	}

@@ -62,7 +62,7 @@ func difference(base, whole, written *yaml.Node, top bool) *yaml.Node {
 		consider(pair.Key, pair.Value)
 	}
 	for _, pair := range yamlfile.Pairs(base) {
-		if yamlfile.Get(whole, pair.Key.Value) == nil && !(top && pair.Key.Value == "apiVersion") {
+		if yamlfile.Get(whole, pair.Key.Value) == nil && (!top || pair.Key.Value != "apiVersion") {
 			consider(pair.Key, nil)
 		}
 	}

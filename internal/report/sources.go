@@ -6,6 +6,8 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
 
@@ -34,7 +36,7 @@ func (s *Sources) upTo(d defaults.Diagnostic) []string {
 	if s.lines[d.File] == nil {
 		data, known := s.data[d.File]
 		if !known {
-			in, _ := importer.ReadInput(d.File, strings.NewReader("")) // Without the file, the finding stands by itself.
+			in, _ := input.Read(d.File, strings.NewReader("")) // Without the file, the finding stands by itself.
 			data = in.Data
 		}
 		text, _ := yamlfile.Text(d.File, data)
@@ -47,8 +49,8 @@ func (s *Sources) upTo(d defaults.Diagnostic) []string {
 }
 
 var (
-	ignoreComment = importer.Pattern(`(?:^|\s)#\s*kubewiz:\s*ignore[ \t]+([\w-]+(?:[ \t]*,[ \t]*[\w-]+)*)`)
-	valueOfPair   = importer.Pattern(`^\s+value:`)
+	ignoreComment = pattern.Lazy(`(?:^|\s)#\s*kubewiz:\s*ignore[ \t]+([\w-]+(?:[ \t]*,[ \t]*[\w-]+)*)`)
+	valueOfPair   = pattern.Lazy(`^\s+value:`)
 )
 
 // Ignores reports whether a comment silences a finding. It stands on the finding's line, or among the comments

@@ -14,6 +14,8 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/redact"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/preview"
 	"github.com/kubewiz/kubewiz/themes"
 )
@@ -127,7 +129,7 @@ func (t Terminal) quote(d defaults.Diagnostic, width int) (line string, start, e
 	if lines == nil {
 		return "", 0, 0
 	}
-	line, _ = importer.QuoteLine(lines)
+	line, _ = redact.Line(lines)
 	if line = strings.TrimSpace(preview.Safe(strings.ReplaceAll(line, "\t", " "))); line == "" {
 		return "", 0, 0
 	}
@@ -141,8 +143,8 @@ func (t Terminal) quote(d defaults.Diagnostic, width int) (line string, start, e
 
 var (
 	// namedInMessage matches what a message quotes, and the flags, paths, ranges and versions in it.
-	namedInMessage = importer.Pattern(`"([^"]+)"|([\w./:]*[\w][-./:A-Z\d][\w./:-]*\w)`)
-	lineValue      = importer.Pattern(`^(?:- +)?(?:[\w."-]+: +)?([^#\s].*?)(?: +#.*)?$`)
+	namedInMessage = pattern.Lazy(`"([^"]+)"|([\w./:]*[\w][-./:A-Z\d][\w./:-]*\w)`)
+	lineValue      = pattern.Lazy(`^(?:- +)?(?:[\w."-]+: +)?([^#\s].*?)(?: +#.*)?$`)
 )
 
 // marked finds the place in a line that a finding is about: what it names, or else the line's value.

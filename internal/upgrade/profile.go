@@ -9,7 +9,9 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
 	"github.com/kubewiz/kubewiz/internal/profile"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
@@ -29,7 +31,7 @@ const codeInheritedVersion model.Code = "inherited-version"
 // Profiles makes a subject of each profile's file. The diagnostics are about those that cannot be read.
 func Profiles(inputs []importer.Input, repairers []*Repairer) (subjects []Subject, unread []model.Diagnostic) {
 	var reader profile.Reader
-	documents := importer.Map(inputs, func(in *importer.Input) *profile.Document { return reader.Parse(in.Path, in.Data) })
+	documents := input.Map(inputs, func(in *importer.Input) *profile.Document { return reader.Parse(in.Path, in.Data) })
 	parts := profile.Parts(documents)
 	for i, in := range inputs {
 		file, err := document.Parse(in.Path, in.Data)
@@ -69,7 +71,7 @@ func (p savedProfile) Files() []*document.File { return []*document.File{p.file}
 func (p savedProfile) Read(version string) *importer.Reading {
 	saved := profile.Parse(p.file.Path, p.file.Original())
 	plan := p.resolve(saved, version)
-	r := &importer.Reading{Profile: saved.Profile, Plan: plan, Diagnostics: importer.Sorted(plan.Diagnostics)}
+	r := &importer.Reading{Profile: saved.Profile, Plan: plan, Diagnostics: diag.Sorted(plan.Diagnostics)}
 	if !saved.Readable() {
 		return r
 	}

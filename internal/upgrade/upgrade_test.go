@@ -11,6 +11,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/dev/golden"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/upgrade"
@@ -19,7 +20,7 @@ import (
 func subjectOf(t testing.TB, inputs []importer.Input) upgrade.Subject {
 	t.Helper()
 	set := format.Load(inputs)
-	if len(set.Profiles)+len(set.Clusters) != 1 || importer.HasErrors(set.Diagnostics) {
+	if len(set.Profiles)+len(set.Clusters) != 1 || diag.HasErrors(set.Diagnostics) {
 		t.Fatalf("got %+v", set)
 	}
 	if len(set.Clusters) == 1 {
@@ -161,7 +162,7 @@ func FuzzUpgrade(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		inputs := []importer.Input{{Path: "f", Data: data}}
 		set := format.Load(inputs)
-		if len(set.Profiles)+len(set.Clusters) != 1 || importer.HasErrors(set.Diagnostics) {
+		if len(set.Profiles)+len(set.Clusters) != 1 || diag.HasErrors(set.Diagnostics) {
 			return
 		}
 		if len(set.Profiles) == 1 {

@@ -74,6 +74,7 @@ func (l *layer) applyField(field *catalog.Field, value any, input string) {
 	l.set(s)
 }
 
+// RefuseShape reports a value that has not the shape of its config field.
 func (c *Component) RefuseShape(field *catalog.Field, value any, input string) {
 	shape := shapeName(field.Type)
 	c.Fail(model.CodeConfigShape, input, fmt.Sprintf("%s takes %s, not %s", field.Path, shape, ValueText(value)), "write it as "+shape)

@@ -60,12 +60,12 @@ func TakesPath(flag string) bool {
 	return slices.ContainsFunc(pathSuffixes, func(suffix string) bool { return strings.HasSuffix(flag, suffix) })
 }
 
-// taint is a node taint. Its parts are not checked.
-type taint struct{ Key, Value, Effect string }
+// Taint is a node taint. Its parts are not checked.
+type Taint struct{ Key, Value, Effect string }
 
 // ParseTaint reads key=value:Effect or key:Effect.
-func ParseTaint(text string) taint {
-	var t taint
+func ParseTaint(text string) Taint {
+	var t Taint
 	t.Key, t.Effect, _ = strings.Cut(text, ":")
 	t.Key, t.Value, _ = strings.Cut(t.Key, "=")
 	return t

@@ -16,6 +16,7 @@ func When(condition bool, text string) string {
 	return ""
 }
 
+// Counted gives a number with its noun, such as 1 node or 2 addresses.
 func Counted(n int, noun string) string {
 	switch {
 	case n == 1:

@@ -19,6 +19,7 @@ var controllerManagerRules = []engine.Rule{
 	AwsStorageGates,
 }
 
+// ControllerBasics sets what the controller manager gets in any cluster.
 func ControllerBasics(f *engine.Facts, c *engine.Component) {
 	c.Set(flags.SyncPeriod, engine.UsualSyncPeriod.String(), "checks attached volumes once a minute, which stays within a cloud's API limits", "")
 	c.Set("cluster-name", f.Name, ReasonClusterName, model.FieldName)
@@ -27,6 +28,7 @@ func ControllerBasics(f *engine.Facts, c *engine.Component) {
 	c.Set("v", "2", "logs what the controllers change, without each request", "")
 }
 
+// CloudProvider tells a component whose code speaks to the cloud.
 func CloudProvider(f *engine.Facts, c *engine.Component) {
 	if value, reason := f.CloudProviderFlag(); value != "" {
 		c.Set("cloud-provider", value, reason, model.FieldController)

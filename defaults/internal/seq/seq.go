@@ -11,6 +11,7 @@ func First[T any](list []T) (first T) {
 	return first
 }
 
+// Map converts each item.
 func Map[From, To any](items []From, convert func(From) To) []To {
 	converted := make([]To, len(items))
 	for i, item := range items {
@@ -19,6 +20,7 @@ func Map[From, To any](items []From, convert func(From) To) []To {
 	return converted
 }
 
+// Count returns how many items match.
 func Count[T any](list []T, matches func(T) bool) (n int) {
 	for _, item := range list {
 		if matches(item) {
@@ -49,6 +51,7 @@ func Distinct(names []string) []string {
 	return kept
 }
 
+// Strings converts values of a string type.
 func Strings[T ~string](values ...T) []string {
 	return Map(values, func(value T) string { return string(value) })
 }

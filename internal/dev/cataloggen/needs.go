@@ -133,7 +133,7 @@ func (p *prober) settingNeeds(component string, needed map[string][]string, sett
 
 // setting gives a flag or field a value other than its default. It reports false if there is no sample for it.
 func (p *prober) setting(component, name string) (question, bool) {
-	shape, current := "", ""
+	var shape, current string
 	f := p.flags[component][name]
 	if f != nil {
 		shape, current = f.typeName, f.defaultValue

@@ -81,7 +81,8 @@ func (d dealer) pattern(name string) string {
 
 func (d dealer) draw() draw {
 	for {
-		kind, name, valueType := catalog.FlagKind, "", ""
+		var name, valueType string
+		kind := catalog.FlagKind
 		switch roll := d.IntN(100); {
 		case roll < 25 && len(d.spec.Gates) > 0:
 			gate := pick(d, d.spec.Gates)

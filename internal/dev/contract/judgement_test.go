@@ -13,8 +13,10 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
 	"github.com/kubewiz/kubewiz/internal/profile"
 )
 
@@ -114,7 +116,7 @@ func TestAProfileItsFilesAndTheirImportAreJudgedAlike(t *testing.T) {
 					differ[what+" "+string(d.Code)] = fmt.Sprintf("%s: %q, with %s", d.Field, d.Message, strings.Join(choices, " "))
 				}
 			}
-			warned += importer.Count(files.Diagnostics, defaults.Warning)
+			warned += diag.Count(files.Diagnostics, defaults.Warning)
 		}
 		if warned == 0 {
 			t.Error("no file earned a warning, so nothing was compared")
@@ -147,7 +149,7 @@ func TestAFixForAFileNamesItsKeysAndEndsTheFinding(t *testing.T) {
 		for _, edit := range edits {
 			for _, d := range readFiles(t, replaced(edit[0], edit[1]), c.plan.KubernetesVersion).Diagnostics {
 				for _, word := range dottedWord.FindAllString(d.Fix, -1) {
-					if importer.IsProfileField(word) && !strings.Contains(d.Fix, "kubewiz import") {
+					if input.IsProfileField(word) && !strings.Contains(d.Fix, "kubewiz import") {
 						wrong[word] = fmt.Sprintf("the fix %q names a field of a profile", d.Fix)
 					}
 				}

@@ -10,6 +10,8 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/redact"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -74,7 +76,7 @@ func (r *reader) reportUnknownKey(s *setting, severity defaults.Severity, outcom
 	} else {
 		severity = defaults.Warning
 	}
-	r.Report(severity, codeUnknownKey, s.at, fmt.Sprintf("%s has no key %q, and %s", r.d.title, importer.Redact(s.name), outcome), fix)
+	r.Report(severity, codeUnknownKey, s.at, fmt.Sprintf("%s has no key %q, and %s", r.d.title, redact.Text(s.name), outcome), fix)
 }
 
 // checkValue reports whether a value can be read on. No message quotes a value that could be a secret.
@@ -99,7 +101,7 @@ func (r *reader) checkValue(s *setting, v value) bool {
 	case v.text == "":
 		return refuse(s.name+" is empty, which "+r.d.title+" does not take for absent", "give it a value, or remove the key")
 	case !fits(shape, v):
-		return refuse(fmt.Sprintf("%s takes %s, not %q", s.name, shapeNames[shape], importer.Redact(v.text)), "write it as "+shapeNames[shape])
+		return refuse(fmt.Sprintf("%s takes %s, not %q", s.name, shapeNames[shape], redact.Text(v.text)), "write it as "+shapeNames[shape])
 	default:
 		r.checkMeaning(s, v)
 	}
@@ -154,7 +156,7 @@ func (r *reader) checkMeaning(s *setting, v value) {
 // looksUnfilled is true of what an example leaves for its reader, such as <server> or SERVER_URL.
 func looksUnfilled(text string) bool { return unfilled().MatchString(text) }
 
-var unfilled = importer.Pattern(`<[^<>]+>|\$\w|^[_%@]*[A-Z][A-Z0-9_%@]+$`)
+var unfilled = pattern.Lazy(`<[^<>]+>|\$\w|^[_%@]*[A-Z][A-Z0-9_%@]+$`)
 
 func (r *reader) checkDisabled(v value, item string) {
 	packaged := r.d.packaged()

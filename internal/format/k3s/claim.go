@@ -8,6 +8,8 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/format/nodefiles"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -43,16 +45,16 @@ var (
 )
 
 var (
-	ownFolder  = importer.Pattern(`/(?:etc|var/lib)/rancher/(k3s|rke2)/.*$`)
-	configPath = importer.Pattern(`/rancher/(?:k3s|rke2)/config\.yaml(?:\.d/[^/]+)?$`)
-	dropInPath = importer.Pattern(`(?i)^(.*\.ya?ml)\.d/[^/]+\.ya?ml$`)
-	foundPath  = importer.Pattern(`(?:k3s|rke2)[\w-]*\.service$|rancher/(?:k3s|rke2)/[^/]+\.config$`)
+	ownFolder  = pattern.Lazy(`/(?:etc|var/lib)/rancher/(k3s|rke2)/.*$`)
+	configPath = pattern.Lazy(`/rancher/(?:k3s|rke2)/config\.yaml(?:\.d/[^/]+)?$`)
+	dropInPath = pattern.Lazy(`(?i)^(.*\.ya?ml)\.d/[^/]+\.ya?ml$`)
+	foundPath  = pattern.Lazy(`(?:k3s|rke2)[\w-]*\.service$|rancher/(?:k3s|rke2)/[^/]+\.config$`)
 	// variablesPath matches the files from which the installers' units take their environment.
-	variablesPath = importer.Pattern(`/(?:k3s[\w-]*\.service\.env|rke2-(?:server|agent)(?:\.env)?)$`)
+	variablesPath = pattern.Lazy(`/(?:k3s[\w-]*\.service\.env|rke2-(?:server|agent)(?:\.env)?)$`)
 	// unitCommand has groups for the program and its role.
-	unitCommand = importer.Pattern(`(?m)^[ \t]*ExecStart=\S*?(k3s|rke2)[\s\\'"]+(server|agent)\b`)
+	unitCommand = pattern.Lazy(`(?m)^[ \t]*ExecStart=\S*?(k3s|rke2)[\s\\'"]+(server|agent)\b`)
 	// ownValue matches what marks a file whose keys any program might have.
-	ownValue = importer.Pattern(`(?m)^server: +\W?https://\S+:(?:6443|9345)\b|^(?:profile: +\W?cis|cni:)|\b(?:traefik|servicelb|rke2-\w+)\b`)
+	ownValue = pattern.Lazy(`(?m)^server: +\W?https://\S+:(?:6443|9345)\b|^(?:profile: +\W?cis|cni:)|\b(?:traefik|servicelb|rke2-\w+)\b`)
 )
 
 // commonKeys are those that other programs have too.
@@ -60,7 +62,7 @@ var commonKeys = strings.Fields("bind-address cni config data-dir debug disable 
 
 func finds(path string) bool { return foundPath().MatchString(path) }
 
-func slashed(name string) string { return "/" + importer.RenderedPath(name) }
+func slashed(name string) string { return "/" + input.RenderedPath(name) }
 
 // codeVariablesNotRead: The environment file of a k3s or RKE2 unit was passed over, as it holds little but a token.
 const codeVariablesNotRead defaults.Code = "variables-not-read"
@@ -154,10 +156,10 @@ func admits(first, p *importer.Part) bool {
 }
 
 var (
-	rke2Text = importer.Pattern(`:9345\b|\brke2-[a-z]|/rancher/rke2`)
-	k3sText  = importer.Pattern(`/rancher/k3s`)
+	rke2Text = pattern.Lazy(`:9345\b|\brke2-[a-z]|/rancher/rke2`)
+	k3sText  = pattern.Lazy(`/rancher/k3s`)
 	// writtenHeader has a group for the cluster's name.
-	writtenHeader = importer.Pattern(`^# Made by kubewiz for the cluster (\S+)\. `)
+	writtenHeader = pattern.Lazy(`^# Made by kubewiz for the cluster (\S+)\. `)
 )
 
 // distributionOf tells k3s's files from RKE2's by the surest sign that each has. It is nil where there is none.
@@ -211,10 +213,10 @@ const (
 )
 
 var (
-	agentName = importer.Pattern(`(?i)agent|worker`)
+	agentName = pattern.Lazy(`(?i)agent|worker`)
 	// onlyAgentName has no other word, as a project's name might.
-	onlyAgentName = importer.Pattern(`(?i)^(?:k3s|rke2|config|agent|worker|node|s|[-_.\d])+$`)
-	serverName    = importer.Pattern(`(?i)server|master|control-?plane`)
+	onlyAgentName = pattern.Lazy(`(?i)^(?:k3s|rke2|config|agent|worker|node|s|[-_.\d])+$`)
+	serverName    = pattern.Lazy(`(?i)server|master|control-?plane`)
 )
 
 // roleOf goes by a node's unit, then by the names of its files, then by its keys.
@@ -241,7 +243,7 @@ func roleOf(parts []*importer.Part) role {
 	return unknownRole
 }
 
-var plainName = importer.Pattern(`(?i)^(?:(?:k3s|rke2)[-_.]?)?(?:config)?$`)
+var plainName = pattern.Lazy(`(?i)^(?:(?:k3s|rke2)[-_.]?)?(?:config)?$`)
 
 // nodeName is the folder that stands for a node's root, else the file's own name or, if that says nothing, its folder's.
 func nodeName(p *importer.Part) string {

@@ -9,6 +9,8 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
+	"github.com/kubewiz/kubewiz/internal/importer/redact"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
@@ -91,7 +93,7 @@ func (n *node) isStartedBy(p *importer.Part) bool {
 	case p.PathOnNode != "":
 		return true
 	}
-	return cmp.Or(roleOf(n.parts), roleOf([]*importer.Part{p})) == roleOf([]*importer.Part{p}) || plainName().MatchString(importer.Stem(first.File.Path))
+	return cmp.Or(roleOf(n.parts), roleOf([]*importer.Part{p})) == roleOf([]*importer.Part{p}) || plainName().MatchString(input.Stem(first.File.Path))
 }
 
 // isFragment is true of drop-ins without their config.yaml, and of templates.
@@ -144,7 +146,7 @@ func (s *setting) holdsSecret() bool {
 	case s.name == "datastore-endpoint":
 		return !strings.HasPrefix(s.text(), "http") && strings.ContainsAny(s.text(), "@?=") // A password may stand anywhere in it.
 	}
-	return !isArguments && slices.ContainsFunc(s.texts(), func(text string) bool { return importer.Redact(text) != text })
+	return !isArguments && slices.ContainsFunc(s.texts(), func(text string) bool { return redact.Text(text) != text })
 }
 
 // items are the values of a list whose items may also be separated by commas.

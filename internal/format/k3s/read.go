@@ -14,6 +14,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/format/nodefiles"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 )
 
 // reader reads one cluster's nodes.
@@ -93,7 +94,7 @@ func newReader(reading *importer.Reading, c *importer.Cluster) *reader {
 	return r
 }
 
-var poolVersion = importer.Pattern(`(?m)^# kubelet-version: *v?1\.(\d{1,2})\b`)
+var poolVersion = pattern.Lazy(`(?m)^# kubelet-version: *v?1\.(\d{1,2})\b`)
 
 // likelyMinor is the newest, unless a pool says which one it lags at.
 func likelyMinor(c *importer.Cluster) int {

@@ -9,6 +9,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/redact"
 )
 
 // firstKubeletDropIns is the minor from which the kubelet's defaults are a file, and its arguments are sifted for --config.
@@ -112,7 +113,7 @@ func (r *reader) arguments(n *node, s *setting, component defaults.ComponentName
 			i++
 			a.Value = s.values[i].text
 		case swallows:
-			r.Report(defaults.Warning, importer.CodeStrayArgument, v.at, fmt.Sprintf("%s takes the next item for the value of %s, and drops it", r.d.title, importer.Redact(a.Name)), "write name=value, such as name=true")
+			r.Report(defaults.Warning, importer.CodeStrayArgument, v.at, fmt.Sprintf("%s takes the next item for the value of %s, and drops it", r.d.title, redact.Text(a.Name)), "write name=value, such as name=true")
 			a.Value = "true"
 		case !hasValue:
 			a.Value = "true"

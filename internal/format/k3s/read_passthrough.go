@@ -6,7 +6,8 @@ import (
 	"strconv"
 
 	"github.com/kubewiz/kubewiz/defaults"
-	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/redact"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/nested"
 )
 
@@ -21,7 +22,7 @@ func (r *reader) carry(n *node) {
 			if scheme := urlScheme().FindString(s.text()); s.name == "datastore-endpoint" && scheme != "" && !isOther {
 				r.putPassthrough(n, s.name, scheme)
 			}
-		case slices.ContainsFunc(s.texts(), func(text string) bool { return importer.Redact(text) != text }):
+		case slices.ContainsFunc(s.texts(), func(text string) bool { return redact.Text(text) != text }):
 			r.SecretNamed(s.at, s.name, s.texts()...)
 		case !s.isKnown():
 			r.LeaveOut(s.at, "a template fills it in")
@@ -41,7 +42,7 @@ func (r *reader) carry(n *node) {
 	}
 }
 
-var urlScheme = importer.Pattern(`^[a-z]+://`)
+var urlScheme = pattern.Lazy(`^[a-z]+://`)
 
 // data is the key's value in the types of a profile.
 func (s *setting) data() any {

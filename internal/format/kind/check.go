@@ -13,6 +13,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -165,7 +166,7 @@ func (k *reader) checkPorts() {
 // firstContainerd2 is the oldest minor for which node images with containerd 2 were published.
 const firstContainerd2 = 29
 
-var registryLogin = importer.Pattern(`\.auth\]|\.auths\b|\b(auth|password|identitytoken)"?\s*[=:]`)
+var registryLogin = pattern.Lazy(`\.auth\]|\.auths\b|\b(auth|password|identitytoken)"?\s*[=:]`)
 
 func (k *reader) checkContainerd() {
 	for _, item := range slices.Concat(k.root.Get(keyContainerdPatches).Items(), k.root.Get(keyContainerdPatches+"JSON6902").Items()) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
 )
@@ -26,7 +27,7 @@ func TestACommentNamesThePoolInAnyLineEnding(t *testing.T) {
 func TestAnUnknownAPIIsAnErrorOnlyForAKnownVersion(t *testing.T) {
 	const text = header + "runtimeConfig: {auditregistration.k8s.io/v1alpha1: true}\n"
 	for version, want := range map[string]bool{"": false, "1.34.3": true} {
-		if found := read(text, version).Diagnostics; importer.HasErrors(found) != want {
+		if found := read(text, version).Diagnostics; diag.HasErrors(found) != want {
 			t.Errorf("as of %q: %v", version, found)
 		}
 	}

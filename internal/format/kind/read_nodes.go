@@ -11,6 +11,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/format/kubeadm"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -38,7 +39,7 @@ func (k *reader) listNodes() {
 	k.nodes = append(k.nodes, k.first)
 }
 
-var imageVersion = importer.Pattern(`^([^@]*):v(1\.\d+\.\d+(?:-(?:alpha|beta|rc)\.\d+)?)[^/@]*(@.*)?$`)
+var imageVersion = pattern.Lazy(`^([^@]*):v(1\.\d+\.\d+(?:-(?:alpha|beta|rc)\.\d+)?)[^/@]*(@.*)?$`)
 
 // version is that in the tag of a node's image, or empty.
 func (n *node) version() string {

@@ -10,6 +10,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -80,7 +81,7 @@ func (k *reader) checkFamilylessMask(podSubnet *document.Node) {
 	}
 }
 
-var bareMinor = importer.Pattern(`^v?1\.\d+$`)
+var bareMinor = pattern.Lazy(`^v?1\.\d+$`)
 
 // checkVersionForm reports a minor without its patch, whether or not YAML takes it for a number.
 func (k *reader) checkVersionForm(at *document.Node) {

@@ -11,6 +11,8 @@ import (
 	"github.com/kubewiz/kubewiz/internal/export"
 	"github.com/kubewiz/kubewiz/internal/format/nodefiles"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -65,7 +67,7 @@ func claim(s *importer.Source, root *document.Node) bool {
 	}
 	p := s.Add(kind, root)
 	p.Passthrough = func(given *defaults.Passthrough, at *document.Node) string {
-		pool := strings.TrimPrefix(importer.Stem(s.Path), "join-")
+		pool := strings.TrimPrefix(input.Stem(s.Path), "join-")
 		return importer.PassthroughField("kubeadm", given.Kubeadm, at, []string{"pools", pool}, []string{kind.Name})
 	}
 	switch kind {
@@ -80,11 +82,11 @@ func claim(s *importer.Source, root *document.Node) bool {
 // patchHints are in the paths of the patches that no other hint finds.
 var patchHints = []string{"kubeletconfiguration", "patches/etcd", "corednsdeployment", "+strategic.", "+merge.", "+json."}
 
-var patchName = importer.Pattern(`^(kubeletconfiguration|kube-apiserver|kube-controller-manager|kube-scheduler|etcd|corednsdeployment)[^+]*(\+(?:strategic|merge|json))?\.(?:yaml|json)$`)
+var patchName = pattern.Lazy(`^(kubeletconfiguration|kube-apiserver|kube-controller-manager|kube-scheduler|etcd|corednsdeployment)[^+]*(\+(?:strategic|merge|json))?\.(?:yaml|json)$`)
 
 // patchTarget tells a patch as kubeadm does, by its file's name. A whole pod or config file of that name is none.
 func patchTarget(root *document.Node) (defaults.ComponentName, bool) {
-	match := patchName().FindStringSubmatch(filepath.Base(importer.RenderedPath(root.Path())))
+	match := patchName().FindStringSubmatch(filepath.Base(input.RenderedPath(root.Path())))
 	if match == nil || root.Parent() != nil {
 		return "", false
 	}

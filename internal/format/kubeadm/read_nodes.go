@@ -7,15 +7,16 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
 // joinPool names a pool for its file, as replay names the file for the pool.
 func (k *reader) joinPool(p *importer.Part) string {
-	name := importer.Stem(p.Node.Path())
+	name := input.Stem(p.Node.Path())
 	if _, rest, ok := strings.Cut(name, "join"); ok {
 		name = strings.TrimSuffix(rest, "config")
-	} else if p.Node.Path() == importer.StdinName || len(p.File.Documents) > 1 {
+	} else if p.Node.Path() == input.StdinName || len(p.File.Documents) > 1 {
 		name = p.Pool
 	}
 	if name = importer.DNSName(name, "workers"); k.HasPool(name) && k.Marks(model.PoolPath(name)) == nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -20,11 +21,11 @@ const codeKubeadmValue defaults.Code = "kubeadm-value"
 const dnsLabel = `[a-z0-9](?:[-a-z0-9]*[a-z0-9])?`
 
 var (
-	labelForm   = importer.Pattern(`^` + dnsLabel + `$`)
-	hostForm    = importer.Pattern(`^(?:\*\.)?` + dnsLabel + `(?:\.` + dnsLabel + `)*$`)
-	tokenForm   = importer.Pattern(`^[a-z0-9]{6}\.[a-z0-9]{16}$`)
-	keyForm     = importer.Pattern(`^[[:xdigit:]]{64}$`)
-	windowsPath = importer.Pattern(`^[A-Za-z]:[/\\]`)
+	labelForm   = pattern.Lazy(`^` + dnsLabel + `$`)
+	hostForm    = pattern.Lazy(`^(?:\*\.)?` + dnsLabel + `(?:\.` + dnsLabel + `)*$`)
+	tokenForm   = pattern.Lazy(`^[a-z0-9]{6}\.[a-z0-9]{16}$`)
+	keyForm     = pattern.Lazy(`^[[:xdigit:]]{64}$`)
+	windowsPath = pattern.Lazy(`^[A-Za-z]:[/\\]`)
 )
 
 // form is what a text must look like.

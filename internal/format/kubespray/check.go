@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -19,7 +20,7 @@ const (
 	codeKubesprayRepeat model.Code = "kubespray-repeat"
 )
 
-var extraArgsName = importer.Pattern(`^kube(?:adm)?_(?:kubeadm_)?(api_?server|controller|scheduler)(?:_manager)?_extra_?args$`)
+var extraArgsName = pattern.Lazy(`^kube(?:adm)?_(?:kubeadm_)?(api_?server|controller|scheduler)(?:_manager)?_extra_?args$`)
 
 // checkVariables reports what kubespray's own checks stop at. A release serves three minors, so the version tells only roughly which one runs.
 func (k reader) checkVariables() {

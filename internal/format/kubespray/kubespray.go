@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -26,7 +27,7 @@ var Reader = &importer.Reader{
 var variables = importer.Kind{Name: "kubespray variables"}
 
 // varsPath has groups for the inventory's folder, the sort of variables, and the group or host.
-var varsPath = importer.Pattern(`^(.*)/(group|host)_vars/([^/]+?)(?:\.ya?ml|\.json|/.*)?$`)
+var varsPath = pattern.Lazy(`^(.*)/(group|host)_vars/([^/]+?)(?:\.ya?ml|\.json|/.*)?$`)
 
 // telltales are variables that other Ansible roles for Kubernetes do not have.
 var telltales = []string{
@@ -104,7 +105,7 @@ func (v vars) add(p *importer.Part) {
 	}
 }
 
-var reference = importer.Pattern(`^\{\{\s*(\w+)\s*\}\}$`)
+var reference = pattern.Lazy(`^\{\{\s*(\w+)\s*\}\}$`)
 
 // get follows a value that is just another variable's.
 func (v vars) get(name string) *document.Node {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 	"github.com/kubewiz/kubewiz/internal/yaml/placeholder"
 )
@@ -25,19 +27,19 @@ var (
 const componentNames = `kubelet|kube[-_]?(?:api(?:[-_]?server)?|controller[-_]manager|scheduler|proxy)`
 
 var (
-	flagsPath = importer.Pattern(`(?i)(?:^|/)(?:(?:default|sysconfig|kubernetes)/[\w-]+|(?:kube-?)?(?:let|apiserver|controller-manager|scheduler|proxy))$`)
+	flagsPath = pattern.Lazy(`(?i)(?:^|/)(?:(?:default|sysconfig|kubernetes)/[\w-]+|(?:kube-?)?(?:let|apiserver|controller-manager|scheduler|proxy))$`)
 	// flagsLine matches the start of a line of flags, or of a variable that may hold some.
-	flagsLine  = importer.Pattern(`(?m)^[ \t]*(?:(?:export |Environment="?)?(?:\w+=["' \\\n]*--[a-z]|KUBE\w+_(?:ARGS|OPTS)=|DAEMON_ARGS=)|ExecStart=|\$KubeletArgs|--[a-z])`)
-	yamlLine   = importer.Pattern(`(?m)^[ \t-]*(?:"?[\w.-]+"?:(?:\s|$)|[{\[]\s*(?:["{]|$))`)
-	scriptLine = importer.Pattern(`\A#!`)
+	flagsLine  = pattern.Lazy(`(?m)^[ \t]*(?:(?:export |Environment="?)?(?:\w+=["' \\\n]*--[a-z]|KUBE\w+_(?:ARGS|OPTS)=|DAEMON_ARGS=)|ExecStart=|\$KubeletArgs|--[a-z])`)
+	yamlLine   = pattern.Lazy(`(?m)^[ \t-]*(?:"?[\w.-]+"?:(?:\s|$)|[{\[]\s*(?:["{]|$))`)
+	scriptLine = pattern.Lazy(`\A#!`)
 	// namedInText and namedInPath find whose flags a file has, where it starts no program.
-	namedInText = importer.Pattern(`(?mi)^(?:export |Environment="?|\$)?(` + componentNames + `)(?:_\w+=|Args)`)
-	namedInPath = importer.Pattern(`(?i)(?:^|/)(` + componentNames + `|kubeadm-flags|10-kubeadm)(?:(?:-flags)?(?:\.\w+)?|\.service\.d/[^/]+)$`)
+	namedInText = pattern.Lazy(`(?mi)^(?:export |Environment="?|\$)?(` + componentNames + `)(?:_\w+=|Args)`)
+	namedInPath = pattern.Lazy(`(?i)(?:^|/)(` + componentNames + `|kubeadm-flags|10-kubeadm)(?:(?:-flags)?(?:\.\w+)?|\.service\.d/[^/]+)$`)
 
-	execStartLine   = importer.Pattern(`(?m)^[ \t]*ExecStart=((?:.*\\[ \t]*\n(?:[ \t]*(?:[#;]|\{%|%\{|\{\{-? *(?:if|else|end|range)).*\n)*)*.*\S.*)`)
-	environmentLine = importer.Pattern(`(?m)^[ \t]*EnvironmentFile=-?(.+)`)
-	variableUse     = importer.Pattern(`(?:^|\s)\$\{?(\w+)\}?`)
-	assignedName    = importer.Pattern(`(?m)(?:^|Environment=|["\s])(\w+)=`)
+	execStartLine   = pattern.Lazy(`(?m)^[ \t]*ExecStart=((?:.*\\[ \t]*\n(?:[ \t]*(?:[#;]|\{%|%\{|\{\{-? *(?:if|else|end|range)).*\n)*)*.*\S.*)`)
+	environmentLine = pattern.Lazy(`(?m)^[ \t]*EnvironmentFile=-?(.+)`)
+	variableUse     = pattern.Lazy(`(?:^|\s)\$\{?(\w+)\}?`)
+	assignedName    = pattern.Lazy(`(?m)(?:^|Environment=|["\s])(\w+)=`)
 )
 
 // Finds reports whether a path is a usual one for a file of flags.
@@ -134,7 +136,7 @@ func Link(parts []*importer.Part) []*importer.Part {
 	var units []*importer.Part
 	for _, p := range parts {
 		if p.Kind == flagsFile || p.Kind == unitFile {
-			name := path.Base(importer.RenderedPath(p.File.Path))
+			name := path.Base(input.RenderedPath(p.File.Path))
 			byName[name], units = append(byName[name], p), append(units, p)
 		}
 	}

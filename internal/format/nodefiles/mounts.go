@@ -8,6 +8,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -55,7 +56,7 @@ func innermost(mounts []Mount, file string) *Mount {
 }
 
 var (
-	fileFlag = importer.Pattern(`(file|config|log-path|-certificate|-certificate-authority|-key)$`)
+	fileFlag = pattern.Lazy(`(file|config|log-path|-certificate|-certificate-authority|-key)$`)
 	// inEveryPod is what a container has unasked, such as its image's public certificate authorities.
 	inEveryPod = []Mount{{path: "/etc/ssl/certs"}, {path: "/dev"}, {path: "/var/run/secrets"}}
 )

@@ -5,6 +5,7 @@ package nodefiles
 import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -39,7 +40,7 @@ var Words = importer.Words{
 // configKinds names the component that reads each kind of config file.
 var configKinds = map[importer.Kind]defaults.ComponentName{kubeletConfig: defaults.Kubelet, proxyConfig: defaults.Proxy, schedulerConfig: defaults.Scheduler}
 
-var dropInPath = importer.Pattern(`\.d/(?:.*/)?[^/]+\.conf$`)
+var dropInPath = pattern.Lazy(`\.d/(?:.*/)?[^/]+\.conf$`)
 
 // Hints are in every pod of a component and every file of flags, or in its path.
 var Hints = []string{

@@ -8,6 +8,8 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 )
 
 const (
@@ -42,7 +44,7 @@ func (r *Reader) scopeOf(p *importer.Part) importer.Scope {
 	return s
 }
 
-var versionComment = importer.Pattern(`(?m)^# kubelet-version: *(\S+)`)
+var versionComment = pattern.Lazy(`(?m)^# kubelet-version: *(\S+)`)
 
 // ReadPoolVersion reads the comment by which a pool's file says that its kubelet lags, as no field can.
 func (r *Reader) ReadPoolVersion(pool string, p *importer.Part) {
@@ -62,7 +64,7 @@ func (r *Reader) ReadConfigFiles(c *importer.Cluster) {
 					"remove one, or check each by itself")
 				continue
 			}
-			s.Pool = r.NewPool(importer.Stem(p.Node.Path()), p.Node)
+			s.Pool = r.NewPool(input.Stem(p.Node.Path()), p.Node)
 		}
 		r.readConfig(s, p.Node)
 		if p.Kind == kubeletConfig && p.Distribute == nil && slices.Contains(p.File.Documents, p.Node) {

@@ -10,6 +10,9 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/catalog"
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/input"
+	"github.com/kubewiz/kubewiz/internal/importer/redact"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -170,7 +173,7 @@ func (t *reader) isKnown(path, name string, at *document.Node) bool {
 			fix = "write " + near
 		}
 		t.Report(model.Error, codeUnknownKey, at, fmt.Sprintf("Talos has no key %.60q in %s, and refuses a configuration that has it",
-			importer.Redact(name), cmp.Or(strings.TrimPrefix(path, "talconfig."), "the document")), fix)
+			redact.Text(name), cmp.Or(strings.TrimPrefix(path, "talconfig."), "the document")), fix)
 	}
 	return false
 }
@@ -202,8 +205,8 @@ func (t *reader) gatherFile(file *document.File, parts []*importer.Part) {
 }
 
 var (
-	controlPlaneName = importer.Pattern(`(?i)(^|[^a-z])(control-?planes?|controllers?|masters?|cp)([^a-z]|$)`)
-	workerName       = importer.Pattern(`(?i)(^|[^a-z])workers?([^a-z]|$)`)
+	controlPlaneName = pattern.Lazy(`(?i)(^|[^a-z])(control-?planes?|controllers?|masters?|cp)([^a-z]|$)`)
+	workerName       = pattern.Lazy(`(?i)(^|[^a-z])workers?([^a-z]|$)`)
 )
 
 // originOf tells a file's pool by its machine.type, or else by its name or its folder's.
@@ -216,12 +219,12 @@ func (t *reader) originOf(file *document.File, parts []*importer.Part) origin {
 		}
 	}
 	from.oneNode = from.whole || role == nil
-	name := filepath.Base(filepath.Dir(file.Path)) + "/" + importer.Stem(file.Path)
+	name := filepath.Base(filepath.Dir(file.Path)) + "/" + input.Stem(file.Path)
 	switch text := role.Peek(); {
 	case text == "controlplane" || text == "init":
 		from.pool = model.ControlPlanePool
 	case text == "worker" || text == "join":
-		from.pool = t.NewPool(importer.Stem(file.Path), role)
+		from.pool = t.NewPool(input.Stem(file.Path), role)
 	case workerName().MatchString(name) == controlPlaneName().MatchString(name):
 	case workerName().MatchString(name):
 		from.pool, from.guessed = t.Pool("workers").Name, true

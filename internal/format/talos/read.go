@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/importer/redact"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
@@ -57,7 +58,7 @@ func (t *reader) readIdentity() {
 	at := t.last(endpoint)
 	if text := t.Text(model.FieldEndpoint, at); text != "" {
 		if parsed, err := url.Parse(text); err != nil || parsed.Scheme != "https" || parsed.Hostname() == "" {
-			t.Report(model.Error, model.CodeInvalidName, at, fmt.Sprintf("%.80q is not an https URL, which the endpoint must be", importer.Redact(text)), "write it like https://192.0.2.10:6443")
+			t.Report(model.Error, model.CodeInvalidName, at, fmt.Sprintf("%.80q is not an https URL, which the endpoint must be", redact.Text(text)), "write it like https://192.0.2.10:6443")
 		} else {
 			p.ControlPlane.Endpoint = net.JoinHostPort(strings.ToLower(parsed.Hostname()), cmp.Or(parsed.Port(), "443"))
 		}

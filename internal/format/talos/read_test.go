@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
@@ -164,7 +165,7 @@ password: hidden
 	r := read(t, "1.34.1", files{"c.yaml": config})
 	text, err := profile.Encode(r.Smallest())
 	testkit.Must(t, err)
-	if all := fmt.Sprint(string(text), r.Diagnostics, r.Omissions, r.Plan.Components); strings.Contains(all, "hidden") || importer.HasErrors(r.Diagnostics) {
+	if all := fmt.Sprint(string(text), r.Diagnostics, r.Omissions, r.Plan.Components); strings.Contains(all, "hidden") || diag.HasErrors(r.Diagnostics) {
 		t.Errorf("a secret or an error is in:\n%s", all)
 	}
 	if !strings.Contains(fmt.Sprint(r.Omissions), "machine.token is a secret") {

@@ -8,13 +8,14 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
 var (
-	versionLine = importer.Pattern(`(?m)^` + versionComment + `(\S+)`)
+	versionLine = pattern.Lazy(`(?m)^` + versionComment + `(\S+)`)
 	// image matches the name, the version and the variant of an image, and passes over a digest.
-	image = importer.Pattern(`^([^@]+):v?(1\.\d+\.\d+(?:-(?:alpha|beta|rc)\.\d+)?)([^@/]*)(?:@.*)?$`)
+	image = pattern.Lazy(`^([^@]+):v?(1\.\d+\.\d+(?:-(?:alpha|beta|rc)\.\d+)?)([^@/]*)(?:@.*)?$`)
 )
 
 // readRelease finds the Talos version and the layout. The installer's image is only a hint: upgrading a node does not change it.

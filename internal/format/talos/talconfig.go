@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubewiz/kubewiz/defaults/model"
 	"github.com/kubewiz/kubewiz/internal/importer"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 	"github.com/kubewiz/kubewiz/internal/yaml/yamlfile"
 )
@@ -21,9 +22,9 @@ func isTalconfig(root *document.Node) bool {
 }
 
 var (
-	talconfigKey  = importer.Pattern(`(?m)^\x{feff}?clusterName:`)
-	fileReference = importer.Pattern(`(?m)^[^#\n]*["']@[^"'\n]+\.(?:ya?ml|json)["'][^\n]*`)
-	quotedFile    = importer.Pattern(`["']@([^"'\n]+\.(?:ya?ml|json))["']`)
+	talconfigKey  = pattern.Lazy(`(?m)^\x{feff}?clusterName:`)
+	fileReference = pattern.Lazy(`(?m)^[^#\n]*["']@[^"'\n]+\.(?:ya?ml|json)["'][^\n]*`)
+	quotedFile    = pattern.Lazy(`["']@([^"'\n]+\.(?:ya?ml|json))["']`)
 )
 
 // refers has the patches of a talconfig read with it.

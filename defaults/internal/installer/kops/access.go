@@ -12,6 +12,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults/model"
 )
 
+// The fields of the access section.
 const (
 	FieldAPIAccess    = "access.api"
 	FieldDNS          = "access.dns"

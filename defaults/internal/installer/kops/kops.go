@@ -26,7 +26,10 @@ const (
 	modelledRelease = 37
 	// oldestKubernetes is the oldest Kubernetes minor that it takes.
 	oldestKubernetes = 32
+)
 
+// The fields of the kops section.
+const (
 	FieldStateStore    = "kops.stateStore"
 	FieldNonMasquerade = "kops.nonMasqueradeCIDR"
 )

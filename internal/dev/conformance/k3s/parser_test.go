@@ -13,6 +13,7 @@ import (
 	"github.com/kubewiz/kubewiz/defaults"
 	"github.com/kubewiz/kubewiz/internal/dev/programs"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/upgrade"
@@ -149,7 +150,7 @@ func TestCheckAgreesWithTheServer(t *testing.T) {
 			reading := read("server/etc/rancher/k3s/config.yaml", config).Read(programs.K3sVersion)
 			server := startServer(t, files{configFile: config})
 			server.logs(t, `k3s is up and running|level=fatal|Error: `)
-			if starts := strings.Contains(server.Log(), "k3s is up and running"); starts == importer.HasErrors(reading.Diagnostics) {
+			if starts := strings.Contains(server.Log(), "k3s is up and running"); starts == diag.HasErrors(reading.Diagnostics) {
 				t.Errorf("k3s starts: %t, and check says %+v\n%s", starts, reading.Diagnostics, server.lastLines())
 			}
 		})

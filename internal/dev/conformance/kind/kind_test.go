@@ -14,6 +14,7 @@ import (
 	"github.com/kubewiz/kubewiz/internal/dev/programs"
 	"github.com/kubewiz/kubewiz/internal/dev/scenario"
 	"github.com/kubewiz/kubewiz/internal/dev/testkit"
+	"github.com/kubewiz/kubewiz/internal/diag"
 	"github.com/kubewiz/kubewiz/internal/format"
 	"github.com/kubewiz/kubewiz/internal/importer"
 	"github.com/kubewiz/kubewiz/internal/profile"
@@ -158,7 +159,7 @@ func TestCheckRefusesWhatKindRefuses(t *testing.T) {
 			file := []byte("kind: Cluster\napiVersion: kind.x-k8s.io/v1alpha4\n" + text + "\n")
 			set := format.Load([]importer.Input{{Path: "kind.yaml", Data: file}})
 			findings := slices.Concat(set.Diagnostics, set.Clusters[0].Read("").Diagnostics)
-			if _, refusal := create(t, "kind", map[string][]byte{"kind.yaml": file}); importer.HasErrors(findings) != (refusal != nil) {
+			if _, refusal := create(t, "kind", map[string][]byte{"kind.yaml": file}); diag.HasErrors(findings) != (refusal != nil) {
 				t.Errorf("kind says %v, and check says %v", refusal, findings)
 			}
 		})

@@ -1,4 +1,5 @@
-package importer
+// Package diag counts and orders diagnostics.
+package diag
 
 import (
 	"cmp"

@@ -1,20 +1,22 @@
-package importer
+package redact
 
 import (
 	"slices"
 	"strings"
+
+	"github.com/kubewiz/kubewiz/internal/pattern"
 )
 
 var (
 	// secretAssignment matches a line up to the value of something that is named as a secret is.
-	secretAssignment = Pattern(secretKey + `["']?(?:[ \t]*[:=]|,?[\s+-]+"?value"?:|[ \t]+)[ \t]*`)
+	secretAssignment = pattern.Lazy(secretKey + `["']?(?:[ \t]*[:=]|,?[\s+-]+"?value"?:|[ \t]+)[ \t]*`)
 	// secretHolder matches a line that the secrets below it belong to.
-	secretHolder = Pattern(`(?:` + secretKey + `|(?i:secrets|tokens|headers))["']?[ \t]*(?::|,?$)|PRIVATE KEY-----|^(?:data|stringData):`)
+	secretHolder = pattern.Lazy(`(?:` + secretKey + `|(?i:secrets|tokens|headers))["']?[ \t]*(?::|,?$)|PRIVATE KEY-----|^(?:data|stringData):`)
 )
 
-// QuoteLine returns the last of a file's lines, for showing it. It hides more than Redact does, as that
+// Line returns the last of a file's lines, for showing it. It hides more than Text does, as that
 // line may be broken: all that follows a secret's name, and the whole of a line that lies under one.
-func QuoteLine(lines []string) (line string, ok bool) {
+func Line(lines []string) (line string, ok bool) {
 	line = lines[len(lines)-1]
 	if isUnderSecret(lines) {
 		return "", false
@@ -22,7 +24,7 @@ func QuoteLine(lines []string) (line string, ok bool) {
 	if at := secretAssignment().FindStringIndex(line); at != nil && at[1] < len(line) {
 		line = line[:at[1]] + "***"
 	}
-	return Redact(line), true
+	return Text(line), true
 }
 
 // isUnderSecret looks at the line above the last, and at each that is indented less than all that follow it.

@@ -1,4 +1,4 @@
-package importer
+package redact
 
 import (
 	"strings"
@@ -23,7 +23,7 @@ func TestRedactHidesSecretsAndNothingElse(t *testing.T) {
 		if want == "" {
 			want = text
 		}
-		if got := Redact(text); got != want {
+		if got := Text(text); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -1,4 +1,4 @@
-package importer
+package input
 
 import (
 	"reflect"
@@ -6,17 +6,21 @@ import (
 	"strings"
 
 	"github.com/kubewiz/kubewiz/defaults"
+	"github.com/kubewiz/kubewiz/defaults/model"
+	"github.com/kubewiz/kubewiz/internal/pattern"
 	"github.com/kubewiz/kubewiz/internal/yaml/document"
 )
 
 var (
-	profileHeader = Pattern(`\A(?:#.*\n|\n)*apiVersion: kubewiz/`)
-	profileHints  = []string{"kubewiz", "Kubewiz", "kubernetesVersion", "plugin:", `plugin"`, "extends"}
+	// ProfileHeader matches the start of a profile as kubewiz saves it.
+	ProfileHeader = pattern.Lazy(`\A(?:#.*\n|\n)*apiVersion: kubewiz/`)
+	// ProfileHints are the words of which each profile has one.
+	ProfileHints = []string{"kubewiz", "Kubewiz", "kubernetesVersion", "plugin:", `plugin"`, "extends"}
 )
 
-// isProfile takes for a profile what says so, and what has a profile's fields and no kind.
+// IsProfile takes for a profile what says so, and what has a profile's fields and no kind.
 // In a folder, where other programs' settings may have some of those fields, most of its keys must be such.
-func isProfile(root *document.Node, found bool) bool {
+func IsProfile(root *document.Node, found bool) bool {
 	if !root.IsMap() || root.Get("kind") != nil {
 		return false
 	}
@@ -49,4 +53,31 @@ func hasProfileKeys(root *document.Node) bool {
 		}
 	}
 	return 3*known >= 2*len(root.Entries())
+}
+
+// IsProfileField reports whether a path, such as cidrs.pods or pools[gpu].max, leads into a profile.
+func IsProfileField(text string) bool {
+	path, ok := model.ParsePath(text)
+	holder := reflect.TypeFor[defaults.Profile]()
+	for _, step := range path {
+		switch holder.Kind() {
+		case reflect.Map:
+			return ok
+		case reflect.Slice:
+			holder = holder.Elem()
+		case reflect.Struct:
+			fields := reflect.VisibleFields(holder)
+			i := slices.IndexFunc(fields, func(field reflect.StructField) bool {
+				name, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+				return name == step.Name
+			})
+			if i < 0 {
+				return false
+			}
+			holder = fields[i].Type
+		default:
+			return false
+		}
+	}
+	return ok
 }

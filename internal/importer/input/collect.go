@@ -1,4 +1,5 @@
-package importer
+// Package input finds and reads the files that may hold cluster configuration.
+package input
 
 import (
 	"bytes"
@@ -7,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,20 +19,30 @@ import (
 // StdinName is the name that diagnostics give to standard input.
 const StdinName = "<stdin>"
 
-// Input is a file's name and content.
-type Input struct {
+// File is a file's name and content.
+type File struct {
 	Path string
 	Data []byte
-	// found is true of a file that was in a folder, which may be about something else.
-	found bool
-	// unrelated is true of such a file in which a first look saw nothing of any format. It has no Data.
-	unrelated bool
+	// Found is true of a file that was in a folder, which may be about something else.
+	Found bool
+	// Unrelated is true of such a file in which a first look saw nothing of any format. It has no Data.
+	Unrelated bool
+}
+
+// Finder says which files of a folder are worth reading.
+type Finder struct {
+	// Hints are the words of which a file's path or text must have one.
+	Hints WordSet
+	// Finds takes files whose names are not the usual ones. It gets a path with slashes.
+	Finds []func(file string) bool
+	// Refers lists the files that one names.
+	Refers []func(file string, data []byte) []string
 }
 
 // Collect reads files, the configuration files below folders, and standard input for "-". It follows links,
 // and takes each file once. It returns all that it could read, and an error that names the rest.
-func (l *Loader) Collect(paths []string, stdin io.Reader) ([]Input, error) {
-	w := &walk{loader: l, files: map[string]int{}, folders: map[string]bool{}}
+func (f *Finder) Collect(paths []string, stdin io.Reader) ([]File, error) {
+	w := &walk{finder: f, files: map[string]int{}, folders: map[string]bool{}}
 	for _, path := range paths {
 		w.argument(path)
 	}
@@ -45,19 +55,19 @@ func (l *Loader) Collect(paths []string, stdin io.Reader) ([]Input, error) {
 }
 
 // read reads the listed files from one on, and returns those that could be read.
-func (w *walk) read(first int, stdin io.Reader) []Input {
-	unread := Map(w.inputs[first:], func(in *Input) error {
+func (w *walk) read(first int, stdin io.Reader) []File {
+	unread := Map(w.inputs[first:], func(in *File) error {
 		switch {
-		case in.unrelated:
+		case in.Unrelated:
 			return nil
-		case in.found:
-			return in.look(w.loader.hints())
+		case in.Found:
+			return in.look(&w.finder.Hints)
 		}
-		read, err := ReadInput(in.Path, stdin)
+		read, err := Read(in.Path, stdin)
 		in.Path, in.Data = read.Path, read.Data
 		return err
 	})
-	var read []Input
+	var read []File
 	for i, in := range w.inputs[first:] {
 		if unread[i] == nil {
 			read = append(read, in)
@@ -68,37 +78,37 @@ func (w *walk) read(first int, stdin io.Reader) []Input {
 }
 
 // referred lists the files that one names for some format, like files from a folder.
-func (w *walk) referred(in Input) {
-	for _, r := range w.loader.Readers {
-		if r.Refers == nil || in.unrelated {
-			continue
-		}
-		for _, file := range r.Refers(in.Path, in.Data) {
+func (w *walk) referred(in File) {
+	if in.Unrelated {
+		return
+	}
+	for _, refers := range w.finder.Refers {
+		for _, file := range refers(in.Path, in.Data) {
 			if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
-				w.add(Input{Path: file, found: true}, realPath(file))
+				w.add(File{Path: file, Found: true}, realPath(file))
 			}
 		}
 	}
 }
 
-// ReadInput reads a file, or standard input for "-".
-func ReadInput(path string, stdin io.Reader) (Input, error) {
+// Read reads a file, or standard input for "-".
+func Read(path string, stdin io.Reader) (File, error) {
 	if path == "-" {
 		data, err := yamlfile.ReadAll(stdin)
-		return Input{Path: StdinName, Data: data}, err
+		return File{Path: StdinName, Data: data}, err
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return Input{Path: path}, err
+		return File{Path: path}, err
 	}
 	data, err := yamlfile.ReadAll(file)
-	return Input{Path: path, Data: data}, errors.Join(err, file.Close())
+	return File{Path: path, Data: data}, errors.Join(err, file.Close())
 }
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // look reads a file from a folder, and keeps its content only if that or its path has a hint.
-func (in *Input) look(hints *wordSet) error {
+func (in *File) look(hints *WordSet) error {
 	file, err := os.Open(in.Path)
 	if err != nil {
 		return err
@@ -111,39 +121,16 @@ func (in *Input) look(hints *wordSet) error {
 	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
 		text, _ = yamlfile.Text(in.Path, text[:min(len(text), yamlfile.MaxBytes)]) // What is no text has no hint.
 	}
-	if in.unrelated = !hints.anyIn(text) && !hints.anyIn([]byte(filepath.ToSlash(in.Path))); !in.unrelated {
+	if in.Unrelated = !hints.AnyIn(text) && !hints.AnyIn([]byte(filepath.ToSlash(in.Path))); !in.Unrelated {
 		in.Data = bytes.Clone(buffer.Bytes())
 	}
 	return errors.Join(err, file.Close())
 }
 
-var (
-	// configurationExtensions are the usual ones of the files that are read from a folder.
-	configurationExtensions = []string{".yaml", ".yml", ".json", ".env", ".conf", ".manifest"}
-	templateExtensions      = []string{".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".tftpl", ".gotmpl", ".template", ".envsubst"}
-	// ciFolders are read although their names begin with a dot, since they hold the clusters that tests run on.
-	ciFolders = []string{".github", ".gitlab", ".ci", ".circleci", ".buildkite", ".devcontainer"}
-)
-
-// RenderedPath is a path with slashes, and without the extension of a template.
-func RenderedPath(file string) string {
-	file = filepath.ToSlash(file)
-	if extension := path.Ext(file); slices.Contains(templateExtensions, extension) {
-		return strings.TrimSuffix(file, extension)
-	}
-	return file
-}
-
-func (l *Loader) finds(file string) bool {
-	extension := strings.ToLower(filepath.Ext(file))
-	return slices.Contains(configurationExtensions, extension) || slices.Contains(templateExtensions, extension) || isScript(file) ||
-		slices.ContainsFunc(l.Readers, func(r *Reader) bool { return r.Finds != nil && r.Finds(filepath.ToSlash(file)) })
-}
-
 // walk lists files. It knows each file and folder by its real path, which has no link in it.
 type walk struct {
-	loader   *Loader
-	inputs   []Input
+	finder   *Finder
+	inputs   []File
 	failures []error
 	// files gives each file's place in inputs.
 	files   map[string]int
@@ -165,7 +152,7 @@ func realPath(file string) string {
 func (w *walk) argument(name string) {
 	top := realPath(name)
 	if info, err := os.Stat(name); name == "-" || err != nil || !info.IsDir() {
-		w.add(Input{Path: name}, top)
+		w.add(File{Path: name}, top)
 		return
 	}
 	if w.folders[top] {
@@ -181,10 +168,10 @@ func (w *walk) argument(name string) {
 	}
 }
 
-func (w *walk) add(in Input, resolved string) {
+func (w *walk) add(in File, resolved string) {
 	w.met++
 	if i, seen := w.files[resolved]; seen {
-		w.inputs[i].found = w.inputs[i].found && in.found
+		w.inputs[i].Found = w.inputs[i].Found && in.Found
 		return
 	}
 	w.files[resolved] = len(w.inputs)
@@ -209,8 +196,8 @@ func (w *walk) folder(name, resolved string) {
 			w.folder(file, own)
 		case entry.Type()&fs.ModeSymlink != 0:
 			w.links = append(w.links, file)
-		case entry.Type().IsRegular() && w.loader.finds(file):
-			w.add(Input{Path: file, found: true}, own)
+		case entry.Type().IsRegular() && w.finder.finds(file):
+			w.add(File{Path: file, Found: true}, own)
 		}
 	}
 }
@@ -223,10 +210,10 @@ func (w *walk) link(name, top string) {
 		if resolved := realPath(name); !strings.HasPrefix(top+separator, strings.TrimSuffix(resolved, separator)+separator) {
 			w.folder(name, resolved)
 		}
-	case !w.loader.finds(name):
+	case !w.finder.finds(name):
 	case errors.Is(err, fs.ErrPermission):
 		w.failures = append(w.failures, err)
 	case err != nil || info.Mode().IsRegular():
-		w.add(Input{Path: name, found: true, unrelated: err != nil}, realPath(name))
+		w.add(File{Path: name, Found: true, Unrelated: err != nil}, realPath(name))
 	}
 }

@@ -179,6 +179,7 @@ func TestWhatTheFilesSay(t *testing.T) {
 		{"rhel", "addons/aws-cloud-controller-values.yaml", "- --cloud-provider=aws", ""},
 		{"hosted", "prepare-workers.sh", "\ncheck_cgroups fail\n", "\nturn_swap_off\n"},
 		{"plain", "workers/var/lib/kubelet/config.yaml", "resolvConf: /etc/kubernetes/resolv.conf", ""},
+		{"plain", "workers/etc/systemd/system/kubelet.service.d/10-kubeadm.conf", "[Service]", "ExecStart"},
 		{"plain", "RUNBOOK.md", "system:kubelet-api-admin", "system:bootstrappers"},
 		{"k3s", "prepare-workers.sh", "place 600 workers/etc/rancher/k3s/config.yaml /etc/rancher/k3s/config.yaml", "containerd"},
 		{"rke2", "prepare-control-plane.sh", "ln -s /etc/rancher/rke2/rke2.yaml", ""},

@@ -53,6 +53,7 @@ WantedBy=multi-user.target
 func writeKit(files *export.Files) {
 	for _, machines := range files.Plan.Kit.Machines {
 		files.Add(files.OnNode(machines.Pool, "/etc/systemd/system/kubelet.service", export.SystemConfig, "starts the kubelet with its flags"), []byte(kubeletUnit))
+		files.Add(files.OnNode(machines.Pool, "/etc/systemd/system/kubelet.service.d/10-kubeadm.conf", export.SystemConfig, "hides the drop-in of kubeadm's package, which would replace those flags"), []byte("[Service]\n"))
 	}
 	if files.Profile.ControlPlane.Hosted {
 		return

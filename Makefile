@@ -1,6 +1,6 @@
 # These need only Go and make, unless a comment says otherwise.
 
-.PHONY: build run test lint compare apidiff docs picture catalog tables conformance conformance-ci kops-check bench snapshot clean
+.PHONY: build run test lint compare apidiff docs picture catalog tables conformance conformance-ci kops-check nodes bench snapshot clean
 
 build:
 	go build -o kubewiz .
@@ -52,6 +52,12 @@ conformance-ci:
 
 kops-check:
 	go test -tags realkops -count 1 -timeout 90m -v ./internal/dev/realkops
+
+# Follows the runbooks on emulated machines: docs/nodes.md says what it needs.
+SCENARIOS = hardened plain k3s upgrade
+nodes:
+	internal/dev/nodes/prepare.sh
+	for scenario in $(SCENARIOS); do internal/dev/nodes/test.sh $$scenario || exit; done
 
 bench:
 	go run ./internal/dev/bench

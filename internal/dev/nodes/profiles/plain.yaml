@@ -1,0 +1,3 @@
+extends: base.yaml
+target: plain
+kubernetesVersion: 1.34.3

@@ -1,0 +1,2 @@
+extends: kubeadm.yaml
+kubernetesVersion: 1.33.4

@@ -16,6 +16,7 @@ type values = scenario.Values
 
 func TestWhatK3sPasses(t *testing.T) {
 	scenario.Run(t, []scenario.Case{
+		{Profile: "target: k3s, kubernetesVersion: 1.37.0", Findings: []string{"note read-from-source target"}, Values: values{"kcm controllers": "*,tokencleaner"}},
 		{
 			Profile: "target: k3s", Findings: []string{"note read-from-source target"}, Says: "k3s 1.34",
 			Values: values{

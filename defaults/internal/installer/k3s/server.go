@@ -162,7 +162,9 @@ func (n node) installControllerManager(c *engine.Component) {
 	c.Set("use-service-account-credentials", "true", rules.ReasonOwnCredentials, "")
 	c.Set(flags.Controllers, "*,tokencleaner", "the usual controllers, and the one that removes expired bootstrap tokens", "")
 	if n.ownsCloud() {
-		c.Merge(flags.Controllers, []string{"-service", "-route", "-cloud-node-lifecycle"}, n.title+"'s own cloud controller stands in for three", model.FieldController)
+		if c.Spec == nil || c.Spec.Controller("route") != nil { // All three are gone from 1.37.
+			c.Merge(flags.Controllers, []string{"-service", "-route", "-cloud-node-lifecycle"}, n.title+"'s own cloud controller stands in for three", model.FieldController)
+		}
 		c.Set("configure-cloud-routes", "false", "the network plugin routes pod traffic itself", model.FieldController)
 	}
 	c.SetPath("root-ca-file", n.tls("server-ca.crt"), "handed to pods, so that they can verify the API server")

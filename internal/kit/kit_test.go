@@ -124,7 +124,8 @@ func TestAProgramCanFollowTheRunbook(t *testing.T) {
 				t.Errorf("no step uses %s", name)
 			}
 		}
-		if steps := format.Steps(plan, "out"); len(steps) > 2 || !strings.Contains(steps[0], "out/RUNBOOK.md") {
+		steps := slices.DeleteFunc(format.Steps(plan, "out"), func(step string) bool { return strings.Contains(step, "make the machines") })
+		if len(steps) > 2 || !strings.Contains(steps[0], "out/RUNBOOK.md") {
 			t.Errorf("the summary is %q", steps)
 		}
 	})

@@ -173,7 +173,8 @@ passthrough:
       apiServerPort: 6443
   k3s:
     servers:
-      disable: [traefik]
+      disable:
+        - traefik
   rke2:
     agents:
       selinux: true

@@ -34,7 +34,11 @@ func (s *Steps) addMachines() {
 		add(defaults.ControlPlanePool+":", fmt.Sprint(*plane.Count), labelled("of", plane.MachineType))
 	}
 	for _, pool := range p.Pools {
-		add(pool.Name+":", fmt.Sprintf("%d to %d", *pool.Min, *pool.Max), labelled("of", pool.MachineType), labelled("in", pool.Zones...),
+		size := fmt.Sprint(*pool.Min)
+		if *pool.Max != *pool.Min {
+			size += fmt.Sprint(" to ", *pool.Max)
+		}
+		add(pool.Name+":", size, labelled("of", pool.MachineType), labelled("in", pool.Zones...),
 			labelled("on subnet", pool.Subnets...), labelled("tagged", pairs(pool.Tags)...))
 	}
 	if len(p.Cloud.Tags) > 0 {

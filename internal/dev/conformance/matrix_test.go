@@ -210,7 +210,11 @@ func matrix(t *testing.T, release programs.Release) []*cluster {
 func TestMatrixHasEveryChoice(t *testing.T) {
 	testkit.EachRelease(t, oldestBooted, func(t *testing.T, release programs.Release) {
 		picked := pairwise(allowedChoices(release))
-		for i, values := range [][]string{defaults.Plain.Choices(), defaults.Metal.Choices(), defaults.Calico.Choices(), defaults.IPv4.Choices()} {
+		var targets []string // The others are in packages of their own.
+		for _, h := range harnesses() {
+			targets = append(targets, string(h.target))
+		}
+		for i, values := range [][]string{targets, defaults.Metal.Choices(), defaults.Calico.Choices(), defaults.IPv4.Choices()} {
 			for _, value := range values {
 				if !slices.ContainsFunc(picked, func(c choice) bool { return c[i] == value }) {
 					t.Errorf("no cluster has %s", value)

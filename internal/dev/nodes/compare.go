@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"strings"
 	"time"
@@ -41,6 +42,9 @@ func compare(file string, name model.ComponentName, pool string) error {
 		path, want := s.Field, s.Data()
 		if name == model.Proxy {
 			path = cmp.Or(proxyFields[path], path)
+		}
+		if address, _ := want.(string); s.Field == "healthzBindAddress" && net.ParseIP(address) != nil {
+			want = net.JoinHostPort(address, "10256") // kube-proxy adds its default port.
 		}
 		if compared++; spelling(fieldAt(running, path)) != spelling(want) {
 			differences = append(differences, fmt.Errorf("%s %s: %s is %v, and the preview says %v", name, pool, s.Field, fieldAt(running, path), want))

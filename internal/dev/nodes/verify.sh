@@ -24,7 +24,7 @@ reach() { # FROM TO
 # equal_preview holds what a node's kubelet and kube-proxy run with against the profile's preview.
 equal_preview() { # PROFILE N POOL
 	kubectl get --raw "/api/v1/nodes/node$2/proxy/configz" | jq .kubeletconfig | "$WORK/bin/nodes" compare "$1" kubelet "$3"
-	on "$2" curl -sS http://127.0.0.1:10249/configz | jq '.[]' | "$WORK/bin/nodes" compare "$1" kube-proxy ''
+	on "$2" curl -sS http://127.0.0.1:10249/configz | jq '."kubeproxy.config.k8s.io"' | "$WORK/bin/nodes" compare "$1" kube-proxy ''
 }
 
 verify() { # PROFILE

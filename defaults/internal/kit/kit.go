@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kubewiz/kubewiz/defaults/internal/engine"
 	"github.com/kubewiz/kubewiz/defaults/model"
@@ -78,7 +79,9 @@ func checkPools(f *engine.Facts) {
 
 var (
 	// registryHost becomes a folder's name on the nodes. containerd's _default stands for every registry.
-	registryHost = regexp.MustCompile(`^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?(:\d{1,5})?|_default)$`)
+	registryHost = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?(:\d{1,5})?|_default)$`)
+	})
 	// mirrorURL has no room for a password.
 	mirrorURL = regexp.MustCompile(`^https?://([-A-Za-z0-9.]+|\[[0-9A-Fa-f:]+\])(:\d{1,5})?(/[-A-Za-z0-9._~/]*)?$`)
 )
@@ -89,7 +92,7 @@ func checkMirrors(f *engine.Facts) {
 	}
 	for _, registry := range slices.Sorted(maps.Keys(f.Kit.Mirrors)) {
 		field, urls := model.FieldMirrors+"["+registry+"]", f.Kit.Mirrors[registry]
-		if !registryHost.MatchString(registry) {
+		if !registryHost().MatchString(registry) {
 			f.Fail(model.CodeInvalidName, field, fmt.Sprintf("%.80q is not a registry's host", registry), "write it as images name it, such as docker.io")
 		}
 		if len(urls) == 0 || slices.ContainsFunc(urls, func(url string) bool { return !mirrorURL.MatchString(url) }) {

@@ -1,6 +1,7 @@
 package k3s
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ import (
 )
 
 // Reader reads the files of both distributions, since many a file would suit either.
-var Reader = &importer.Reader{Finds: finds, Hints: hints, ClaimFile: claimUnit, Claim: claim, Admits: admits, Read: read, Trim: trim, Words: words}
+var Reader = &importer.Reader{Finds: finds, Hints: hints, ClaimFile: claimFile, Claim: claim, Admits: admits, Read: read, Trim: trim, Words: words}
 
 // hints hold no key that many other programs have.
 var hints = []string{
@@ -99,6 +100,18 @@ func claim(s *importer.Source, root *document.Node) bool {
 		}
 	}
 	return true
+}
+
+// claimFile takes a unit, or a config file that gives a key twice, which the installers allow and the usual parser does not.
+func claimFile(s *importer.Source) bool {
+	if claimUnit(s) {
+		return true
+	}
+	if bytes.Contains(s.Text, []byte("apiVersion")) { // Such a file is not theirs, and need not be parsed twice.
+		return false
+	}
+	file, err := document.ParseLastWins(s.Path, s.Text)
+	return err == nil && len(file.Overruled) > 0 && isConfig(s, file.Documents[0]) && s.Parse(document.ParseLastWins) && claim(s, s.File.Documents[0])
 }
 
 func isComponentConfig(root *document.Node) bool {

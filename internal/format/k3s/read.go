@@ -2,6 +2,7 @@ package k3s
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"net"
 	"net/netip"
@@ -27,6 +28,11 @@ type reader struct {
 
 func read(reading *importer.Reading, c *importer.Cluster) {
 	r := newReader(reading, c)
+	for _, p := range c.Parts {
+		for key, line := range p.File.Overruled {
+			r.Report(defaults.Warning, codeValue, p.Node.Get(key), fmt.Sprintf("%s is given on line %d too, and only this one counts", key, line), "keep one of them")
+		}
+	}
 	nodes := slices.Concat(r.servers, r.agents)
 	r.readComponentConfigs(c, nodes)
 	if len(r.servers) > 0 {
